@@ -1,0 +1,108 @@
+#include "base/error.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+const char *oriel_version(void)
+{
+    return ORIEL_VERSION;
+}
+
+void ori_error_set(oriel_error *err, oriel_status status, size_t row, const char *format, ...)
+{
+    if (err == NULL) {
+        return;
+    }
+    err->status = status;
+    err->row = row;
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(err->message, sizeof err->message, format, arguments);
+    va_end(arguments);
+}
+
+void ori_error_prefix(oriel_error *err, const char *format, ...)
+{
+    if (err == NULL) {
+        return;
+    }
+    char joined[sizeof err->message];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(joined, sizeof joined, format, arguments);
+    va_end(arguments);
+
+    size_t used = strlen(joined);
+    size_t kept = strnlen(err->message, sizeof joined - used - 1);
+    memcpy(joined + used, err->message, kept);
+    joined[used + kept] = '\0';
+    memcpy(err->message, joined, used + kept + 1);
+}
+
+/* The length of the printable UTF-8 character at `at`, or 0. U+0080 to U+009F are controls. */
+static size_t printable_length(const unsigned char *at, size_t left)
+{
+    if (at[0] < 0x80) {
+        return at[0] >= ' ' && at[0] != 0x7f;
+    }
+    size_t length = at[0] >= 0xf0 ? 4 : at[0] >= 0xe0 ? 3 : 2;
+    if (at[0] < 0xc2 || at[0] > 0xf4 || length > left || (at[0] == 0xc2 && at[1] < 0xa0)) {
+        return 0;
+    }
+    for (size_t i = 1; i < length; i++) {
+        if ((at[i] & 0xc0) != 0x80) {
+            return 0;
+        }
+    }
+    return length;
+}
+
+quoted ori_quote(oriel_text text)
+{
+    quoted out = {"'"};
+    const size_t room = sizeof out.text - sizeof "\\xff...'";
+    const unsigned char *bytes = (const unsigned char *)text.bytes;
+    size_t used = 1;
+    size_t read = 0;
+    while (read < text.length && used < room) {
+        size_t length = printable_length(bytes + read, text.length - read);
+        if (length == 0) {
+            used += (size_t)snprintf(out.text + used, sizeof "\\xff", "\\x%02x", bytes[read++]);
+            continue;
+        }
+        memcpy(out.text + used, bytes + read, length);
+        used += length;
+        read += length;
+    }
+    (void)snprintf(out.text + used, sizeof out.text - used, read < text.length ? "...'" : "'");
+    return out;
+}
+
+quoted ori_quote_string(const char *string)
+{
+    return ori_quote((oriel_text){string, strlen(string)});
+}
+
+oriel_status ori_copy_sized(void *known, size_t known_size, const void *given, const char *name,
+                            oriel_error *err)
+{
+    memset(known, 0, known_size);
+    if (given == NULL) {
+        return ori_fail(err, ORIEL_ERR_INVALID, "the %s is NULL", name);
+    }
+    size_t given_size;
+    memcpy(&given_size, given, sizeof given_size);
+    if (given_size <= sizeof given_size || given_size % sizeof given_size != 0) {
+        return ori_fail(err, ORIEL_ERR_INVALID, "%s.size is %zu; set it to sizeof(%s)", name,
+                        given_size, name);
+    }
+    for (size_t i = known_size; i < given_size; i++) {
+        if (((const char *)given)[i] != 0) {
+            return ori_fail(err, ORIEL_ERR_INVALID, "%s sets members that oriel %s does not know",
+                            name, ORIEL_VERSION);
+        }
+    }
+    memcpy(known, given, given_size < known_size ? given_size : known_size);
+    return ORIEL_OK;
+}

@@ -1,0 +1,72 @@
+#include "base/vector.h"
+
+static size_t cell_size(oriel_type storage)
+{
+    return storage == TYPE_ANY     ? sizeof(oriel_value)
+           : storage == ORIEL_TEXT ? sizeof(oriel_text)
+                                   : sizeof(int64_t);
+}
+
+vector ori_vector_from(const vector *column, size_t first)
+{
+    vector rest = *column;
+    rest.cells = (const char *)column->cells + first * cell_size(column->storage);
+    rest.nulls = column->nulls == NULL ? NULL : column->nulls + first;
+    return rest;
+}
+
+static size_t buffer_size(oriel_type storage)
+{
+    return CHUNK_ROWS * (cell_size(storage) + 1);
+}
+
+bool ori_vector_buffer_init(vector_buffer *buffer, memory *mem, oriel_type type)
+{
+    *buffer = (vector_buffer){.storage = ori_type_storage(type)};
+    buffer->cells = ori_alloc(mem, buffer_size(buffer->storage));
+    if (buffer->cells == NULL) {
+        return false;
+    }
+    buffer->nulls = (uint8_t *)buffer->cells + CHUNK_ROWS * cell_size(buffer->storage);
+    return true;
+}
+
+void ori_vector_buffer_free(vector_buffer *buffer, memory *mem)
+{
+    ori_free(mem, buffer->cells, buffer_size(buffer->storage));
+    *buffer = (vector_buffer){0};
+}
+
+vector ori_vector_gather(const vector *column, const uint16_t *rows, size_t count,
+                         vector_buffer *room)
+{
+    switch (column->storage) {
+    case ORIEL_INT64:
+        for (size_t i = 0; i < count; i++) {
+            room->integers[i] = column->integers[rows[i]];
+        }
+        break;
+    case ORIEL_DOUBLE:
+        for (size_t i = 0; i < count; i++) {
+            room->reals[i] = column->reals[rows[i]];
+        }
+        break;
+    case ORIEL_TEXT:
+        for (size_t i = 0; i < count; i++) {
+            room->texts[i] = column->texts[rows[i]];
+        }
+        break;
+    default:
+        for (size_t i = 0; i < count; i++) {
+            room->values[i] = column->values[rows[i]];
+        }
+    }
+    vector gathered = {.storage = column->storage, .padded = column->padded, .cells = room->cells};
+    if (column->nulls != NULL) {
+        for (size_t i = 0; i < count; i++) {
+            room->nulls[i] = column->nulls[rows[i]];
+        }
+        gathered.nulls = room->nulls;
+    }
+    return gathered;
+}

@@ -1,0 +1,109 @@
+/*
+ * A column as the engine works on it: packed, and in one of four storages. The many layouts of the
+ * public oriel_column are turned into these at the edge, so that no inner loop has to know them.
+ *
+ * A column of TYPE_ANY may have any storage, chunk by chunk: where all its values are integers, it
+ * is a plain array of integers. Every other column has the storage of its type.
+ */
+#ifndef ORIEL_BASE_VECTOR_H
+#define ORIEL_BASE_VECTOR_H
+
+#include "base/arena.h"
+#include "base/value.h"
+
+enum {
+    CHUNK_ROWS = 1024, /* the most rows in a vector; one stage's columns stay in the cache */
+    TEXT_PADDING = 16,
+};
+
+typedef struct vector {
+    oriel_type storage; /* ORIEL_INT64, ORIEL_DOUBLE, ORIEL_TEXT or TYPE_ANY */
+    bool padded;        /* TEXT_PADDING bytes can be read from the start of every text, NULLs too */
+    union {
+        const void *cells;
+        const int64_t *integers;
+        const double *reals;
+        const oriel_text *texts;
+        const oriel_value *values;
+    };
+    /* 1 for NULL and otherwise 0; absent if no row is NULL. The cell of a NULL is safe to read:
+     * some number, an empty text, or a value of type ORIEL_NULL. */
+    const uint8_t *nulls;
+} vector;
+
+static inline bool ori_vector_is_null(const vector *column, size_t row)
+{
+    return column->nulls != NULL && column->nulls[row];
+}
+
+static inline oriel_value ori_vector_value(const vector *column, size_t row)
+{
+    if (ori_vector_is_null(column, row)) {
+        return (oriel_value){.type = ORIEL_NULL};
+    }
+    switch (column->storage) {
+    case ORIEL_INT64:
+        return oriel_int64_value(column->integers[row]);
+    case ORIEL_DOUBLE:
+        return oriel_double_value(column->reals[row]);
+    case ORIEL_TEXT:
+        return (oriel_value){.type = ORIEL_TEXT, .text = column->texts[row]};
+    default:
+        return column->values[row];
+    }
+}
+
+/* The rows from `first` on. */
+vector ori_vector_from(const vector *column, size_t first);
+
+/* Room for the CHUNK_ROWS cells of one vector. Text is borrowed. A zeroed buffer can be freed. */
+typedef struct vector_buffer {
+    oriel_type storage; /* one made for TYPE_ANY has room for the cells of every storage */
+    bool has_nulls;
+    union {
+        void *cells;
+        int64_t *integers;
+        double *reals;
+        oriel_text *texts;
+        oriel_value *values;
+    };
+    uint8_t *nulls;
+} vector_buffer;
+
+bool ori_vector_buffer_init(vector_buffer *buffer, memory *mem, oriel_type type);
+void ori_vector_buffer_free(vector_buffer *buffer, memory *mem);
+
+/* The value is NULL or fits the storage. Clear `has_nulls` when starting again from row 0. */
+static inline void ori_vector_buffer_set(vector_buffer *buffer, size_t row, oriel_value value)
+{
+    bool is_null = value.type == ORIEL_NULL;
+    buffer->nulls[row] = is_null;
+    buffer->has_nulls |= is_null;
+    switch (buffer->storage) {
+    case ORIEL_INT64:
+        buffer->integers[row] = is_null ? 0 : value.integer;
+        break;
+    case ORIEL_DOUBLE:
+        buffer->reals[row] = is_null ? 0 : value.real;
+        break;
+    case ORIEL_TEXT:
+        buffer->texts[row] = is_null ? (oriel_text){"", 0} : value.text;
+        break;
+    default:
+        buffer->values[row] = value;
+    }
+}
+
+/* What ori_vector_buffer_set has stored. */
+static inline vector ori_vector_buffer_view(const vector_buffer *buffer)
+{
+    return (vector){.storage = buffer->storage,
+                    .cells = buffer->cells,
+                    .nulls = buffer->has_nulls ? buffer->nulls : NULL};
+}
+
+/* The chosen rows of `column`, in its storage, copied into `room`. */
+vector ori_vector_gather(const vector *column, const uint16_t *rows, size_t count,
+                         vector_buffer *room);
+
+#endif
