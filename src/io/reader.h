@@ -1,0 +1,89 @@
+/*
+ * A CSV or JSON Lines input as a source of chunks. Open it, look at its header if you like, select
+ * the columns to parse, and give its source to the graph. One thread at a time may use a reader.
+ *
+ * Every message names the input. After a failure a reader can only be freed.
+ */
+#ifndef ORIEL_IO_READER_H
+#define ORIEL_IO_READER_H
+
+#include "io/time_format.h"
+#include "stream/source.h"
+
+typedef struct reader reader;
+
+typedef enum input_format {
+    INPUT_CSV,
+    INPUT_JSONL,
+} input_format;
+
+/* JSON Lines for .jsonl, .ndjson and .json, in any case and before any .gz or .zst; else CSV. */
+input_format ori_input_format_of(const char *path);
+
+/* Zeroed, these read UTF-8 CSV with commas and a header. What they point to outlives the reader. */
+typedef struct reader_options {
+    input_format format;
+    char delimiter;                  /* 0 for a comma */
+    const char *const *column_names; /* of CSV that has no header */
+    size_t column_name_count;
+    const char *encoding; /* a name that iconv knows, or NULL; a byte order mark overrules it */
+    bool keeps_raw_rows;  /* chunks of good rows have `raw_rows`, as bad rows always do */
+} reader_options;
+
+/*
+ * Opens `path`, where "-" is standard input, and waits for nothing. An unknown encoding or an
+ * impossible delimiter is ORIEL_ERR_INVALID; a file that cannot be read is ORIEL_ERR_IO.
+ */
+oriel_status ori_reader_open(const char *path, const reader_options *options, reader **out,
+                             oriel_error *err);
+
+/* Accepts NULL. */
+void ori_reader_free(reader *input);
+
+/* Lives as long as its reader. */
+typedef struct input_header {
+    /* Of CSV, all the columns; of JSON, the dotted names of the leaves in the first lines, though
+     * later lines may have others. An input with no lines has none, and no rows either. */
+    const char *const *names;
+    size_t name_count;
+    oriel_text line; /* as read, without its end; empty unless the input starts with a header */
+} input_header;
+
+/* Waits for the first line, unless the options gave the names. It may be called again. */
+oriel_status ori_reader_header(reader *input, input_header *header, oriel_error *err);
+
+/* What a cell becomes. An empty CSV cell, a JSON null and an absent member are NULL. */
+typedef enum conversion {
+    /* ORIEL_TEXT: the text of the cell, padded. */
+    CONVERT_TEXT,
+    /* TYPE_ANY: an integer, else a double, else text. */
+    CONVERT_ANY,
+    /* TYPE_ANY, for values that are shown again: 007, +1555 and huge integers stay text. */
+    CONVERT_ANY_KEEPING_CODES,
+    /* ORIEL_TIMESTAMP: an instant. A row without a valid one is a bad row. */
+    CONVERT_TIME,
+} conversion;
+
+typedef struct column_request {
+    const char *name;
+    conversion as;
+    time_format time; /* for CONVERT_TIME */
+} column_request;
+
+/*
+ * Chooses the columns of the chunks, once and before the source is used. It reads the header, and
+ * copies the requests. There may be none, and a name may come more than once.
+ *
+ * A name that a CSV header lacks, or has twice, is ORIEL_ERR_INVALID. JSON takes any name.
+ */
+oriel_status ori_reader_select(reader *input, const column_request *requests, size_t count,
+                               oriel_error *err);
+
+/* Its name is the path, or "standard input". */
+source ori_reader_source(reader *input);
+
+/* Whether any line so far had the column of this request, even as a null. In JSON, a column that
+ * no line has by the end is probably misspelt. */
+bool ori_reader_has_seen(const reader *input, size_t request);
+
+#endif

@@ -1,0 +1,48 @@
+/* Times as text. Nothing here depends on the machine's zone or locale. */
+#ifndef ORIEL_IO_TIME_FORMAT_H
+#define ORIEL_IO_TIME_FORMAT_H
+
+#include <oriel/batch.h>
+
+#include "io/time_zone.h"
+
+typedef enum time_spelling {
+    SPELLING_AUTOMATIC, /* ISO 8601 and its relatives, or a number of milliseconds */
+    SPELLING_SECONDS,
+    SPELLING_MILLISECONDS,
+    SPELLING_MICROSECONDS,
+    SPELLING_NANOSECONDS,
+    SPELLING_PATTERN,
+} time_spelling;
+
+/* How to read times. Each user keeps a copy, as of a time_zone. Zeroed, it is automatic, in UTC. */
+typedef struct time_format {
+    time_spelling spelling;
+    const char *pattern; /* borrowed */
+    time_zone zone;      /* of times that have no offset */
+} time_format;
+
+/* `spelling` is s, ms, us, ns or a strptime pattern, or NULL for automatic. `zone` is copied, and
+ * NULL is UTC. Fails with ORIEL_ERR_INVALID. */
+oriel_status ori_time_format_init(time_format *format, const char *spelling, const time_zone *zone,
+                                  oriel_error *err);
+
+/* Reads an instant, rounded down to a millisecond. Spaces around it are ignored. */
+bool ori_parse_time(time_format *format, oriel_text text, int64_t *instant_ms);
+
+typedef struct time_expectation {
+    char text[224];
+} time_expectation;
+
+/* What ori_parse_time accepts, to follow "expected " in a message. */
+time_expectation ori_time_format_expectation(const time_format *format);
+
+enum {
+    TIMESTAMP_TEXT_SIZE = 32
+};
+
+/* Writes 2026-01-01 00:00:01.598, with no terminator, and returns its end. A year outside 0 to 9999
+ * has a sign, as in Java. It may write to all of TIMESTAMP_TEXT_SIZE bytes. */
+char *ori_print_timestamp(char *out, int64_t time_ms);
+
+#endif

@@ -1,0 +1,40 @@
+/* Writes chunks to an output as CSV, JSON Lines or an aligned table. */
+#ifndef ORIEL_IO_WRITER_H
+#define ORIEL_IO_WRITER_H
+
+#include "io/output.h"
+#include "stream/graph.h"
+
+typedef struct writer writer;
+
+typedef enum output_format {
+    OUTPUT_CSV,
+    OUTPUT_JSONL,
+    OUTPUT_TABLE,
+} output_format;
+
+/*
+ * Makes a writer of chunks whose first columns are `fields`, which it copies. A field has one of
+ * the public types or TYPE_ANY. `file` must outlive the writer.
+ *
+ * The header is written with the first row or by ori_writer_finish, so a job that fails before its
+ * first result prints nothing.
+ */
+oriel_status ori_writer_new(output *file, output_format format, const oriel_field *fields,
+                            size_t field_count, writer **out, oriel_error *err);
+
+/* Accepts NULL. */
+void ori_writer_free(writer *results);
+
+oriel_status ori_writer_write(writer *results, const chunk *rows, oriel_error *err);
+
+/* Gets all rows so far into the file. */
+oriel_status ori_writer_flush(writer *results, oriel_error *err);
+
+/* Flushes, after writing the header if there was no row. The output is still to be closed. */
+oriel_status ori_writer_finish(writer *results, oriel_error *err);
+
+/* ori_writer_write and ori_writer_flush, for the graph. */
+stream_sink ori_writer_sink(writer *results);
+
+#endif
