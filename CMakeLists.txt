@@ -6,6 +6,7 @@ option(ORIEL_TOOLS "Build the examples, the scenario runner and the benchmarks" 
 option(ORIEL_TESTS "Build the tests" OFF)
 option(ORIEL_WERROR "Treat warnings in the source as errors" OFF)
 set(ORIEL_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+set(ORIEL_PYTHON python3 CACHE STRING "Python for the tests, with scripts/requirements.txt")
 
 include(cmake/settings.cmake)
 
