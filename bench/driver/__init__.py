@@ -1,0 +1,1 @@
+"""Runs oriel's benchmarks beside their peers. bench/README.md describes the method."""

@@ -1,0 +1,42 @@
+"""What to run, where things are, and the generated inputs."""
+
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+
+from .report import progress
+
+BENCH = Path(__file__).resolve().parents[1]
+ROOT = BENCH.parent
+BUILD = ROOT / "build"
+DATA = BUILD / "bench-data"
+PEERS = ["duckdb", "flink", "flink-sql"]
+
+
+@dataclass(frozen=True)
+class Plan:
+    workloads: list[str]
+    peers: list[str]
+    rows: int
+    runs: int
+    flink_runs: int
+
+    def share_of_rows(self, divisor: int) -> int:
+        return max(1, self.rows // divisor)
+
+
+def is_stale(target: Path, *sources: Path) -> bool:
+    return not target.exists() or any(s.stat().st_mtime > target.stat().st_mtime for s in sources)
+
+
+def bids(rows: int, form: str = "csv") -> Path:
+    """The input file, written if need be. The peers' scripts expect its name in their folder."""
+    path = DATA / str(rows) / f"bids.{form}"
+    if is_stale(path, BENCH / "bids.c"):
+        progress(f"writing {rows:,} bids as {form}")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        partial = path.with_suffix(".partial")
+        with partial.open("wb") as file:
+            subprocess.run([BUILD / "bench/bids", str(rows), form], stdout=file, check=True)
+        partial.replace(path)
+    return path

@@ -1,0 +1,12 @@
+foreach(name tumbling late_sessions custom_trigger custom_aggregate snapshot)
+    add_executable(example_${name} ${name}.c)
+    set_target_properties(example_${name} PROPERTIES OUTPUT_NAME ${name})
+    target_link_libraries(example_${name} PRIVATE oriel::oriel)
+    oriel_warnings(example_${name})
+    if(ORIEL_TESTS)
+        add_test(NAME example_${name}
+                 COMMAND sh -c [["$1" > "$1.out" && diff -u "$2" "$1.out"]] sh
+                         $<TARGET_FILE:example_${name}>
+                         "${CMAKE_CURRENT_SOURCE_DIR}/expected/${name}.txt")
+    endif()
+endforeach()
