@@ -30,6 +30,11 @@ oriel_status ori_time_format_init(time_format *format, const char *spelling, con
 /* Reads an instant, rounded down to a millisecond. Spaces around it are ignored. */
 bool ori_parse_time(time_format *format, oriel_text text, int64_t *instant_ms);
 
+/* Does the same for many texts, faster, and returns how many came before the first bad one. It may
+ * load 16 bytes beyond each text. */
+size_t ori_parse_padded_times(time_format *format, const oriel_text *texts, size_t count,
+                              int64_t *instants_ms);
+
 typedef struct time_expectation {
     char text[224];
 } time_expectation;

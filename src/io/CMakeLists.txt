@@ -1,0 +1,62 @@
+find_package(ZLIB QUIET)
+find_package(Iconv QUIET)
+find_package(simdjson QUIET)
+find_package(absl QUIET)
+find_path(ZSTD_INCLUDE_DIR zstd.h)
+find_library(ZSTD_LIBRARY zstd)
+find_path(ISAL_INCLUDE_DIR isa-l/igzip_lib.h)
+find_library(ISAL_LIBRARY isal)
+
+function(oriel_io_needs found package)
+    if(NOT ${found})
+        message(FATAL_ERROR "the oriel command needs ${package}: install it, "
+                            "or build the core alone with -DORIEL_COMMAND=OFF")
+    endif()
+endfunction()
+oriel_io_needs(ZLIB_FOUND zlib1g-dev)
+oriel_io_needs(Iconv_FOUND iconv)
+oriel_io_needs(simdjson_FOUND libsimdjson-dev)
+oriel_io_needs(absl_FOUND libabsl-dev)
+oriel_io_needs(ZSTD_INCLUDE_DIR libzstd-dev)
+oriel_io_needs(ZSTD_LIBRARY libzstd-dev)
+
+add_library(oriel_io STATIC
+    bytes/encoding.c
+    bytes/input_file.c
+    bytes/text_input.c
+    bytes/zstd.c
+    charconv_shim.cpp
+    decimal.c
+    number.c
+    output.c
+    read/convert.c
+    read/csv.c
+    read/cutter.c
+    read/json.c
+    read/json_layouts.c
+    read/json_walker.cpp
+    read/parser.c
+    read/scan.c
+    reader.c
+    time_format.c
+    time_parts.c
+    time_pattern.c
+    time_zone.c
+    write/lines.c
+    write/table.c
+    writer.c
+    zone_rules.cpp
+)
+target_include_directories(oriel_io SYSTEM PRIVATE ${ZSTD_INCLUDE_DIR})
+target_link_libraries(oriel_io PUBLIC oriel_core
+                      PRIVATE Iconv::Iconv simdjson::simdjson absl::time ${ZSTD_LIBRARY})
+oriel_warnings(oriel_io)
+
+if(ISAL_INCLUDE_DIR AND ISAL_LIBRARY)
+    target_sources(oriel_io PRIVATE bytes/gzip_isal.c)
+    target_include_directories(oriel_io SYSTEM PRIVATE ${ISAL_INCLUDE_DIR})
+    target_link_libraries(oriel_io PRIVATE ${ISAL_LIBRARY})
+else()
+    target_sources(oriel_io PRIVATE bytes/gzip_zlib.c)
+    target_link_libraries(oriel_io PRIVATE ZLIB::ZLIB)
+endif()

@@ -1,0 +1,90 @@
+/* gzip through ISA-L, which inflates more than twice as fast as zlib. */
+#include <isa-l/igzip_lib.h>
+
+#include "io/bytes/gzip.h"
+
+typedef struct gzip_decoder {
+    decoder base;
+    enum {
+        BETWEEN_MEMBERS,
+        IN_HEADER,
+        IN_BODY
+    } place;
+    /* isal_inflate can read the header too, but forgets its flags if it comes in pieces. */
+    struct isal_gzip_header header;
+    struct inflate_state state;
+} gzip_decoder;
+
+static const char *cause_of(int result)
+{
+    switch (result) {
+    case ISAL_INCORRECT_CHECKSUM:
+        return "incorrect data check";
+    case ISAL_INVALID_WRAPPER:
+    case ISAL_UNSUPPORTED_METHOD:
+        return "incorrect header check";
+    default:
+        return "invalid compressed block";
+    }
+}
+
+static int inflate_member(gzip_decoder *gzip)
+{
+    if (gzip->place == IN_HEADER) {
+        int result = isal_read_gzip_header(&gzip->state, &gzip->header);
+        if (result != ISAL_DECOMP_OK) {
+            return result == ISAL_END_INPUT ? ISAL_DECOMP_OK : result;
+        }
+        gzip->state.crc_flag = ISAL_GZIP_NO_HDR_VER;
+        gzip->place = IN_BODY;
+    }
+    int result = isal_inflate(&gzip->state);
+    if (gzip->state.block_state == ISAL_BLOCK_FINISH) {
+        gzip->place = BETWEEN_MEMBERS;
+    }
+    return result;
+}
+
+static oriel_status decode(decoder *self, transfer *bytes, oriel_error *err)
+{
+    gzip_decoder *gzip = (gzip_decoder *)self;
+    struct inflate_state *state = &gzip->state;
+    if (gzip->place == BETWEEN_MEMBERS) {
+        if (!ori_gzip_has_member(bytes)) {
+            return ORIEL_OK;
+        }
+        isal_inflate_init(state);
+        isal_gzip_header_init(&gzip->header);
+        gzip->place = IN_HEADER;
+    }
+    state->next_in = (uint8_t *)bytes->in;
+    state->avail_in = (uint32_t)bytes->in_left;
+    state->next_out = (uint8_t *)bytes->out;
+    state->avail_out = (uint32_t)bytes->out_left;
+    int result = inflate_member(gzip);
+    ori_transfer_advance(bytes, bytes->in_left - state->avail_in,
+                         bytes->out_left - state->avail_out);
+    return result == ISAL_DECOMP_OK ? ORIEL_OK : ori_gzip_fail(cause_of(result), err);
+}
+
+static oriel_status finish(decoder *self, transfer *bytes, oriel_error *err)
+{
+    (void)bytes;
+    return ori_gzip_check_end(((gzip_decoder *)self)->place != BETWEEN_MEMBERS, err);
+}
+
+static void free_decoder(decoder *self, memory *mem)
+{
+    ori_free(mem, self, sizeof(gzip_decoder));
+}
+
+oriel_status ori_gzip_decoder_new(memory *mem, decoder **out, oriel_error *err)
+{
+    gzip_decoder *gzip = ori_alloc_zeroed(mem, sizeof *gzip);
+    if (gzip == NULL) {
+        return ori_memory_fail(mem, err);
+    }
+    gzip->base = (decoder){decode, finish, free_decoder};
+    *out = &gzip->base;
+    return ORIEL_OK;
+}

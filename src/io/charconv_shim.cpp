@@ -1,0 +1,14 @@
+#include "io/charconv_shim.h"
+
+#include <charconv>
+
+bool ori_double_from_chars(const char *start, const char *end, double *real)
+{
+    return std::from_chars(start, end, *real).ec == std::errc();
+}
+
+char *ori_double_to_chars(char *start, char *end, double real, bool scientific)
+{
+    auto format = scientific ? std::chars_format::scientific : std::chars_format::fixed;
+    return std::to_chars(start, end, real, format).ptr;
+}

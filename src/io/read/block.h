@@ -1,0 +1,23 @@
+/* A run of whole rows. It can be parsed with no knowledge of the blocks around it. */
+#ifndef ORIEL_IO_READ_BLOCK_H
+#define ORIEL_IO_READ_BLOCK_H
+
+#include "io/text.h"
+
+enum {
+    BLOCK_PADDING = 128
+};
+
+typedef struct row_block {
+    oriel_text rows; /* each ends with a line feed, and BLOCK_PADDING bytes follow the last */
+    int64_t first_line;
+    byte_array storage;
+} row_block;
+
+/* The line from `start` to the line feed at `end`, without a carriage return before that. */
+static inline oriel_text ori_line_text(const char *start, const char *end)
+{
+    return ori_text_between(start, end > start && end[-1] == '\r' ? end - 1 : end);
+}
+
+#endif

@@ -1,0 +1,19 @@
+/* CSV as in RFC 4180, with any delimiter, LF or CRLF, and blank lines skipped. */
+#ifndef ORIEL_IO_READ_CSV_H
+#define ORIEL_IO_READ_CSV_H
+
+#include "io/read/splitter.h"
+
+/*
+ * Removes the first row from the block and appends its fields to `names`, with all text in `store`.
+ * A block of blank lines becomes empty and gives no names. A malformed header is ORIEL_ERR_IO, and
+ * the block then starts with it.
+ */
+oriel_status ori_csv_take_header(row_block *rows, char delimiter, memory *mem, arena *store,
+                                 name_array *names, oriel_text *line, oriel_error *err);
+
+/* A field that `columns` does not have exactly once is ORIEL_ERR_INVALID. */
+oriel_status ori_csv_splitter_new(cell_table *table, char delimiter, const char *const *columns,
+                                  size_t column_count, splitter **out, oriel_error *err);
+
+#endif

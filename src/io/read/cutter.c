@@ -1,0 +1,131 @@
+#include "io/read/cutter.h"
+
+#include "base/error.h"
+
+enum {
+    READ_SIZE = 64 * 1024,
+    USUAL_CAPACITY = READ_SIZE + 4096, /* so that the rest of a row does not double the storage */
+    LONGEST_ROW = LONGEST_ROW_MIB * 1024 * 1024,
+};
+
+/* Every quote after the opening one is doubled, so that one starts the last run of odd length. */
+static size_t find_opening_quote(const char *text, size_t length)
+{
+    size_t run = 0;
+    for (; length > 0 && (text[length - 1] == '"' || run % 2 == 0); length--) {
+        run = text[length - 1] == '"' ? run + 1 : 0;
+    }
+    return length;
+}
+
+static void blame_opening_quote(cutter *self)
+{
+    const char *text = self->pending.items;
+    oriel_text before = {text, find_opening_quote(text, self->surveyed)};
+    self->lines_before += (int64_t)ori_count_line_feeds(before);
+}
+
+static oriel_status fail_long_row(cutter *self, oriel_error *err)
+{
+    if (!self->state.is_in_quotes) {
+        return ori_fail(err, ORIEL_ERR_IO, "the row is longer than the limit of %d MiB",
+                        LONGEST_ROW_MIB);
+    }
+    blame_opening_quote(self);
+    return ori_fail(err, ORIEL_ERR_IO,
+                    "unclosed quote: it opens on this line and is still open after %d MiB, the "
+                    "limit for a row",
+                    LONGEST_ROW_MIB);
+}
+
+static bool make_room_to_read(memory *mem, byte_array *bytes, size_t kept)
+{
+    size_t wanted = ori_max_size(USUAL_CAPACITY, kept + READ_SIZE + BLOCK_PADDING);
+    return ori_array_reserve(mem, bytes, wanted);
+}
+
+/* Moves the first `length` pending bytes into the block. */
+static oriel_status cut(cutter *self, size_t length, row_block *out, oriel_error *err)
+{
+    oriel_text rest = {self->pending.items + length, self->pending.count - length};
+    byte_array spare = out->storage;
+    if (!make_room_to_read(self->mem, &spare, rest.length)) {
+        return ori_memory_fail(self->mem, err);
+    }
+    memcpy(spare.items, rest.bytes, rest.length);
+    spare.count = rest.length;
+    memset(self->pending.items + length, 0, BLOCK_PADDING);
+    *out = (row_block){{self->pending.items, length}, self->lines_before + 1, self->pending};
+
+    /* The rest is surveyed again, from the start of its row. */
+    size_t quoted_line_feeds =
+        ori_count_line_feeds((oriel_text){spare.items, self->surveyed - length});
+    self->lines_before += (int64_t)(self->surveyed_line_feeds - quoted_line_feeds);
+    self->pending = spare;
+    self->surveyed = self->surveyed_line_feeds = 0;
+    self->state =
+        (scan_state){.delimiter = self->state.delimiter, .has_quoting = self->state.has_quoting};
+    return ORIEL_OK;
+}
+
+/* Returns the length of the whole rows. It stops at the limit, so that whether a row passes does
+ * not depend on how much was read with it. */
+static size_t survey_pending(cutter *self)
+{
+    size_t from = self->surveyed;
+    self->surveyed = ori_min_size(self->pending.count, LONGEST_ROW);
+    if (from == self->surveyed) {
+        return 0;
+    }
+    oriel_text fresh = {self->pending.items + from, self->surveyed - from};
+    row_survey survey = ori_fastest_scanner()->survey(&self->state, fresh);
+    self->surveyed_line_feeds += survey.line_feeds;
+    return survey.whole_length > 0 ? from + survey.whole_length : 0;
+}
+
+/* Adds bytes to the pending ones. A last row that has no line feed gets one. */
+static oriel_status read_more(cutter *self, arrival *got, oriel_error *err)
+{
+    byte_array *pending = &self->pending;
+    if (!make_room_to_read(self->mem, pending, pending->count)) {
+        return ori_memory_fail(self->mem, err);
+    }
+    char *end = pending->items + pending->count;
+    ORI_TRY(ori_text_input_read(self->input, end, READ_SIZE, got, err));
+    if (got->is_end && self->state.is_in_quotes) {
+        blame_opening_quote(self);
+        return ori_fail(err, ORIEL_ERR_IO,
+                        "unclosed quote: it opens on this line and the input ends inside it");
+    }
+    if (got->is_end && pending->count > 0) {
+        *end = '\n';
+        *got = (arrival){.length = 1};
+    }
+    pending->count += got->length;
+    return ORIEL_OK;
+}
+
+oriel_status ori_cutter_next(cutter *self, source_event *event, row_block *out, oriel_error *err)
+{
+    for (;;) {
+        size_t whole_length = survey_pending(self);
+        if (whole_length > 0) {
+            *event = SOURCE_ROWS;
+            return cut(self, whole_length, out, err);
+        }
+        if (self->surveyed == LONGEST_ROW) {
+            return fail_long_row(self, err);
+        }
+        arrival got;
+        ORI_TRY(read_more(self, &got, err));
+        if (got.length == 0) {
+            *event = got.is_end ? SOURCE_END : SOURCE_PENDING;
+            return ORIEL_OK;
+        }
+    }
+}
+
+void ori_cutter_free(cutter *self)
+{
+    ori_array_free(self->mem, &self->pending);
+}

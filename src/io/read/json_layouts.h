@@ -1,0 +1,49 @@
+/*
+ * The fast path for JSON lines that are laid out like earlier ones.
+ *
+ * A line is a run of literals (keys, punctuation and spaces) with a leaf value after each but the
+ * last. Lines that the walker has passed are merged into a tree of such steps. A line that follows
+ * a path through the tree, with valid values between the literals, is valid and has the same
+ * members, so matching gives what the walker would. Any doubt is a miss, never a verdict.
+ */
+#ifndef ORIEL_IO_READ_JSON_LAYOUTS_H
+#define ORIEL_IO_READ_JSON_LAYOUTS_H
+
+#include "io/read/splitter.h"
+
+/* Zeroed, it knows none. Its size is bounded. */
+typedef struct json_layouts {
+    struct layout_step *first;
+    arena store;
+    size_t size;
+    size_t refusals; /* of lines that it had no room for */
+} json_layouts;
+
+typedef struct json_leaf {
+    oriel_text source;
+    field_cells *field; /* NULL if it is not wanted */
+} json_leaf;
+
+/* `line` is valid and includes its line feed. None of its wanted members is an object. Learning is
+ * optional, so it does not fail. */
+void ori_json_layouts_learn(json_layouts *layouts, memory *mem, oriel_text line,
+                            const json_leaf *leaves, size_t leaf_count);
+
+/*
+ * Adds lines to the table from the start of `rows`, and takes them off the block. It stops at the
+ * first miss, at the end of the block, or when the table is full.
+ */
+void ori_json_layouts_match(const json_layouts *layouts, row_block *rows, cell_table *table);
+
+void ori_json_layouts_free(json_layouts *layouts, memory *mem);
+
+/* Makes every field of a row NULL, which is what an absent member is. */
+static inline void ori_json_clear_row(cell_table *table, size_t row, const char *line)
+{
+    for (size_t i = 0; i < table->field_count; i++) {
+        table->fields[i].texts[row] = (oriel_text){line, 0};
+        table->fields[i].nulls[row] = 1;
+    }
+}
+
+#endif

@@ -1,0 +1,30 @@
+/*
+ * Parses blocks into chunks. A parser shares nothing that changes, so several can work on the
+ * blocks of one input at once, and each gives the same rows for a block whatever it saw before.
+ */
+#ifndef ORIEL_IO_READ_PARSER_H
+#define ORIEL_IO_READ_PARSER_H
+
+#include "io/read/block.h"
+#include "io/reader.h"
+
+typedef struct block_parser block_parser;
+
+/* For CSV, `options` has its delimiter and column names filled in. Everything is copied but the
+ * patterns of times. Messages do not name the input. */
+oriel_status ori_block_parser_new(const reader_options *options, const column_request *requests,
+                                  size_t request_count, block_parser **out, oriel_error *err);
+
+/* Accepts NULL. */
+void ori_block_parser_free(block_parser *parser);
+
+/* The block is borrowed until the parser comes to its end. */
+oriel_status ori_block_parser_start(block_parser *parser, const row_block *rows, oriel_error *err);
+
+/* As a source's `next`, where SOURCE_END is the end of the block. */
+oriel_status ori_block_parser_next(block_parser *parser, source_event *event, chunk *rows,
+                                   oriel_error *err);
+
+bool ori_block_parser_has_seen(const block_parser *parser, size_t request);
+
+#endif

@@ -1,0 +1,59 @@
+/*
+ * Finds the line feeds and delimiters that are outside quotes, 64 bytes at a time.
+ *
+ * A quote opens only at the start of a field, or straight after a closing quote, which is how a
+ * doubled quote reads. Anywhere else outside quotes it is an ordinary byte.
+ *
+ * The scanners load up to SCAN_PADDING bytes beyond the text.
+ */
+#ifndef ORIEL_IO_READ_SCAN_H
+#define ORIEL_IO_READ_SCAN_H
+
+#include <oriel/batch.h>
+
+#include "base/memory.h"
+
+enum {
+    SCAN_PADDING = 64
+};
+
+/* Where a scan stands. Zeroed but for the first two members, it is at the start of a row. */
+typedef struct scan_state {
+    char delimiter;
+    bool has_quoting; /* false for JSON Lines, where every line feed ends a row */
+    bool is_in_quotes;
+    bool is_in_field; /* the last byte was not a delimiter, a line feed or a closing quote */
+    bool is_after_closing_quote;
+} scan_state;
+
+typedef struct row_survey {
+    size_t whole_length; /* up to and with the last row's end, or 0 if no row ends */
+    size_t line_feeds;   /* in all the text, within quotes too */
+} row_survey;
+
+typedef ORI_ARRAY(uint32_t) offset_array;
+
+/* Offsets in a text of whole CSV rows, each list in rising order. */
+typedef struct csv_index {
+    offset_array field_ends; /* delimiters and line feeds */
+    offset_array row_ends;   /* line feeds */
+    offset_array junk;       /* bytes that follow a closing quote and may not */
+    bool has_quotes;
+    bool has_doubled_quotes;
+    bool has_quoted_line_feeds;
+} csv_index;
+
+typedef struct scanner {
+    /* Goes on from `state`, so the text may come in any pieces. */
+    row_survey (*survey)(scan_state *state, oriel_text text);
+    /* Replaces the contents of `index`. False without memory. */
+    bool (*index)(char delimiter, oriel_text rows, memory *mem, csv_index *index);
+} scanner;
+
+/* The fastest that this processor can run, and the one that any can. They give the same results. */
+const scanner *ori_fastest_scanner(void);
+const scanner *ori_portable_scanner(void);
+
+void ori_csv_index_free(csv_index *index, memory *mem);
+
+#endif

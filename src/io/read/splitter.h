@@ -1,0 +1,45 @@
+/* The first half of parsing a block: from its rows to the text of the wanted fields. */
+#ifndef ORIEL_IO_READ_SPLITTER_H
+#define ORIEL_IO_READ_SPLITTER_H
+
+#include "base/vector.h"
+#include "io/read/block.h"
+
+typedef ORI_ARRAY(const char *) name_array;
+
+/* Each text is followed by TEXT_PADDING bytes that can be read. */
+typedef struct field_cells {
+    const char *name;
+    bool was_seen;
+    oriel_text texts[CHUNK_ROWS];
+    uint8_t nulls[CHUNK_ROWS];
+} field_cells;
+
+typedef struct cell_table {
+    memory *mem;
+    field_cells *fields; /* their names differ */
+    size_t field_count;
+    size_t row_count;
+    int64_t lines[CHUNK_ROWS];
+    oriel_text raw_rows[CHUNK_ROWS];
+    arena unescaped; /* the texts that are not in the block as they stand */
+} cell_table;
+
+/* Room for a text that has to be unescaped, or NULL. */
+static inline char *ori_cell_room(cell_table *table, size_t length)
+{
+    return ori_arena_zeroed(&table->unescaped, table->mem, length + TEXT_PADDING);
+}
+
+/* The first member of each format's own struct. It fills the table that it was made for. */
+typedef struct splitter splitter;
+struct splitter {
+    /* The block is borrowed until the next start. */
+    oriel_status (*start)(splitter *self, const row_block *rows, oriel_error *err);
+    /* Fills the table with the next rows, or with none at the end of the block. It stops after a
+     * malformed row with ORIEL_ERR_BAD_ROW, and puts its line and raw text at `row_count`. */
+    oriel_status (*split)(splitter *self, oriel_error *err);
+    void (*free)(splitter *self);
+};
+
+#endif

@@ -1,0 +1,85 @@
+/* Small things that readers and writers both do with text. */
+#ifndef ORIEL_IO_TEXT_H
+#define ORIEL_IO_TEXT_H
+
+#include <string.h>
+
+#include <oriel/batch.h>
+
+#include "base/memory.h"
+
+typedef ORI_ARRAY(char) byte_array;
+
+static inline bool ori_append_bytes(memory *mem, byte_array *array, oriel_text bytes)
+{
+    if (!ori_array_reserve(mem, array, array->count + bytes.length + 1)) {
+        return false;
+    }
+    memcpy(array->items + array->count, bytes.bytes, bytes.length);
+    array->count += bytes.length;
+    return true;
+}
+
+static inline oriel_text ori_text_of(const char *string)
+{
+    return (oriel_text){string, strlen(string)};
+}
+
+static inline oriel_text ori_text_between(const char *start, const char *end)
+{
+    return (oriel_text){start, (size_t)(end - start)};
+}
+
+static inline bool ori_text_equals(oriel_text a, oriel_text b)
+{
+    return a.length == b.length && memcmp(a.bytes, b.bytes, a.length) == 0;
+}
+
+static inline bool ori_is_blank(char byte)
+{
+    return byte == ' ' || byte == '\t';
+}
+
+static inline oriel_text ori_trim_blanks(oriel_text text)
+{
+    while (text.length > 0 && ori_is_blank(text.bytes[text.length - 1])) {
+        text.length--;
+    }
+    while (text.length > 0 && ori_is_blank(text.bytes[0])) {
+        text.bytes++;
+        text.length--;
+    }
+    return text;
+}
+
+static inline size_t ori_count_line_feeds(oriel_text text)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < text.length; i++) {
+        count += text.bytes[i] == '\n';
+    }
+    return count;
+}
+
+/* The length of the character that starts with a byte above 0x7f, or 0 if it is not valid UTF-8. */
+static inline size_t ori_decode_utf8(const char *at, size_t left, uint32_t *code_point)
+{
+    static const uint32_t least_of_length[] = {0, 0, 0x80, 0x800, 0x10000};
+    const unsigned char *bytes = (const unsigned char *)at;
+    size_t length = bytes[0] >= 0xf0 ? 4 : bytes[0] >= 0xe0 ? 3 : 2;
+    if (bytes[0] < 0xc0 || bytes[0] > 0xf4 || length > left) {
+        return 0;
+    }
+    uint32_t code = bytes[0] & (0x7fU >> length);
+    for (size_t i = 1; i < length; i++) {
+        if ((bytes[i] & 0xc0) != 0x80) {
+            return 0;
+        }
+        code = code << 6 | (bytes[i] & 0x3fU);
+    }
+    *code_point = code;
+    bool is_surrogate = code >= 0xd800 && code <= 0xdfff;
+    return code < least_of_length[length] || code > 0x10ffff || is_surrogate ? 0 : length;
+}
+
+#endif

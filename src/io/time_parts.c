@@ -1,0 +1,60 @@
+#include "io/time_parts.h"
+
+#include "io/text.h"
+
+bool ori_take_letters(time_cursor *text, const char *lower_case, size_t length)
+{
+    if ((size_t)(text->end - text->at) < length) {
+        return false;
+    }
+    for (size_t i = 0; i < length; i++) {
+        if ((text->at[i] | ('a' - 'A')) != lower_case[i]) {
+            return false;
+        }
+    }
+    text->at += length;
+    return true;
+}
+
+void ori_skip_blanks(time_cursor *text)
+{
+    while (text->at < text->end && ori_is_blank(*text->at)) {
+        text->at++;
+    }
+}
+
+static bool take_offset_size(time_cursor *text, int64_t *size_ms)
+{
+    uint32_t hours;
+    uint32_t minutes = 0;
+    uint32_t seconds = 0;
+    if (!ori_take_number(text, 1, 2, &hours)) {
+        return false;
+    }
+    bool has_colon = ori_take_byte(text, ':');
+    bool has_minutes = has_colon || (text->at < text->end && ori_is_digit(*text->at));
+    if (has_minutes && !ori_take_number(text, 2, 2, &minutes)) {
+        return false;
+    }
+    if (has_colon && ori_take_byte(text, ':') && !ori_take_number(text, 2, 2, &seconds)) {
+        return false;
+    }
+    *size_ms = hours * HOUR_MS + minutes * MINUTE_MS + seconds * SECOND_MS;
+    return minutes < 60 && seconds < 60 && *size_ms <= 18 * HOUR_MS;
+}
+
+bool ori_take_offset(time_cursor *text, int64_t *offset_ms)
+{
+    *offset_ms = 0;
+    if (ori_take_letters(text, "z", 1)) {
+        return true;
+    }
+    bool is_named = ori_take_letters(text, "utc", 3) || ori_take_letters(text, "gmt", 3);
+    bool is_west = ori_take_byte(text, '-');
+    if (!is_west && !ori_take_byte(text, '+')) {
+        return is_named;
+    }
+    bool is_valid = take_offset_size(text, offset_ms);
+    *offset_ms = is_west ? -*offset_ms : *offset_ms;
+    return is_valid;
+}
