@@ -1,0 +1,70 @@
+#include "sql/diagnostic.h"
+
+#include <ctype.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "sql/utf8.h"
+
+enum {
+    CONTEXT_BYTES = 60 /* of the line, on each side of the caret */
+};
+
+/* As ori_quote shows it, but without the quotes and with spaces for tabs. */
+static quoted excerpt(const char *from, const char *to)
+{
+    char plain[CONTEXT_BYTES];
+    size_t length = (size_t)(to - from);
+    for (size_t i = 0; i < length; i++) {
+        plain[i] = isspace((unsigned char)from[i]) ? ' ' : from[i];
+    }
+    quoted shown = ori_quote((oriel_text){plain, length});
+    size_t inner_length = strlen(shown.text) - 2;
+    memmove(shown.text, shown.text + 1, inner_length);
+    shown.text[inner_length] = '\0';
+    return shown;
+}
+
+static void append_caret(oriel_error *err, const char *line, const char *at, const char *line_end)
+{
+    const char *from = at - ori_min_size((size_t)(at - line), CONTEXT_BYTES);
+    const char *to = at + ori_min_size((size_t)(line_end - at), CONTEXT_BYTES);
+    while (from < at && ori_utf8_continues(*from)) {
+        from++;
+    }
+    while (to > at && to < line_end && ori_utf8_continues(*to)) {
+        to--;
+    }
+    const char *cut = from > line ? "..." : "";
+    quoted before = excerpt(from, at);
+    size_t indent = strlen(cut) + ori_utf8_count((oriel_text){before.text, strlen(before.text)});
+    size_t used = strlen(err->message);
+    (void)snprintf(err->message + used, sizeof err->message - used, "\n  %s%s%s%s\n  %*s^", cut,
+                   before.text, excerpt(at, to).text, to < line_end ? "..." : "", (int)indent, "");
+}
+
+void ori_error_locate(oriel_error *err, place where)
+{
+    if (err == NULL) {
+        return;
+    }
+    const char *start = where.source->text.bytes;
+    const char *end = start + where.source->text.length;
+    const char *at = where.text.bytes;
+    const char *line = start;
+    size_t line_number = 1;
+    for (const char *byte = start; byte < at; byte++) {
+        if (*byte == '\n') {
+            line = byte + 1;
+            line_number++;
+        }
+    }
+    const char *line_end = memchr(at, '\n', (size_t)(end - at));
+    append_caret(err, line, at, line_end != NULL ? line_end : end);
+    if (line == start && line_end == NULL) {
+        ori_error_prefix(err, "%s: ", where.source->name);
+    } else {
+        ori_error_prefix(err, "%s:%zu: ", where.source->name, line_number);
+    }
+}

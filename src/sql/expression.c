@@ -1,0 +1,52 @@
+#include "sql/expression.h"
+
+#include <math.h>
+
+expression *ori_expression_new(pool *store, expression_kind kind, place where, size_t operand_count)
+{
+    expression *node = ori_pool_alloc(store, sizeof *node + operand_count * sizeof(expression *));
+    if (node != NULL) {
+        node->kind = kind;
+        node->where = where;
+        node->operand_count = operand_count;
+    }
+    return node;
+}
+
+/* Unlike a comparison, this tells 1 from 1.0, and 0.0 from -0.0. */
+static bool same_value(const oriel_value *a, const oriel_value *b)
+{
+    return a->type == b->type && ori_value_compare(a, b) == 0 &&
+           (a->type != ORIEL_DOUBLE || signbit(a->real) == signbit(b->real));
+}
+
+bool ori_expression_equal(const expression *a, const expression *b)
+{
+    bool equal = a->kind == b->kind && a->type == b->type && a->callee == b->callee &&
+                 a->column == b->column && a->value_count == b->value_count &&
+                 a->operand_count == b->operand_count;
+    for (size_t i = 0; equal && i < a->value_count; i++) {
+        equal = same_value(&a->values[i], &b->values[i]);
+    }
+    for (size_t i = 0; equal && i < a->operand_count; i++) {
+        equal = ori_expression_equal(a->operands[i], b->operands[i]);
+    }
+    return equal;
+}
+
+oriel_type ori_expression_field_type(const expression *node)
+{
+    bool varies = node->type == TYPE_NUMBER || node->type == TYPE_VERBATIM;
+    return varies || node->type == ORIEL_NULL ? TYPE_ANY : node->type;
+}
+
+bool ori_expression_list_intern(expression_list *list, pool *store, const expression *node,
+                                size_t *index)
+{
+    for (*index = 0; *index < list->count; ++*index) {
+        if (ori_expression_equal(list->items[*index], node)) {
+            return true;
+        }
+    }
+    return ori_array_push(&store->mem, list, node);
+}
