@@ -27,6 +27,7 @@ add_library(oriel_io STATIC
     bytes/zstd.c
     charconv_shim.cpp
     decimal.c
+    digit_column.c
     number.c
     output.c
     read/convert.c
@@ -41,6 +42,7 @@ add_library(oriel_io STATIC
     time_format.c
     time_parts.c
     time_pattern.c
+    time_print.c
     time_zone.c
     write/lines.c
     write/table.c

@@ -89,32 +89,36 @@ typedef struct fixed_point {
 static inline uint64_t ori_power_of_ten(size_t exponent)
 {
     static const uint64_t powers[] = {
-        1,
-        10,
-        100,
-        1000,
-        10000,
-        100000,
-        1000000,
-        10000000,
-        100000000,
-        1000000000,
-        10000000000,
-        100000000000,
-        1000000000000,
-        10000000000000,
-        100000000000000,
-        1000000000000000,
-        10000000000000000,
-        100000000000000000,
-        1000000000000000000,
+        (uint64_t)1e0,  (uint64_t)1e1,  (uint64_t)1e2,  (uint64_t)1e3,  (uint64_t)1e4,
+        (uint64_t)1e5,  (uint64_t)1e6,  (uint64_t)1e7,  (uint64_t)1e8,  (uint64_t)1e9,
+        (uint64_t)1e10, (uint64_t)1e11, (uint64_t)1e12, (uint64_t)1e13, (uint64_t)1e14,
+        (uint64_t)1e15, (uint64_t)1e16, (uint64_t)1e17, (uint64_t)1e18,
     };
     return powers[exponent];
+}
+
+/* Two to eight bytes, of which one is a point and the rest are digits. */
+static ORI_ALWAYS_INLINE bool ori_quick_short_fixed_point(oriel_text text, fixed_point *number)
+{
+    uint64_t digits = ori_load_digits(text.bytes) << (64 - 8 * text.length);
+    uint64_t marks = ori_mark_above_nine(digits);
+    uint64_t point = marks >> 7;
+    if (marks == 0 || (marks & (marks - 1)) != 0 ||
+        (digits & point * 0xff) != point * ('.' ^ '0')) {
+        return false;
+    }
+    uint64_t whole = digits & (point - 1);
+    uint64_t fraction = digits & (0 - (point << 8));
+    *number = (fixed_point){ori_join_digits(whole << 8 | fraction), 7 - ori_first_mark(marks)};
+    return true;
 }
 
 /* digits . digits, at most 19 of them. */
 static ORI_ALWAYS_INLINE bool ori_quick_fixed_point(oriel_text text, fixed_point *number)
 {
+    if (text.length - 2 < 7) {
+        return ori_quick_short_fixed_point(text, number);
+    }
     size_t point = ori_quick_digit_count(text.bytes);
     uint64_t whole;
     uint64_t fraction;

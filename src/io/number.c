@@ -90,6 +90,16 @@ static char *print_word(char *out, oriel_text word)
     return out + word.length;
 }
 
+/* Writes scaled / 10^8, without the zeros at its end but with one place at least. */
+static char *print_eight_places(char *out, uint64_t scaled)
+{
+    out = print_leading_digits(out, scaled / 100000000);
+    *out++ = '.';
+    uint64_t places = ori_split_digits(scaled % 100000000);
+    ori_store_word(out, places | ori_each_byte('0'));
+    return out + 8 - __builtin_clzll(places | 1) / 8;
+}
+
 /* From 1e+07 to 1.0E7. */
 static char *print_scientific(char *out, double magnitude)
 {
@@ -119,9 +129,10 @@ char *ori_print_double(char *out, double real)
     if (magnitude >= 1e7 || (magnitude < 1e-3 && magnitude != 0)) {
         return print_scientific(out, magnitude);
     }
-    int64_t whole = (int64_t)magnitude;
-    if ((double)whole == magnitude) {
-        return print_word(ori_print_integer(out, whole), ori_text_of(".0"));
+    /* No two decimals of 15 digits are the same double, so one that reads back is the shortest. */
+    int64_t scaled = (int64_t)(magnitude * 1e8 + 0.5);
+    if ((double)scaled / 1e8 == magnitude) {
+        return print_eight_places(out, (uint64_t)scaled);
     }
     return ori_double_to_chars(out, out + NUMBER_TEXT_SIZE - 1, magnitude, false);
 }

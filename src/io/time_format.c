@@ -4,7 +4,7 @@
 
 #include "base/error.h"
 #include "io/decimal.h"
-#include "io/number.h"
+#include "io/digit_column.h"
 #include "io/text.h"
 #include "io/time_parts.h"
 #include "io/time_pattern.h"
@@ -150,35 +150,95 @@ static inline uint32_t pair_at(uint64_t pairs, int index)
     return (uint32_t)(pairs >> 8 * index) & 0xff;
 }
 
-/* yyyy-mm-dd hh:mm:ss[.fff][offset] */
-static ORI_ALWAYS_INLINE bool quick_iso(oriel_text iso, time_zone *zone, int64_t *instant_ms)
+/* Neighbouring rows mostly have the same date and offset, so the last of each is remembered. */
+typedef struct iso_memo {
+    uint64_t date_words[2]; /* the first 11 bytes, in two words that overlap */
+    int64_t midnight_ms;
+    uint64_t offset_word;
+    int64_t offset_ms;
+} iso_memo;
+
+static bool remember_date(iso_memo *memo, const char *iso)
 {
-    uint64_t century;
-    uint64_t day;
+    time_cursor text = {iso, iso + 10};
+    date day;
+    if (!take_date(&text, &day) || text.at != text.end || !ori_date_exists(day) ||
+        (iso[10] != 'T' && iso[10] != ' ')) {
+        return false;
+    }
+    memo->date_words[0] = ori_load_word(iso);
+    memo->date_words[1] = ori_load_word(iso + 3);
+    memo->midnight_ms = ori_days_of_date(day) * DAY_MS;
+    return true;
+}
+
+static bool remember_offset(iso_memo *memo, time_cursor text, uint64_t word)
+{
+    int64_t offset_ms;
+    ori_skip_blanks(&text);
+    if (!ori_take_offset(&text, &offset_ms) || text.at != text.end) {
+        return false;
+    }
+    memo->offset_word = word;
+    memo->offset_ms = offset_ms;
+    return true;
+}
+
+static iso_memo new_iso_memo(void)
+{
+    const char *epoch = "1970-01-01T";
+    return (iso_memo){{ori_load_word(epoch), ori_load_word(epoch + 3)}, .midnight_ms = 0};
+}
+
+/* Moves past a fraction, if there is one. */
+static ORI_ALWAYS_INLINE uint32_t take_milliseconds(time_cursor *text)
+{
+    if (text->end - text->at < 2 || (*text->at != '.' && *text->at != ',') ||
+        !ori_is_digit(text->at[1])) {
+        return 0;
+    }
+    const char *first = text->at + 1;
+    size_t count = ori_min_size(ori_quick_digit_count(first), (size_t)(text->end - first));
+    text->at = first + count;
+    uint32_t digits = (uint32_t)ori_load_digits(first) & (count > 2    ? 0xffffff
+                                                          : count == 2 ? 0xffff
+                                                                       : 0xff);
+    return (digits & 0xff) * 100 + (digits >> 8 & 0xff) * 10 + (digits >> 16);
+}
+
+/* yyyy-mm-dd hh:mm:ss[.fff][offset] */
+static ORI_ALWAYS_INLINE bool quick_iso(iso_memo *memo, oriel_text iso, time_zone *zone,
+                                        int64_t *instant_ms)
+{
+    bool is_same_date = ori_load_word(iso.bytes) == memo->date_words[0] &&
+                        ori_load_word(iso.bytes + 3) == memo->date_words[1];
     uint64_t clock;
-    if (!match_shape(iso.bytes, "0000-00-", &century) ||
-        !match_shape(iso.bytes + 2, "00-00-00", &day) ||
-        (iso.bytes[10] != 'T' && iso.bytes[10] != ' ') ||
+    if (!(is_same_date || remember_date(memo, iso.bytes)) ||
         !match_shape(iso.bytes + 11, "00:00:00", &clock)) {
         return false;
     }
-    time_parts parts = {
-        .day = {(int32_t)(pair_at(century, 0) * 100 + pair_at(day, 0)), pair_at(day, 3),
-                pair_at(day, 6)},
-        .hour = pair_at(clock, 0),
-        .minute = pair_at(clock, 3),
-        .second = pair_at(clock, 6),
-    };
     time_cursor rest = {iso.bytes + 19, iso.bytes + iso.length};
-    if (!take_optional_fraction(&rest, &parts)) {
+    time_parts parts = {.hour = pair_at(clock, 0),
+                        .minute = pair_at(clock, 3),
+                        .second = pair_at(clock, 6),
+                        .millisecond = take_milliseconds(&rest)};
+    int64_t wall_ms;
+    size_t offset_length = (size_t)(rest.end - rest.at);
+    if (!ori_time_of_day(&parts, &wall_ms) || offset_length > 7) {
         return false;
     }
-    parts.has_offset = rest.at < rest.end;
-    if (parts.has_offset && !ori_take_byte(&rest, 'Z') &&
-        !ori_take_offset(&rest, &parts.offset_ms)) {
+    wall_ms += memo->midnight_ms;
+    if (offset_length == 0) {
+        *instant_ms = zone->rules == NULL ? wall_ms - zone->offset_ms
+                                          : ori_time_zone_to_instant(zone, wall_ms);
+        return true;
+    }
+    uint64_t word = ori_load_word(rest.at) << (64 - 8 * offset_length) | offset_length;
+    if (word != memo->offset_word && !remember_offset(memo, rest, word)) {
         return false;
     }
-    return rest.at == rest.end && ori_instant_of_parts(&parts, zone, instant_ms);
+    *instant_ms = wall_ms - memo->offset_ms;
+    return true;
 }
 
 /* digits[.digits] */
@@ -200,64 +260,44 @@ static ORI_ALWAYS_INLINE bool quick_epoch(oriel_text text, int scale, int64_t *i
     return true;
 }
 
+/* Whether all the texts are whole numbers that can be read at once. */
+static bool quick_epoch_column(const oriel_text *texts, size_t count, int scale,
+                               int64_t *instants_ms)
+{
+    uint64_t first;
+    if (count == 0 || !ori_quick_digits(texts[0].bytes, texts[0].length, &first) ||
+        !ori_read_digit_column(ori_instruction_set(), texts, count, instants_ms)) {
+        return false;
+    }
+    bool overflows = false;
+    for (size_t i = 0; scale == 3 && i < count; i++) {
+        overflows |= __builtin_mul_overflow(instants_ms[i], 1000, &instants_ms[i]);
+    }
+    for (size_t i = 0; scale == -3 && i < count; i++) {
+        instants_ms[i] /= 1000;
+    }
+    return !overflows;
+}
+
 size_t ori_parse_padded_times(time_format *format, const oriel_text *texts, size_t count,
                               int64_t *instants_ms)
 {
     bool takes_iso = format->spelling == SPELLING_AUTOMATIC;
     bool takes_numbers = format->spelling != SPELLING_PATTERN;
     int scale = takes_numbers ? UNITS[format->spelling].scale : 0;
+    /* Nanoseconds have too many digits for it. */
+    if (takes_numbers && scale >= -3 && quick_epoch_column(texts, count, scale, instants_ms)) {
+        return count;
+    }
+    iso_memo memo = new_iso_memo();
     for (size_t i = 0; i < count; i++) {
         oriel_text text = texts[i];
         bool is_read = text.length >= 19 && takes_iso
-                           ? quick_iso(text, &format->zone, &instants_ms[i])
+                           ? quick_iso(&memo, text, &format->zone, &instants_ms[i])
                            : takes_numbers && quick_epoch(text, scale, &instants_ms[i]);
         if (ORI_UNLIKELY(!is_read) && !ori_parse_time(format, text, &instants_ms[i])) {
             return i;
         }
     }
     return count;
-}
-
-/* ---- Printing ---- */
-
-/* Fills a shape such as "00:00:00" with three numbers below 100. */
-static void print_three_pairs(char *out, const char *shape, uint64_t a, uint64_t b, uint64_t c)
-{
-    uint64_t pairs = a | b << 24 | c << 48;
-    uint64_t tens = (pairs * 103 >> 10) & 0x000f00000f00000f;
-    ori_store_word(out, ori_load_word(shape) | tens | (pairs - 10 * tens) << 8);
-}
-
-/* All of the year but its last two digits. */
-static char *print_century(char *out, int32_t year)
-{
-    if (year < 0 || year > 9999) {
-        *out++ = year < 0 ? '-' : '+';
-    }
-    int32_t century = (year < 0 ? -year : year) / 100;
-    if (century > 99) {
-        return ori_print_integer(out, century);
-    }
-    out[0] = (char)('0' + century / 10);
-    out[1] = (char)('0' + century % 10);
-    return out + 2;
-}
-
-char *ori_print_timestamp(char *out, int64_t time_ms)
-{
-    date day = ori_date_of_days(ori_floor_div(time_ms, DAY_MS));
-    uint32_t of_day_ms = (uint32_t)ori_floor_mod(time_ms, DAY_MS);
-    uint32_t seconds = of_day_ms / 1000;
-    uint32_t millisecond = of_day_ms % 1000;
-
-    out = print_century(out, day.year);
-    uint32_t year = (uint32_t)(day.year < 0 ? -day.year : day.year) % 100;
-    print_three_pairs(out, "00-00-00", year, day.month, day.day);
-    out[8] = ' ';
-    print_three_pairs(out + 9, "00:00:00", seconds / 3600, seconds / 60 % 60, seconds % 60);
-    out[17] = '.';
-    out[18] = (char)('0' + millisecond / 100);
-    out[19] = (char)('0' + millisecond / 10 % 10);
-    out[20] = (char)('0' + millisecond % 10);
-    return out + 21;
 }

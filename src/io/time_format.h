@@ -43,11 +43,15 @@ typedef struct time_expectation {
 time_expectation ori_time_format_expectation(const time_format *format);
 
 enum {
-    TIMESTAMP_TEXT_SIZE = 32
+    TIMESTAMP_TEXT_SIZE = 32,
+    TIME_OF_DAY_LENGTH = 12,
 };
 
 /* Writes 2026-01-01 00:00:01.598, with no terminator, and returns its end. A year outside 0 to 9999
  * has a sign, as in Java. It may write to all of TIMESTAMP_TEXT_SIZE bytes. */
 char *ori_print_timestamp(char *out, int64_t time_ms);
+
+/* Writes the 00:00:01.598 with which a timestamp ends, and nothing more. */
+char *ori_print_time_of_day(char *out, uint32_t since_midnight_ms);
 
 #endif

@@ -58,3 +58,15 @@ bool ori_take_offset(time_cursor *text, int64_t *offset_ms)
     *offset_ms = is_west ? -*offset_ms : *offset_ms;
     return is_valid;
 }
+
+bool ori_instant_of_parts(const time_parts *parts, time_zone *zone, int64_t *instant_ms)
+{
+    int64_t since_midnight_ms;
+    if (!ori_date_exists(parts->day) || !ori_time_of_day(parts, &since_midnight_ms)) {
+        return false;
+    }
+    int64_t wall_ms = ori_days_of_date(parts->day) * DAY_MS + since_midnight_ms;
+    *instant_ms =
+        parts->has_offset ? wall_ms - parts->offset_ms : ori_time_zone_to_instant(zone, wall_ms);
+    return true;
+}

@@ -2,6 +2,7 @@
 #ifndef ORIEL_IO_TIME_PARTS_H
 #define ORIEL_IO_TIME_PARTS_H
 
+#include "base/error.h"
 #include "io/calendar.h"
 #include "io/time_zone.h"
 #include "io/words.h"
@@ -65,20 +66,19 @@ void ori_skip_blanks(time_cursor *text);
 /* Z, UTC, GMT, +h, +hh, +hhmm, +hh:mm or +hh:mm:ss; the signed ones also after UTC or GMT. */
 bool ori_take_offset(time_cursor *text, int64_t *offset_ms);
 
-/* False if there is no such date or time. A leap second is read as the second before it. */
-static ORI_ALWAYS_INLINE bool ori_instant_of_parts(const time_parts *parts, time_zone *zone,
-                                                   int64_t *instant_ms)
+/* False if there is no such time of day. A leap second is read as the second before it. */
+static inline bool ori_time_of_day(const time_parts *parts, int64_t *since_midnight_ms)
 {
-    uint32_t second = parts->second == 60 && parts->minute == 59 ? 59 : parts->second;
-    if (!ori_date_exists(parts->day) || parts->hour > 23 || parts->minute > 59 || second > 59) {
-        return false;
+    uint32_t second = parts->second;
+    if (ORI_UNLIKELY(second == 60) && parts->minute == 59) {
+        second = 59;
     }
-    int64_t wall_ms = ori_days_of_date(parts->day) * DAY_MS + parts->hour * HOUR_MS +
-                      parts->minute * MINUTE_MS + second * SECOND_MS + parts->millisecond;
-    *instant_ms = parts->has_offset     ? wall_ms - parts->offset_ms
-                  : zone->rules == NULL ? wall_ms - zone->offset_ms
-                                        : ori_time_zone_to_instant(zone, wall_ms);
-    return true;
+    *since_midnight_ms =
+        ((parts->hour * 60 + parts->minute) * 60 + second) * 1000 + parts->millisecond;
+    return parts->hour < 24 && parts->minute < 60 && second < 60;
 }
+
+/* False if there is no such date or time. */
+bool ori_instant_of_parts(const time_parts *parts, time_zone *zone, int64_t *instant_ms);
 
 #endif

@@ -32,7 +32,7 @@ static inline uint64_t ori_each_byte(unsigned char byte)
     return UINT64_C(0x0101010101010101) * byte;
 }
 
-/* The next three mark bytes by their high bits. Only the first mark is sure to be right. */
+/* These mark bytes by their high bits. Only the first mark is sure to be right. */
 static inline uint64_t ori_mark_below(uint64_t word, unsigned char bound)
 {
     return (word - ori_each_byte(bound)) & ~word & ori_each_byte(0x80);
@@ -46,6 +46,13 @@ static inline uint64_t ori_mark_equal(uint64_t word, unsigned char byte)
 static inline uint64_t ori_mark_above_nine(uint64_t word)
 {
     return ((word + ori_each_byte(0x76)) | word) & ori_each_byte(0x80);
+}
+
+/* The bytes that need care in a JSON string: quotes, backslashes, controls and all above ASCII. */
+static inline uint64_t ori_mark_not_plain_json(uint64_t word)
+{
+    return ori_mark_equal(word, '"') | ori_mark_equal(word, '\\') | ori_mark_below(word, ' ') |
+           (word & ori_each_byte(0x80));
 }
 
 /* The index of the first marked byte. There must be one. */

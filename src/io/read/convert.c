@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "io/decimal.h"
+#include "io/digit_column.h"
 #include "io/number.h"
 #include "io/text.h"
 
@@ -30,8 +31,11 @@ static time_expectation expect_time(const column_request *request)
 static bool read_integers(const vector *cells, size_t count, int64_t *integers)
 {
     const oriel_text *texts = cells->texts;
+    if (ori_read_digit_column(ori_instruction_set(), texts, count, integers)) {
+        return true;
+    }
     for (size_t row = 0; row < count; row++) {
-        if (ORI_UNLIKELY(!ori_quick_integer(texts[row], &integers[row]))) {
+        if (integers[row] < 0 && !ori_quick_integer(texts[row], &integers[row])) {
             if (!ori_vector_is_null(cells, row)) {
                 return false;
             }
@@ -41,7 +45,22 @@ static bool read_integers(const vector *cells, size_t count, int64_t *integers)
     return true;
 }
 
-static inline oriel_value read_value(oriel_text text)
+/* Whether all the cells are plain fractions or NULL. */
+static bool read_fractions(const vector *cells, size_t count, double *reals)
+{
+    const oriel_text *texts = cells->texts;
+    for (size_t row = 0; row < count; row++) {
+        if (ORI_UNLIKELY(!ori_quick_double(texts[row], &reals[row]))) {
+            if (!ori_vector_is_null(cells, row)) {
+                return false;
+            }
+            reals[row] = 0;
+        }
+    }
+    return true;
+}
+
+static ORI_ALWAYS_INLINE oriel_value read_value(oriel_text text)
 {
     double real;
     if (ori_quick_double(text, &real)) {
@@ -106,10 +125,16 @@ static ORI_ALWAYS_INLINE vector read_values(const vector *cells, size_t count, b
 
 static size_t to_any(converter *self, const vector *cells, size_t count, vector *out)
 {
-    if (read_integers(cells, count, self->room.integers)) {
-        *out = (vector){.storage = ORIEL_INT64, .cells = self->room.cells, .nulls = cells->nulls};
+    vector_buffer *room = &self->room;
+    *out = (vector){.cells = room->cells, .nulls = cells->nulls};
+    /* The first cell says which kind of column this is likely to be. */
+    bool starts_with_fraction = ori_quick_double(cells->texts[0], &room->reals[0]);
+    if (starts_with_fraction && read_fractions(cells, count, room->reals)) {
+        out->storage = ORIEL_DOUBLE;
+    } else if (!starts_with_fraction && read_integers(cells, count, room->integers)) {
+        out->storage = ORIEL_INT64;
     } else {
-        *out = read_values(cells, count, false, &self->room);
+        *out = read_values(cells, count, false, room);
     }
     return count;
 }

@@ -14,7 +14,7 @@ bool ori_converter_init(converter *self, memory *mem, const column_request *requ
 void ori_converter_free(converter *self, memory *mem);
 
 /*
- * Converts texts that are each followed by TEXT_PADDING readable bytes. The result borrows from
+ * Converts one or more texts, each followed by TEXT_PADDING readable bytes. The result borrows from
  * them and from the converter. Returns how many came before the first that cannot be converted.
  */
 size_t ori_convert(converter *self, const vector *cells, size_t count, vector *out);

@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "io/read/scan.h"
+#include "io/words.h"
 
 _Static_assert((int)BLOCK_PADDING >= (int)SCAN_PADDING, "blocks are scanned in place");
 
@@ -17,7 +18,7 @@ typedef struct csv_splitter {
 
     const char *text;
     csv_index index;
-    size_t next_row;   /* in index.row_ends */
+    bool is_regular;   /* every row of the block has the right number of fields, and is one line */
     size_t next_field; /* in index.field_ends */
     size_t next_junk;  /* in index.junk */
     int64_t next_line;
@@ -25,6 +26,16 @@ typedef struct csv_splitter {
     uint32_t first_fields[CHUNK_ROWS]; /* of the table's rows, in index.field_ends */
     size_t positions[];                /* of the table's fields, among the columns */
 } csv_splitter;
+
+/* Of the row whose first field ends at `ends[0]`. */
+static size_t count_fields(const char *text, const uint32_t *ends)
+{
+    size_t count = 1;
+    while (text[ends[count - 1]] != '\n') {
+        count++;
+    }
+    return count;
+}
 
 static oriel_text without_quotes(oriel_text field)
 {
@@ -68,14 +79,16 @@ static oriel_status take_indexed_header(row_block *rows, const csv_index *index,
                                         oriel_error *err)
 {
     const char *text = rows->rows.bytes;
-    size_t length = index->row_ends.items[0] + 1;
+    const uint32_t *ends = index->field_ends.items;
+    size_t count = count_fields(text, ends);
+    size_t length = ends[count - 1] + 1;
     oriel_text raw = ori_line_text(text, text + length - 1);
     if (index->junk.count > 0 && index->junk.items[0] < length) {
         return ori_fail(err, ORIEL_ERR_IO, "the header has text after a closing quote: %s",
                         ori_quote(raw).text);
     }
-    for (size_t i = 0, start = 0; start < length; start = index->field_ends.items[i++] + 1) {
-        size_t end = ori_min_size(index->field_ends.items[i], raw.length);
+    for (size_t i = 0, start = 0; i < count; start = ends[i++] + 1) {
+        size_t end = ori_min_size(ends[i], raw.length);
         if (!add_name(ori_text_between(text + start, text + end), mem, store, names)) {
             return ori_memory_fail(mem, err);
         }
@@ -94,125 +107,163 @@ oriel_status ori_csv_take_header(row_block *rows, char delimiter, memory *mem, a
         return ORIEL_OK;
     }
     csv_index index = {0};
-    oriel_status status = ori_fastest_scanner()->index(delimiter, rows->rows, mem, &index)
-                              ? take_indexed_header(rows, &index, mem, store, names, line, err)
-                              : ori_memory_fail(mem, err);
+    oriel_status status =
+        ori_scanner(ori_instruction_set())->index(delimiter, rows->rows, mem, &index)
+            ? take_indexed_header(rows, &index, mem, store, names, line, err)
+            : ori_memory_fail(mem, err);
     ori_csv_index_free(&index, mem);
     return status;
 }
 
 /* ---- Rows ---- */
 
+/* If every row's last field ends a line, and there are no more lines than that, no other does. */
+static bool is_regular(const char *text, const csv_index *index, size_t width)
+{
+    const offset_array *ends = &index->field_ends;
+    if (ends->count != index->row_count * width || index->junk.count > 0) {
+        return false;
+    }
+    int difference = 0;
+    for (size_t last = width - 1; last < ends->count; last += width) {
+        difference |= text[ends->items[last]] ^ '\n';
+    }
+    return difference == 0;
+}
+
 static oriel_status start(splitter *self, const row_block *rows, oriel_error *err)
 {
     csv_splitter *csv = (csv_splitter *)self;
     memory *mem = csv->table->mem;
-    csv->text = rows->rows.bytes;
-    csv->next_row = csv->next_field = csv->next_junk = 0;
-    csv->next_line = rows->first_line;
-    if (!ori_fastest_scanner()->index(csv->delimiter, rows->rows, mem, &csv->index)) {
+    if (!ori_scanner(ori_instruction_set())->index(csv->delimiter, rows->rows, mem, &csv->index)) {
         return ori_memory_fail(mem, err);
     }
+    csv->text = rows->rows.bytes;
+    /* With one column, a blank line would pass for a row. */
+    csv->is_regular = csv->column_count > 1 && !csv->index.has_quoted_line_feeds &&
+                      is_regular(csv->text, &csv->index, csv->column_count);
+    csv->next_field = csv->next_junk = 0;
+    csv->next_line = rows->first_line;
     return ORIEL_OK;
 }
 
 static const char *next_row_start(const csv_splitter *csv)
 {
-    return csv->text + (csv->next_row == 0 ? 0 : csv->index.row_ends.items[csv->next_row - 1] + 1);
-}
-
-/* Adds rows to the table until one is blank or malformed. */
-static void take_good_rows(csv_splitter *csv)
-{
-    cell_table *table = csv->table;
-    const csv_index *index = &csv->index;
-    const char *text = csv->text;
-    const uint32_t *row_ends = index->row_ends.items + csv->next_row;
-    const uint32_t *field_ends = index->field_ends.items;
-    const size_t width = csv->column_count;
-    const bool has_quoted_line_feeds = index->has_quoted_line_feeds;
-    const uint32_t junk =
-        csv->next_junk < index->junk.count ? index->junk.items[csv->next_junk] : UINT32_MAX;
-    const size_t first = table->row_count;
-    const size_t most =
-        ori_min_size(ori_min_size(CHUNK_ROWS - first, index->row_ends.count - csv->next_row),
-                     (index->field_ends.count - csv->next_field) / width);
-
-    const char *row_start = next_row_start(csv);
     size_t field = csv->next_field;
-    int64_t line = csv->next_line;
-    size_t taken = 0;
-    for (; taken < most; taken++, field += width, line++) {
-        uint32_t end = row_ends[taken];
-        oriel_text raw = ori_line_text(row_start, text + end);
-        if (ORI_UNLIKELY(field_ends[field + width - 1] != end || junk < end || raw.length == 0)) {
-            break;
-        }
-        csv->first_fields[first + taken] = (uint32_t)field;
-        table->raw_rows[first + taken] = raw;
-        table->lines[first + taken] = line;
-        if (ORI_UNLIKELY(has_quoted_line_feeds)) {
-            line += (int64_t)ori_count_line_feeds(raw);
-        }
-        row_start = text + end + 1;
-    }
-    table->row_count += taken;
-    csv->next_row += taken;
-    csv->next_field = field;
-    csv->next_line = line;
+    return csv->text + (field == 0 ? 0 : csv->index.field_ends.items[field - 1] + 1);
 }
 
-/* Moves past a row that take_good_rows stopped at, and refuses it unless it is blank. */
-static oriel_status skip_odd_row(csv_splitter *csv, oriel_error *err)
+static void take_regular_rows(csv_splitter *csv)
 {
-    const csv_index *index = &csv->index;
     cell_table *table = csv->table;
-    uint32_t end = index->row_ends.items[csv->next_row];
-    oriel_text raw = ori_line_text(next_row_start(csv), csv->text + end);
-    table->raw_rows[table->row_count] = raw;
-    table->lines[table->row_count] = csv->next_line;
-    csv->next_line += 1 + (int64_t)ori_count_line_feeds(raw);
-    csv->next_row++;
-
-    size_t count = 1;
-    while (index->field_ends.items[csv->next_field++] != end) {
-        count++;
+    const char *text = csv->text;
+    const size_t width = csv->column_count;
+    const size_t first_field = csv->next_field;
+    const uint32_t *last_ends = csv->index.field_ends.items + first_field + width - 1;
+    const size_t count =
+        ori_min_size(CHUNK_ROWS, (csv->index.field_ends.count - first_field) / width);
+    const char *row_start = next_row_start(csv);
+#pragma GCC unroll 4
+    for (size_t row = 0; row < count; row++) {
+        const char *end = text + last_ends[row * width];
+        table->raw_rows[row] = ori_text_between(row_start, end - (end[-1] == '\r'));
+        row_start = end + 1;
     }
-    size_t first_junk = csv->next_junk;
-    while (csv->next_junk < index->junk.count && index->junk.items[csv->next_junk] < end) {
+    ori_number_lines(table, 0, count, csv->next_line);
+    for (uint32_t row = 0; row < (uint32_t)count; row++) {
+        csv->first_fields[row] = (uint32_t)first_field + row * (uint32_t)width;
+    }
+    table->row_count = count;
+    csv->next_field += count * width;
+    csv->next_line += (int64_t)count;
+}
+
+/* Moves past the junk before `end`, and returns the first of it, or NULL. */
+static const char *skip_junk(csv_splitter *csv, uint32_t end)
+{
+    const offset_array *junk = &csv->index.junk;
+    size_t first = csv->next_junk;
+    while (csv->next_junk < junk->count && junk->items[csv->next_junk] < end) {
         csv->next_junk++;
     }
-    if (csv->next_junk > first_junk) {
-        oriel_text junk =
-            ori_text_between(csv->text + index->junk.items[first_junk], raw.bytes + raw.length);
+    return csv->next_junk > first ? csv->text + junk->items[first] : NULL;
+}
+
+/* Adds the next row to the table, unless it is blank or malformed. */
+static oriel_status take_any_row(csv_splitter *csv, oriel_error *err)
+{
+    cell_table *table = csv->table;
+    const uint32_t *ends = csv->index.field_ends.items + csv->next_field;
+    size_t count = count_fields(csv->text, ends);
+    oriel_text raw = ori_line_text(next_row_start(csv), csv->text + ends[count - 1]);
+    table->raw_rows[table->row_count] = raw;
+    table->lines[table->row_count] = csv->next_line;
+    csv->first_fields[table->row_count] = (uint32_t)csv->next_field;
+    csv->next_field += count;
+    csv->next_line += 1 + (csv->index.has_quoted_line_feeds ? ori_count_line_feeds(raw) : 0);
+
+    const char *junk = skip_junk(csv, ends[count - 1]);
+    if (junk != NULL) {
         return ori_fail_row(err, 0,
                             "a closing quote is followed by %s; expected a delimiter or the end of "
                             "the line (is a quote unclosed, or not doubled?)",
-                            ori_quote(junk).text);
+                            ori_quote(ori_text_between(junk, raw.bytes + raw.length)).text);
     }
-    if (raw.length > 0) {
+    if (raw.length > 0 && count != csv->column_count) {
         return ori_fail_row(err, 0, "the row has %zu field%s; expected %zu", count,
                             count == 1 ? "" : "s", csv->column_count);
+    }
+    table->row_count += raw.length > 0;
+    return ORIEL_OK;
+}
+
+static oriel_status take_rows(csv_splitter *csv, oriel_error *err)
+{
+    if (csv->is_regular) {
+        take_regular_rows(csv);
+        return ORIEL_OK;
+    }
+    while (csv->table->row_count < CHUNK_ROWS && csv->next_field < csv->index.field_ends.count) {
+        ORI_TRY(take_any_row(csv, err));
     }
     return ORIEL_OK;
 }
 
-static void gather_field(const csv_splitter *csv, size_t position, field_cells *restrict cells)
+/* The flags are constants at each call, so each case gets a loop of its own. */
+static ORI_ALWAYS_INLINE void gather(const csv_splitter *csv, size_t position, bool is_first,
+                                     bool is_last, field_cells *cells)
 {
-    const cell_table *table = csv->table;
     const char *text = csv->text;
-    const uint32_t *field_ends = csv->index.field_ends.items + position;
-    const bool is_first = position == 0;
-    const bool is_last = position == csv->column_count - 1;
-    const bool has_quotes = csv->index.has_quotes;
-    for (size_t row = 0, count = table->row_count; row < count; row++) {
-        const uint32_t *end = field_ends + csv->first_fields[row];
-        const oriel_text *raw = &table->raw_rows[row];
-        oriel_text field = ori_text_between(is_first ? raw->bytes : text + end[-1] + 1,
-                                            is_last ? raw->bytes + raw->length : text + end[0]);
-        field = has_quotes ? without_quotes(field) : field;
+    const uint32_t *ends = csv->index.field_ends.items + position;
+    const oriel_text *raw_rows = csv->table->raw_rows;
+    const size_t count = csv->table->row_count;
+#pragma GCC unroll 4
+    for (size_t row = 0; row < count; row++) {
+        const uint32_t *end = ends + csv->first_fields[row];
+        oriel_text raw = raw_rows[row];
+        oriel_text field = ori_text_between(is_first ? raw.bytes : text + end[-1] + 1,
+                                            is_last ? raw.bytes + raw.length : text + end[0]);
         cells->texts[row] = field;
         cells->nulls[row] = field.length == 0;
+    }
+}
+
+static void gather_field(const csv_splitter *csv, size_t position, field_cells *cells)
+{
+    if (position == csv->column_count - 1) {
+        gather(csv, position, position == 0, true, cells);
+    } else if (position == 0) {
+        gather(csv, position, true, false, cells);
+    } else {
+        gather(csv, position, false, false, cells);
+    }
+}
+
+static void strip_quotes(field_cells *cells, size_t count)
+{
+    for (size_t row = 0; row < count; row++) {
+        cells->texts[row] = without_quotes(cells->texts[row]);
+        cells->nulls[row] = cells->texts[row].length == 0;
     }
 }
 
@@ -237,16 +288,12 @@ static oriel_status split(splitter *self, oriel_error *err)
 {
     csv_splitter *csv = (csv_splitter *)self;
     cell_table *table = csv->table;
-    oriel_status status = ORIEL_OK;
-    while (status == ORIEL_OK && csv->next_row < csv->index.row_ends.count) {
-        take_good_rows(csv);
-        if (table->row_count == CHUNK_ROWS || csv->next_row == csv->index.row_ends.count) {
-            break;
-        }
-        status = skip_odd_row(csv, err);
-    }
+    oriel_status status = take_rows(csv, err);
     for (size_t i = 0; i < table->field_count; i++) {
         gather_field(csv, csv->positions[i], &table->fields[i]);
+        if (csv->index.has_quotes) {
+            strip_quotes(&table->fields[i], table->row_count);
+        }
         if (csv->index.has_doubled_quotes && !unescape_field(csv, &table->fields[i])) {
             return ori_memory_fail(table->mem, err);
         }

@@ -78,7 +78,7 @@ static size_t survey_pending(cutter *self)
         return 0;
     }
     oriel_text fresh = {self->pending.items + from, self->surveyed - from};
-    row_survey survey = ori_fastest_scanner()->survey(&self->state, fresh);
+    row_survey survey = ori_scanner(ori_instruction_set())->survey(&self->state, fresh);
     self->surveyed_line_feeds += survey.line_feeds;
     return survey.whole_length > 0 ? from + survey.whole_length : 0;
 }

@@ -99,6 +99,7 @@ typedef struct json_splitter {
     splitter base;
     cell_table *table;
     row_block rest; /* borrowed */
+    instruction_set use;
     json_layouts layouts;
     json_walker *walker;
     ORI_ARRAY(json_leaf) leaves; /* of the line being walked */
@@ -107,8 +108,7 @@ typedef struct json_splitter {
 
 static bool store_member(cell_table *table, field_cells *field, const json_member *member)
 {
-    bool is_null = member->source.bytes[0] == 'n';
-    oriel_text text = {member->text.bytes, is_null ? 0 : member->text.length};
+    oriel_text text = member->text;
     if (member->source.bytes[0] == '"') {
         char *room = ori_cell_room(table, text.length);
         if (room == NULL) {
@@ -117,7 +117,7 @@ static bool store_member(cell_table *table, field_cells *field, const json_membe
         text.bytes = memcpy(room, text.bytes, text.length);
     }
     field->texts[table->row_count] = text;
-    field->nulls[table->row_count] = is_null;
+    field->nulls[table->row_count] = member->source.bytes[0] == 'n';
     field->was_seen = true;
     return true;
 }
@@ -150,7 +150,9 @@ static oriel_status walk_next_line(json_splitter *json, oriel_error *err)
     if (is_blank_line(line)) {
         return ORIEL_OK;
     }
-    ori_json_clear_row(table, table->row_count, line.bytes);
+    for (size_t i = 0; i < table->field_count; i++) {
+        table->fields[i].nulls[table->row_count] = 1;
+    }
     json->leaves.count = 0;
     json->can_learn_line = true;
     const char *cause;
@@ -177,17 +179,41 @@ static oriel_status start(splitter *self, const row_block *rows, oriel_error *er
     return ORIEL_OK;
 }
 
-static oriel_status split(splitter *self, oriel_error *err)
+static oriel_status take_lines(json_splitter *json, oriel_error *err)
 {
-    json_splitter *json = (json_splitter *)self;
     while (json->rest.rows.length > 0) {
-        ori_json_layouts_match(&json->layouts, &json->rest, json->table);
+        ori_json_layouts_match(json->use, &json->layouts, &json->rest, json->table);
         if (json->table->row_count == CHUNK_ROWS || json->rest.rows.length == 0) {
             break;
         }
         ORI_TRY(walk_next_line(json, err));
     }
     return ORIEL_OK;
+}
+
+static void empty_the_nulls(field_cells *field, size_t count)
+{
+    static const char nothing[TEXT_PADDING + 1];
+    if (memchr(field->nulls, 1, count) == NULL) {
+        return;
+    }
+    for (size_t row = 0; row < count; row++) {
+        field->texts[row] = field->nulls[row] ? (oriel_text){nothing, 0} : field->texts[row];
+    }
+}
+
+static oriel_status split(splitter *self, oriel_error *err)
+{
+    json_splitter *json = (json_splitter *)self;
+    cell_table *table = json->table;
+    for (size_t i = 0; i < table->field_count; i++) {
+        memset(table->fields[i].nulls, 1, CHUNK_ROWS);
+    }
+    oriel_status status = take_lines(json, err);
+    for (size_t i = 0; i < table->field_count; i++) {
+        empty_the_nulls(&table->fields[i], table->row_count);
+    }
+    return status;
 }
 
 static void free_splitter(splitter *self)
@@ -206,8 +232,10 @@ oriel_status ori_json_splitter_new(cell_table *table, splitter **out, oriel_erro
     if (json == NULL) {
         return ori_memory_fail(table->mem, err);
     }
-    *json = (json_splitter){
-        .base = {start, split, free_splitter}, .table = table, .walker = ori_json_walker_new()};
+    *json = (json_splitter){.base = {start, split, free_splitter},
+                            .table = table,
+                            .use = ori_instruction_set(),
+                            .walker = ori_json_walker_new()};
     if (json->walker == NULL) {
         free_splitter(&json->base);
         return ori_fail_nomem(err);

@@ -4,29 +4,34 @@
 #include "io/read/json_tokens.h"
 
 enum {
-    HEAD_BYTES = 16,
+    SPAN = 32, /* the bytes that a primitive looks at */
     MOST_BYTES = 256 * 1024,
     MOST_ALTERNATIVES = 24,
     REFUSALS_BEFORE_FORGETTING = 4096, /* the input may have changed its layouts for good */
 };
 
 typedef struct layout_step {
-    uint64_t head[2]; /* the first bytes of the literal, */
-    uint64_t mask[2]; /* and which of them it has */
     size_t length;
     field_cells *field;              /* that the value goes to, or NULL */
     struct layout_step *next;        /* after the value */
     struct layout_step *alternative; /* to try in place of this one */
     bool ends_line;
-    char literal[];
+    char literal[]; /* with room for SPAN bytes at least */
 } layout_step;
+
+/* What an instruction set supplies. Each counts the bytes of some kind at the start of a span. */
+typedef struct primitives {
+    size_t (*count_equal)(const char *at, const char *other);
+    size_t (*count_digits)(const char *at);
+    size_t (*count_plain)(const char *at); /* printable ASCII but for quotes and backslashes */
+} primitives;
 
 /* ---- Learning ---- */
 
 static layout_step *new_step(json_layouts *layouts, memory *mem, oriel_text literal,
                              field_cells *field)
 {
-    size_t size = sizeof(layout_step) + ori_max_size(literal.length, HEAD_BYTES);
+    size_t size = sizeof(layout_step) + ori_max_size(literal.length, SPAN);
     layout_step *step =
         layouts->size + size > MOST_BYTES ? NULL : ori_arena_zeroed(&layouts->store, mem, size);
     if (step == NULL) {
@@ -34,12 +39,6 @@ static layout_step *new_step(json_layouts *layouts, memory *mem, oriel_text lite
     }
     layouts->size += size;
     memcpy(step->literal, literal.bytes, literal.length);
-    char mask[HEAD_BYTES] = {0};
-    memset(mask, 0xff, ori_min_size(literal.length, HEAD_BYTES));
-    for (size_t i = 0; i < 2; i++) {
-        step->head[i] = ori_load_word(step->literal + 8 * i);
-        step->mask[i] = ori_load_word(mask + 8 * i);
-    }
     step->length = literal.length;
     step->field = field;
     step->ends_line = literal.bytes[literal.length - 1] == '\n';
@@ -121,76 +120,48 @@ static const char *skip_escape(const char *at)
     return unit < 0xdc00 && low >= 0xdc00 && low <= 0xdfff ? at + 12 : NULL;
 }
 
-/* Stops at a quote, a backslash, a control byte or a byte above ASCII. */
-static ORI_ALWAYS_INLINE const char *skip_plain_text(const char *at)
+static const char *skip_special_character(const char *at, bool may_have_escapes)
 {
-    for (;; at += 8) {
-        uint64_t word = ori_load_word(at);
-        uint64_t marks = ori_mark_equal(word, '"') | ori_mark_equal(word, '\\') |
-                         ori_mark_below(word, ' ') | (word & ori_each_byte(0x80));
-        if (marks != 0) {
-            return at + ori_first_mark(marks);
-        }
+    if (*at == '\\') {
+        return may_have_escapes ? skip_escape(at) : NULL;
     }
+    uint32_t code_point;
+    size_t length = (*at & 0x80) != 0 ? ori_decode_utf8(at, 4, &code_point) : 0;
+    return length > 0 ? at + length : NULL;
 }
 
-static const char *skip_rest_of_string(const char *at, bool may_have_escapes)
+static ORI_ALWAYS_INLINE const char *skip_string(primitives use, const char *at,
+                                                 bool may_have_escapes)
 {
-    while (*at != '"') {
-        uint32_t code_point;
-        if (*at == '\\') {
-            at = may_have_escapes ? skip_escape(at) : NULL;
-        } else {
-            size_t length = (*at & 0x80) != 0 ? ori_decode_utf8(at, 4, &code_point) : 0;
-            at = length > 0 ? at + length : NULL;
+    for (at++; at != NULL;) {
+        size_t length = use.count_plain(at);
+        at += length;
+        if (ORI_LIKELY(*at == '"')) {
+            return at + 1;
         }
-        if (at == NULL) {
-            return NULL;
+        if (length < SPAN) {
+            at = skip_special_character(at, may_have_escapes);
         }
-        at = skip_plain_text(at);
     }
-    return at + 1;
-}
-
-static ORI_ALWAYS_INLINE const char *skip_string(const char *at, bool may_have_escapes)
-{
-    at = skip_plain_text(at + 1);
-    return ORI_LIKELY(*at == '"') ? at + 1 : skip_rest_of_string(at, may_have_escapes);
+    return NULL;
 }
 
 /* An array with no array or object in it. */
-static const char *skip_flat_array(const char *at)
+static ORI_ALWAYS_INLINE const char *skip_flat_array(primitives use, const char *at)
 {
     if (at[1] == ']') {
         return at + 2;
     }
     do {
         at += at[1] == ' ' ? 2 : 1;
-        at = *at == '"' ? skip_string(at, true) : ori_json_skip_bare_value(at);
+        at = *at == '"' ? skip_string(use, at, true) : ori_json_skip_bare_value(at);
     } while (at != NULL && *at == ',');
     return at != NULL && *at == ']' ? at + 1 : NULL;
 }
 
-/* A wanted string with escapes is left to the walker, which unescapes it. */
-static ORI_ALWAYS_INLINE const char *take_value(const char *at, field_cells *field, size_t row)
+static inline const char *keep(field_cells *field, size_t row, oriel_text text, bool is_null,
+                               const char *end)
 {
-    const char *end;
-    oriel_text text;
-    bool is_null = false;
-    if (*at == '"') {
-        end = skip_string(at, field == NULL);
-        if (end == NULL) {
-            return NULL;
-        }
-        text = ori_text_between(at + 1, end - 1);
-    } else {
-        end = ORI_UNLIKELY(*at == '[') ? skip_flat_array(at) : ori_json_skip_bare_value(at);
-        if (end == NULL) {
-            return NULL;
-        }
-        is_null = *at == 'n';
-        text = ori_text_between(at, is_null ? at : end);
-    }
     if (field != NULL) {
         field->texts[row] = text;
         field->nulls[row] = is_null;
@@ -198,30 +169,46 @@ static ORI_ALWAYS_INLINE const char *take_value(const char *at, field_cells *fie
     return end;
 }
 
+static ORI_ALWAYS_INLINE const char *take_value(primitives use, const char *at, field_cells *field,
+                                                size_t row)
+{
+    if (*at >= '1' && *at <= '9') {
+        const char *end = at + use.count_digits(at);
+        if (*end == ',' || *end == '}') {
+            return keep(field, row, ori_text_between(at, end), false, end);
+        }
+    }
+    if (*at == '"') {
+        /* A wanted string with escapes is left to the walker, which unescapes it. */
+        const char *end = skip_string(use, at, field == NULL);
+        return end == NULL ? NULL : keep(field, row, ori_text_between(at + 1, end - 1), false, end);
+    }
+    const char *end = *at == '[' ? skip_flat_array(use, at) : ori_json_skip_bare_value(at);
+    return end == NULL ? NULL : keep(field, row, ori_text_between(at, end), *at == 'n', end);
+}
+
 /* ---- Matching ---- */
 
-static ORI_ALWAYS_INLINE bool has_literal(const layout_step *step, const char *at,
+static ORI_ALWAYS_INLINE bool has_literal(primitives use, const layout_step *step, const char *at,
                                           const char *block_end)
 {
-    if (((ori_load_word(at) & step->mask[0]) ^ step->head[0]) |
-        ((ori_load_word(at + 8) & step->mask[1]) ^ step->head[1])) {
-        return false;
-    }
-    return ORI_LIKELY(step->length <= HEAD_BYTES) || (step->length <= (size_t)(block_end - at) &&
-                                                      memcmp(at, step->literal, step->length) == 0);
+    size_t equal = use.count_equal(at, step->literal);
+    return ORI_LIKELY(equal >= step->length) ||
+           (equal == SPAN && step->length <= (size_t)(block_end - at) &&
+            memcmp(at, step->literal, step->length) == 0);
 }
 
 /* Returns the start of the next line, or NULL. No value or literal has a line feed inside it, so
  * a match cannot run on into another line. */
-static ORI_ALWAYS_INLINE const char *match_line(const layout_step *step, const char *at,
-                                                const char *block_end, size_t row)
+static ORI_ALWAYS_INLINE const char *match_line(primitives use, const layout_step *step,
+                                                const char *at, const char *block_end, size_t row)
 {
     while (step != NULL) {
-        if (ORI_LIKELY(has_literal(step, at, block_end))) {
+        if (ORI_LIKELY(has_literal(use, step, at, block_end))) {
             if (step->ends_line) {
                 return at + step->length;
             }
-            const char *end = take_value(at + step->length, step->field, row);
+            const char *end = take_value(use, at + step->length, step->field, row);
             if (ORI_LIKELY(end != NULL)) {
                 at = end;
                 step = step->next;
@@ -233,23 +220,122 @@ static ORI_ALWAYS_INLINE const char *match_line(const layout_step *step, const c
     return NULL;
 }
 
-void ori_json_layouts_match(const json_layouts *layouts, row_block *rows, cell_table *table)
+static ORI_ALWAYS_INLINE void match_with(primitives use, const layout_step *first, row_block *rows,
+                                         cell_table *table)
 {
     const char *at = rows->rows.bytes;
     const char *end = at + rows->rows.length;
-    int64_t line = rows->first_line;
     size_t row = table->row_count;
     for (; row < CHUNK_ROWS && at < end; row++) {
-        ori_json_clear_row(table, row, at);
-        const char *next = match_line(layouts->first, at, end, row);
+        const char *next = match_line(use, first, at, end, row);
         if (next == NULL) {
             break;
         }
         table->raw_rows[row] = ori_line_text(at, next - 1);
-        table->lines[row] = line++;
         at = next;
     }
-    table->row_count = row;
+    ori_number_lines(table, table->row_count, row, rows->first_line);
+    rows->first_line += (int64_t)(row - table->row_count);
     rows->rows = ori_text_between(at, end);
-    rows->first_line = line;
+    table->row_count = row;
+}
+
+/* ---- Any processor ---- */
+
+static inline size_t count_equal_portably(const char *at, const char *other)
+{
+    for (size_t i = 0; i < SPAN; i += 8) {
+        uint64_t difference = ori_load_word(at + i) ^ ori_load_word(other + i);
+        if (difference != 0) {
+            return i + ori_first_mark(difference);
+        }
+    }
+    return SPAN;
+}
+
+static inline size_t count_digits_portably(const char *at)
+{
+    for (size_t i = 0; i < SPAN; i += 8) {
+        uint64_t marks = ori_mark_above_nine(ori_load_digits(at + i));
+        if (marks != 0) {
+            return i + ori_first_mark(marks);
+        }
+    }
+    return SPAN;
+}
+
+static inline size_t count_plain_portably(const char *at)
+{
+    for (size_t i = 0; i < SPAN; i += 8) {
+        uint64_t marks = ori_mark_not_plain_json(ori_load_word(at + i));
+        if (marks != 0) {
+            return i + ori_first_mark(marks);
+        }
+    }
+    return SPAN;
+}
+
+static void match_portably(const layout_step *first, row_block *rows, cell_table *table)
+{
+    const primitives portable = {count_equal_portably, count_digits_portably, count_plain_portably};
+    match_with(portable, first, rows, table);
+}
+
+/* ---- AVX2 ---- */
+
+#ifdef ORI_HAS_AVX2_CODE
+#include <immintrin.h>
+
+ORI_WITH_AVX2 static inline __m256i load_span(const char *at)
+{
+    return _mm256_loadu_si256((const __m256i *)at);
+}
+
+ORI_WITH_AVX2 static inline size_t count_until(__m256i marks)
+{
+    return _tzcnt_u32((uint32_t)_mm256_movemask_epi8(marks));
+}
+
+ORI_WITH_AVX2 static inline size_t count_equal_with_avx2(const char *at, const char *other)
+{
+    __m256i equal = _mm256_cmpeq_epi8(load_span(at), load_span(other));
+    return _tzcnt_u32(~(uint32_t)_mm256_movemask_epi8(equal));
+}
+
+ORI_WITH_AVX2 static inline size_t count_digits_with_avx2(const char *at)
+{
+    __m256i values = _mm256_sub_epi8(load_span(at), _mm256_set1_epi8('0'));
+    return count_until(_mm256_adds_epu8(values, _mm256_set1_epi8(0x80 - 10)));
+}
+
+ORI_WITH_AVX2 static inline size_t count_plain_with_avx2(const char *at)
+{
+    __m256i bytes = load_span(at);
+    __m256i quotes = _mm256_cmpeq_epi8(bytes, _mm256_set1_epi8('"'));
+    __m256i backslashes = _mm256_cmpeq_epi8(bytes, _mm256_set1_epi8('\\'));
+    /* The comparison is signed, so it takes in the bytes above ASCII too. */
+    __m256i controls = _mm256_cmpgt_epi8(_mm256_set1_epi8(' '), bytes);
+    return count_until(_mm256_or_si256(_mm256_or_si256(quotes, backslashes), controls));
+}
+
+ORI_WITH_AVX2 static void match_with_avx2(const layout_step *first, row_block *rows,
+                                          cell_table *table)
+{
+    const primitives avx2 = {count_equal_with_avx2, count_digits_with_avx2, count_plain_with_avx2};
+    match_with(avx2, first, rows, table);
+}
+#endif
+
+void ori_json_layouts_match(instruction_set use, const json_layouts *layouts, row_block *rows,
+                            cell_table *table)
+{
+    switch (use) {
+#ifdef ORI_HAS_AVX2_CODE
+    case INSTRUCTIONS_AVX2:
+        match_with_avx2(layouts->first, rows, table);
+        break;
+#endif
+    default:
+        match_portably(layouts->first, rows, table);
+    }
 }

@@ -9,6 +9,7 @@
 #ifndef ORIEL_IO_READ_JSON_LAYOUTS_H
 #define ORIEL_IO_READ_JSON_LAYOUTS_H
 
+#include "io/cpu.h"
 #include "io/read/splitter.h"
 
 /* Zeroed, it knows none. Its size is bounded. */
@@ -32,18 +33,12 @@ void ori_json_layouts_learn(json_layouts *layouts, memory *mem, oriel_text line,
 /*
  * Adds lines to the table from the start of `rows`, and takes them off the block. It stops at the
  * first miss, at the end of the block, or when the table is full.
+ *
+ * It sets only the cells of members that are there, perhaps of the line that misses too.
  */
-void ori_json_layouts_match(const json_layouts *layouts, row_block *rows, cell_table *table);
+void ori_json_layouts_match(instruction_set use, const json_layouts *layouts, row_block *rows,
+                            cell_table *table);
 
 void ori_json_layouts_free(json_layouts *layouts, memory *mem);
-
-/* Makes every field of a row NULL, which is what an absent member is. */
-static inline void ori_json_clear_row(cell_table *table, size_t row, const char *line)
-{
-    for (size_t i = 0; i < table->field_count; i++) {
-        table->fields[i].texts[row] = (oriel_text){line, 0};
-        table->fields[i].nulls[row] = 1;
-    }
-}
 
 #endif

@@ -1,5 +1,5 @@
 /*
- * A mask has one bit for each of 64 bytes, the first byte lowest. An instruction set supplies two
+ * A mask has one bit for each of 64 bytes, the first byte lowest. An instruction set supplies a few
  * primitives, and the rest is written once and inlined into each scanner.
  */
 #include "io/read/scan.h"
@@ -16,6 +16,8 @@ typedef struct primitives {
     uint64_t (*find)(const char *at, char byte);
     /* Bit i of the result is the parity of bits 0 to i. */
     uint64_t (*prefix_parity)(uint64_t mask);
+    /* Of an empty mask it may be anything. */
+    uint32_t (*first_bit)(uint64_t mask);
 } primitives;
 
 typedef struct masks {
@@ -29,6 +31,11 @@ typedef struct masks {
 static ORI_ALWAYS_INLINE uint64_t first_bits(size_t count)
 {
     return count >= MASK_BYTES ? UINT64_MAX : (UINT64_C(1) << count) - 1;
+}
+
+static ORI_ALWAYS_INLINE size_t count_bits(uint64_t mask)
+{
+    return (size_t)__builtin_popcountll(mask);
 }
 
 /* Takes every quote to open or close, then drops the first that cannot open, until none is left. */
@@ -58,12 +65,9 @@ static ORI_ALWAYS_INLINE void resolve_quotes(primitives use, scan_state *state, 
 static ORI_ALWAYS_INLINE bool classify(primitives use, scan_state *state, const char *at,
                                        size_t width, masks *found)
 {
-    *found = (masks){.line_feeds = use.find(at, '\n') & first_bits(width)};
-    if (!state->has_quoting) {
-        return false;
-    }
-    found->delimiters = use.find(at, state->delimiter) & first_bits(width);
-    found->quotes = use.find(at, '"') & first_bits(width);
+    *found = (masks){.line_feeds = use.find(at, '\n') & first_bits(width),
+                     .delimiters = use.find(at, state->delimiter) & first_bits(width),
+                     .quotes = use.find(at, '"') & first_bits(width)};
     if ((found->quotes | state->is_in_quotes | state->is_after_closing_quote) == 0) {
         state->is_in_field = !((found->delimiters | found->line_feeds) >> (width - 1) & 1);
         return false;
@@ -71,6 +75,8 @@ static ORI_ALWAYS_INLINE bool classify(primitives use, scan_state *state, const 
     resolve_quotes(use, state, width, found);
     return true;
 }
+
+/* ---- Surveying ---- */
 
 static ORI_ALWAYS_INLINE void survey_bytes(primitives use, scan_state *state, const char *text,
                                            size_t at, size_t width, row_survey *survey)
@@ -80,10 +86,11 @@ static ORI_ALWAYS_INLINE void survey_bytes(primitives use, scan_state *state, co
     uint64_t row_ends = found.line_feeds & ~found.inside;
     size_t whole_length = at + MASK_BYTES - (size_t)__builtin_clzll(row_ends | 1);
     survey->whole_length = row_ends != 0 ? whole_length : survey->whole_length;
-    survey->line_feeds += (size_t)__builtin_popcountll(found.line_feeds);
+    survey->line_feeds += count_bits(found.line_feeds);
 }
 
-static ORI_ALWAYS_INLINE row_survey survey_with(primitives use, scan_state *state, oriel_text text)
+static ORI_ALWAYS_INLINE row_survey survey_with_quotes(primitives use, scan_state *state,
+                                                       oriel_text text)
 {
     scan_state now = *state;
     row_survey survey = {0};
@@ -98,26 +105,58 @@ static ORI_ALWAYS_INLINE row_survey survey_with(primitives use, scan_state *stat
     return survey;
 }
 
-/* Appends offsets to a list that has room for 64 more. */
-typedef struct lister {
-    uint32_t *next;
-    size_t most; /* of one mask so far */
-} lister;
+static ORI_ALWAYS_INLINE row_survey survey_without_quotes(primitives use, scan_state *state,
+                                                          oriel_text text)
+{
+    size_t count = 0;
+    size_t at = 0;
+    for (; at + MASK_BYTES < text.length; at += MASK_BYTES) {
+        count += count_bits(use.find(text.bytes + at, '\n'));
+    }
+    count += count_bits(use.find(text.bytes + at, '\n') & first_bits(text.length - at));
+    size_t whole_length = count > 0 ? text.length : 0;
+    while (whole_length > 0 && text.bytes[whole_length - 1] != '\n') {
+        whole_length--;
+    }
+    char last = text.bytes[text.length - 1];
+    state->is_in_field = last != '\n' && last != state->delimiter;
+    state->is_after_closing_quote = false;
+    return (row_survey){whole_length, count};
+}
+
+static ORI_ALWAYS_INLINE row_survey survey_with(primitives use, scan_state *state, oriel_text text)
+{
+    bool has_quotes =
+        state->has_quoting && (state->is_in_quotes || memchr(text.bytes, '"', text.length) != NULL);
+    return has_quotes ? survey_with_quotes(use, state, text)
+                      : survey_without_quotes(use, state, text);
+}
+
+/* ---- Indexing ---- */
+
+typedef struct stripe {
+    uint32_t *next_end;
+    size_t most_ends; /* in one mask so far */
+    size_t row_count;
+} stripe;
 
 /* Writes as many offsets as the fullest mask had, and keeps the real ones. A loop that always has
  * the same length costs less than one whose end is mispredicted. */
-static ORI_ALWAYS_INLINE void list_offsets(lister *list, uint64_t mask, uint32_t base, size_t step)
+static ORI_ALWAYS_INLINE void list_field_ends(primitives use, stripe *list, uint64_t mask,
+                                              uint32_t base)
 {
-    size_t count = (size_t)__builtin_popcountll(mask);
-    list->most = ori_max_size(list->most, count);
-    for (size_t i = 0; i < list->most; i += step) {
+    uint32_t *out = list->next_end;
+    size_t count = count_bits(mask);
+    list->next_end += count;
+    list->most_ends = ori_max_size(list->most_ends, count);
+    const uint32_t *end = out + list->most_ends;
+    do {
 #pragma GCC unroll 4
-        for (size_t j = 0; j < step; j++) {
-            list->next[i + j] = base + (uint32_t)(mask != 0 ? __builtin_ctzll(mask) : 64);
+        for (size_t i = 0; i < 4; i++) {
+            *out++ = base + use.first_bit(mask);
             mask &= mask - 1;
         }
-    }
-    list->next += count;
+    } while (out < end);
 }
 
 static ORI_ALWAYS_INLINE void note_quotes(primitives use, const char *text, size_t at,
@@ -131,51 +170,44 @@ static ORI_ALWAYS_INLINE void note_quotes(primitives use, const char *text, size
         junk &= ~(use.find(text + at, '\r') & use.find(text + at + 1, '\n'));
     }
     for (; junk != 0; junk &= junk - 1) {
-        index->junk.items[index->junk.count++] = (uint32_t)at + (uint32_t)__builtin_ctzll(junk);
+        index->junk.items[index->junk.count++] = (uint32_t)at + use.first_bit(junk);
     }
 }
 
 static ORI_ALWAYS_INLINE void index_bytes(primitives use, scan_state *state, const char *text,
-                                          size_t at, size_t width, lister *fields, lister *rows,
-                                          csv_index *index)
+                                          size_t at, size_t width, stripe *list, csv_index *index)
 {
     masks found;
     if (classify(use, state, text + at, width, &found)) {
         note_quotes(use, text, at, &found, index);
     }
-    list_offsets(fields, (found.delimiters | found.line_feeds) & ~found.inside, (uint32_t)at, 4);
-    list_offsets(rows, found.line_feeds & ~found.inside, (uint32_t)at, 2);
-}
-
-static bool make_room_for_stripe(memory *mem, offset_array *offsets)
-{
-    return ori_array_reserve(mem, offsets, offsets->count + STRIPE_BYTES);
+    list_field_ends(use, list, (found.delimiters | found.line_feeds) & ~found.inside, (uint32_t)at);
+    list->row_count += count_bits(found.line_feeds & ~found.inside);
 }
 
 static ORI_ALWAYS_INLINE bool index_with(primitives use, char delimiter, oriel_text text,
                                          memory *mem, csv_index *index)
 {
-    index->field_ends.count = index->row_ends.count = index->junk.count = 0;
-    index->has_quotes = index->has_doubled_quotes = index->has_quoted_line_feeds = false;
-    scan_state state = {.delimiter = delimiter, .has_quoting = true};
+    *index = (csv_index){.field_ends = index->field_ends, .junk = index->junk};
+    offset_array *ends = &index->field_ends;
+    ends->count = index->junk.count = 0;
+    scan_state state = {.delimiter = delimiter};
     for (size_t at = 0; at < text.length;) {
-        if (!make_room_for_stripe(mem, &index->field_ends) ||
-            !make_room_for_stripe(mem, &index->row_ends) ||
-            !make_room_for_stripe(mem, &index->junk)) {
+        if (!ori_array_reserve(mem, ends, ends->count + STRIPE_BYTES) ||
+            !ori_array_reserve(mem, &index->junk, index->junk.count + STRIPE_BYTES)) {
             return false;
         }
-        lister fields = {.next = index->field_ends.items + index->field_ends.count};
-        lister rows = {.next = index->row_ends.items + index->row_ends.count};
+        stripe list = {.next_end = ends->items + ends->count};
         size_t end = ori_min_size(at + STRIPE_BYTES, text.length);
         for (; at + MASK_BYTES <= end; at += MASK_BYTES) {
-            index_bytes(use, &state, text.bytes, at, MASK_BYTES, &fields, &rows, index);
+            index_bytes(use, &state, text.bytes, at, MASK_BYTES, &list, index);
         }
         if (at < end) {
-            index_bytes(use, &state, text.bytes, at, end - at, &fields, &rows, index);
+            index_bytes(use, &state, text.bytes, at, end - at, &list, index);
             at = end;
         }
-        index->field_ends.count = (size_t)(fields.next - index->field_ends.items);
-        index->row_ends.count = (size_t)(rows.next - index->row_ends.items);
+        ends->count = (size_t)(list.next_end - ends->items);
+        index->row_count += list.row_count;
     }
     return true;
 }
@@ -183,7 +215,6 @@ static ORI_ALWAYS_INLINE bool index_with(primitives use, char delimiter, oriel_t
 void ori_csv_index_free(csv_index *index, memory *mem)
 {
     ori_array_free(mem, &index->field_ends);
-    ori_array_free(mem, &index->row_ends);
     ori_array_free(mem, &index->junk);
 }
 
@@ -210,7 +241,12 @@ static inline uint64_t prefix_parity_portably(uint64_t mask)
     return mask;
 }
 
-static const primitives PORTABLE = {find_portably, prefix_parity_portably};
+static inline uint32_t first_bit_portably(uint64_t mask)
+{
+    return (uint32_t)__builtin_ctzll(mask | UINT64_C(1) << 63);
+}
+
+static const primitives PORTABLE = {find_portably, prefix_parity_portably, first_bit_portably};
 
 static row_survey survey_portably(scan_state *state, oriel_text text)
 {
@@ -222,20 +258,12 @@ static bool index_portably(char delimiter, oriel_text rows, memory *mem, csv_ind
     return index_with(PORTABLE, delimiter, rows, mem, index);
 }
 
-const scanner *ori_portable_scanner(void)
-{
-    static const scanner portable = {survey_portably, index_portably};
-    return &portable;
-}
-
 /* ---- AVX2 ---- */
 
-#ifdef __x86_64__
+#ifdef ORI_HAS_AVX2_CODE
 #include <immintrin.h>
 
-#define WITH_AVX2 __attribute__((target("avx2,bmi,popcnt,pclmul")))
-
-WITH_AVX2 static inline uint64_t find_with_avx2(const char *at, char byte)
+ORI_WITH_AVX2 static inline uint64_t find_with_avx2(const char *at, char byte)
 {
     __m256i wanted = _mm256_set1_epi8(byte);
     __m256i low = _mm256_cmpeq_epi8(_mm256_loadu_si256((const __m256i *)at), wanted);
@@ -243,34 +271,38 @@ WITH_AVX2 static inline uint64_t find_with_avx2(const char *at, char byte)
     return (uint32_t)_mm256_movemask_epi8(low) | (uint64_t)_mm256_movemask_epi8(high) << 32;
 }
 
-WITH_AVX2 static inline uint64_t prefix_parity_with_avx2(uint64_t mask)
+ORI_WITH_AVX2 static inline uint64_t prefix_parity_with_avx2(uint64_t mask)
 {
     __m128i product = _mm_clmulepi64_si128(_mm_cvtsi64_si128((int64_t)mask), _mm_set1_epi8(-1), 0);
     return (uint64_t)_mm_cvtsi128_si64(product);
 }
 
-static const primitives AVX2 = {find_with_avx2, prefix_parity_with_avx2};
+ORI_WITH_AVX2 static inline uint32_t first_bit_with_avx2(uint64_t mask)
+{
+    return (uint32_t)_tzcnt_u64(mask);
+}
 
-WITH_AVX2 static row_survey survey_with_avx2(scan_state *state, oriel_text text)
+static const primitives AVX2 = {find_with_avx2, prefix_parity_with_avx2, first_bit_with_avx2};
+
+ORI_WITH_AVX2 static row_survey survey_with_avx2(scan_state *state, oriel_text text)
 {
     return survey_with(AVX2, state, text);
 }
 
-WITH_AVX2 static bool index_with_avx2(char delimiter, oriel_text rows, memory *mem,
-                                      csv_index *index)
+ORI_WITH_AVX2 static bool index_with_avx2(char delimiter, oriel_text rows, memory *mem,
+                                          csv_index *index)
 {
     return index_with(AVX2, delimiter, rows, mem, index);
 }
 #endif
 
-const scanner *ori_fastest_scanner(void)
+const scanner *ori_scanner(instruction_set use)
 {
-#ifdef __x86_64__
-    static const scanner avx2 = {survey_with_avx2, index_with_avx2};
-    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
-        __builtin_cpu_supports("popcnt") && __builtin_cpu_supports("pclmul")) {
-        return &avx2;
-    }
+    static const scanner scanners[] = {
+        [INSTRUCTIONS_PORTABLE] = {survey_portably, index_portably},
+#ifdef ORI_HAS_AVX2_CODE
+        [INSTRUCTIONS_AVX2] = {survey_with_avx2, index_with_avx2},
 #endif
-    return ori_portable_scanner();
+    };
+    return &scanners[use];
 }

@@ -12,6 +12,7 @@
 #include <oriel/batch.h>
 
 #include "base/memory.h"
+#include "io/cpu.h"
 
 enum {
     SCAN_PADDING = 64
@@ -36,23 +37,21 @@ typedef ORI_ARRAY(uint32_t) offset_array;
 /* Offsets in a text of whole CSV rows, each list in rising order. */
 typedef struct csv_index {
     offset_array field_ends; /* delimiters and line feeds */
-    offset_array row_ends;   /* line feeds */
     offset_array junk;       /* bytes that follow a closing quote and may not */
+    size_t row_count;
     bool has_quotes;
     bool has_doubled_quotes;
     bool has_quoted_line_feeds;
 } csv_index;
 
 typedef struct scanner {
-    /* Goes on from `state`, so the text may come in any pieces. */
+    /* Goes on from `state`, so the text may come in any pieces but empty ones. */
     row_survey (*survey)(scan_state *state, oriel_text text);
     /* Replaces the contents of `index`. False without memory. */
     bool (*index)(char delimiter, oriel_text rows, memory *mem, csv_index *index);
 } scanner;
 
-/* The fastest that this processor can run, and the one that any can. They give the same results. */
-const scanner *ori_fastest_scanner(void);
-const scanner *ori_portable_scanner(void);
+const scanner *ori_scanner(instruction_set use);
 
 void ori_csv_index_free(csv_index *index, memory *mem);
 

@@ -25,6 +25,14 @@ typedef struct cell_table {
     arena unescaped; /* the texts that are not in the block as they stand */
 } cell_table;
 
+/* For the rows from `first` to just before `end`, which are on one line each with none between. */
+static inline void ori_number_lines(cell_table *table, size_t first, size_t end, int64_t first_line)
+{
+    for (size_t row = first; row < end; row++) {
+        table->lines[row] = first_line++;
+    }
+}
+
 /* Room for a text that has to be unescaped, or NULL. */
 static inline char *ori_cell_room(cell_table *table, size_t length)
 {

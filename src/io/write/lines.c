@@ -1,10 +1,10 @@
 /*
- * CSV and JSON Lines. In both a row is one line, where each cell follows a fixed prefix: a comma,
- * or a comma and a key. Room is made for a whole chunk first, so the loop over cells checks
- * nothing.
+ * CSV and JSON Lines, in both of which a row is one line of cells with commas between. Room is made
+ * for a whole chunk first, so the loop over cells checks nothing.
  */
 #include <math.h>
 
+#include "io/calendar.h"
 #include "io/words.h"
 #include "io/write/formatter.h"
 
@@ -17,10 +17,10 @@ _Static_assert((int)BLIND_COPY <= (int)TEXT_PADDING, "padded texts are copied bl
 
 typedef struct line_column {
     oriel_type type;
-    oriel_text prefix; /* padded */
-    /* Results come window by window, so a time is mostly the one above it. */
+    oriel_text key; /* in JSON, with its quotes and colon; padded */
+    /* Results come window by window, so a time is mostly the one above it, or on its day. */
     int64_t last_time_ms;
-    size_t last_time_length; /* or 0 */
+    size_t last_time_length;
     char last_time[TIMESTAMP_TEXT_SIZE];
 } line_column;
 
@@ -28,7 +28,7 @@ typedef struct line_formatter {
     formatter base;
     memory *mem;
     const oriel_field *fields;
-    arena prefixes;
+    arena keys;
     size_t row_size; /* the most that a row takes, apart from its texts */
     size_t column_count;
     line_column columns[];
@@ -48,12 +48,6 @@ static inline uint64_t mark_for_csv(uint64_t word)
 {
     return ori_mark_equal(word, ',') | ori_mark_equal(word, '"') | ori_mark_equal(word, '\n') |
            ori_mark_equal(word, '\r');
-}
-
-static inline uint64_t mark_for_json(uint64_t word)
-{
-    return ori_mark_equal(word, '"') | ori_mark_equal(word, '\\') | ori_mark_below(word, ' ') |
-           (word & ori_each_byte(0x80));
 }
 
 /* Whether the text just written has no byte to mark. It loads up to 7 bytes more. */
@@ -125,19 +119,24 @@ static inline char *print_json_text(char *out, oriel_text text, bool is_padded)
 {
     *out++ = '"';
     char *end = copy_text(out, text, is_padded);
-    end = is_plain(out, end, mark_for_json) ? end : print_escaped_json(out, text);
+    end = is_plain(out, end, ori_mark_not_plain_json) ? end : print_escaped_json(out, text);
     *end++ = '"';
     return end;
 }
 
 static inline char *print_time(char *out, line_column *column, int64_t time_ms)
 {
-    if (time_ms != column->last_time_ms || column->last_time_length == 0) {
+    char *text = column->last_time;
+    if (time_ms != column->last_time_ms) {
+        if (ori_floor_div(time_ms, DAY_MS) == ori_floor_div(column->last_time_ms, DAY_MS)) {
+            (void)ori_print_time_of_day(text + column->last_time_length - TIME_OF_DAY_LENGTH,
+                                        (uint32_t)ori_floor_mod(time_ms, DAY_MS));
+        } else {
+            column->last_time_length = (size_t)(ori_print_timestamp(text, time_ms) - text);
+        }
         column->last_time_ms = time_ms;
-        column->last_time_length =
-            (size_t)(ori_print_timestamp(column->last_time, time_ms) - column->last_time);
     }
-    memcpy(out, column->last_time, TIMESTAMP_TEXT_SIZE);
+    memcpy(out, text, TIMESTAMP_TEXT_SIZE);
     return out + column->last_time_length;
 }
 
@@ -188,24 +187,26 @@ static ORI_ALWAYS_INLINE bool add_rows(line_formatter *lines, bool is_json, cons
                                        byte_array *out)
 {
     const size_t column_count = lines->column_count;
+    const size_t row_count = rows->row_count;
     const vector *columns = rows->columns;
-    size_t size = rows->row_count * lines->row_size + 1;
+    size_t size = row_count * lines->row_size + 1;
     for (size_t i = 0; i < column_count; i++) {
-        size +=
-            total_text_length(&columns[i], rows->row_count) * (is_json ? JSON_GROWTH : CSV_GROWTH);
+        size += total_text_length(&columns[i], row_count) * (is_json ? JSON_GROWTH : CSV_GROWTH);
     }
     if (!ori_array_reserve(lines->mem, out, out->count + size)) {
         return false;
     }
     char *at = out->items + out->count;
-    for (size_t row = 0; row < rows->row_count; row++) {
+    for (size_t row = 0; row < row_count; row++) {
         if (is_json) {
             *at++ = '{';
         }
         for (size_t i = 0; i < column_count; i++) {
-            at = copy_text(at, lines->columns[i].prefix, true);
+            at = is_json ? copy_text(at, lines->columns[i].key, true) : at;
             at = print_cell(at, is_json, &lines->columns[i], &columns[i], row);
+            *at++ = ',';
         }
+        at -= column_count > 0;
         if (is_json) {
             *at++ = '}';
         }
@@ -234,7 +235,7 @@ static bool begin_csv(formatter *self, byte_array *out)
         if (!ori_array_reserve(lines->mem, out, out->count + size)) {
             return false;
         }
-        char *at = copy_text(out->items + out->count, lines->columns[i].prefix, true);
+        char *at = stpcpy(out->items + out->count, i > 0 ? "," : "");
         out->count = (size_t)(print_csv_text(at, name, false) - out->items);
     }
     return ori_append_bytes(lines->mem, out, ori_text_of("\n"));
@@ -255,7 +256,7 @@ static size_t size_for(size_t column_count)
 static void free_formatter(formatter *self)
 {
     line_formatter *lines = (line_formatter *)self;
-    ori_arena_free(&lines->prefixes, lines->mem);
+    ori_arena_free(&lines->keys, lines->mem);
     ori_free(lines->mem, lines, size_for(lines->column_count));
 }
 
@@ -263,17 +264,16 @@ static bool set_up_column(line_formatter *lines, size_t index, bool is_json)
 {
     oriel_text name = ori_text_of(lines->fields[index].name);
     char *start =
-        ori_arena_zeroed(&lines->prefixes, lines->mem, JSON_GROWTH * name.length + BLIND_COPY);
+        ori_arena_zeroed(&lines->keys, lines->mem, JSON_GROWTH * name.length + BLIND_COPY);
     if (start == NULL) {
         return false;
     }
-    char *end = stpcpy(start, index > 0 ? "," : "");
-    if (is_json) {
-        end = stpcpy(print_json_text(end, name, false), ":");
-    }
-    lines->columns[index].type = lines->fields[index].type;
-    lines->columns[index].prefix = ori_text_between(start, end);
-    lines->row_size += (size_t)(end - start) + SCALAR_TEXT_SIZE + sizeof "\"\"";
+    char *end = is_json ? stpcpy(print_json_text(start, name, false), ":") : start;
+    line_column *column = &lines->columns[index];
+    *column = (line_column){.type = lines->fields[index].type, .key = ori_text_between(start, end)};
+    column->last_time_length =
+        (size_t)(ori_print_timestamp(column->last_time, 0) - column->last_time);
+    lines->row_size += (size_t)(end - start) + SCALAR_TEXT_SIZE + sizeof "\"\",";
     return true;
 }
 
