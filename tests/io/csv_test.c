@@ -72,6 +72,9 @@ static void checks_the_header(void **state)
     check_reading(&A_AND_B, BYTES("\n\"a\"x,b\n"),
                   "failed: standard input:2: the header has text after a closing quote: "
                   "'\"a\"x,b'\n");
+    check_reading(&A_AND_B, BYTES("a,b,c\r1,2,3\r"),
+                  "failed: standard input:1: the header has a carriage return with no line feed; "
+                  "expected lines that end with LF or CRLF\n");
     check_reading(&(reading){.options.delimiter = '"'}, BYTES("a"),
                   "failed: the delimiter cannot be a quote or a line break\n");
 }

@@ -89,7 +89,14 @@ static oriel_status take_indexed_header(row_block *rows, const csv_index *index,
     }
     for (size_t i = 0, start = 0; i < count; start = ends[i++] + 1) {
         size_t end = ori_min_size(ends[i], raw.length);
-        if (!add_name(ori_text_between(text + start, text + end), mem, store, names)) {
+        oriel_text field = ori_text_between(text + start, text + end);
+        /* Such a file would otherwise be one long header, with no rows. */
+        if (field.bytes[0] != '"' && memchr(field.bytes, '\r', field.length) != NULL) {
+            return ori_fail(err, ORIEL_ERR_IO,
+                            "the header has a carriage return with no line feed; expected lines "
+                            "that end with LF or CRLF");
+        }
+        if (!add_name(field, mem, store, names)) {
             return ori_memory_fail(mem, err);
         }
     }
