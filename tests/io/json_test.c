@@ -60,8 +60,17 @@ static void limits_nesting(void **state)
         add_run(&input, ']', arrays);
         add(&input, "}\n");
     }
+    for (int has_array = 0; has_array <= 1; has_array++) {
+        for (size_t i = 0; i < JSON_DEEPEST; i++) {
+            add(&input, "{\"z\":");
+        }
+        add(&input, has_array ? "[]" : "1");
+        add_run(&input, '}', JSON_DEEPEST);
+        add(&input, "\n");
+    }
     buffer transcript = read_as_file(&A_AND_NESTED, contents(&input));
     assert_contains(transcript.bytes, "1: null null\n2: bad");
+    assert_contains(transcript.bytes, "3: null null\n4: bad");
     assert_contains(transcript.bytes, "nested more than 256 deep");
     free(transcript.bytes);
     free(input.bytes);
@@ -116,6 +125,8 @@ static const char *const VALUES[] = {
     "\"\\ud83d\\ude00\"",
     "\"\xc3\xa9\xe2\x82\xac\xf0\x9f\x98\x80\"",
     "[]",
+    "[ {\"a\": {}, \"\\n\":[true] } ]",
+    "\"\\u0041\\u20AC\\b\\f\\r\\u007f\\u07ff\\uffff\\udbff\\udfff\"",
     "[1,2]",
     "[\"a\", null]",
     "[[1],{\"a\":2}]",
@@ -138,6 +149,10 @@ static const char *const BAD_VALUES[] = {"",
                                          "[1,]",
                                          "[,]",
                                          "[1}",
+                                         "[{1:2}]",
+                                         "[{\"a\"}]",
+                                         "[{\"a\":1,}]",
+                                         "[[1]",
                                          "\"",
                                          "\"\\ud83d\"",
                                          "\"\\ud83d\\u0041\"",
@@ -369,9 +384,12 @@ static bool matches(instruction_set use, const char *value, bool is_wanted, buff
     lines.length = 0;
     add(&lines, "{\"%s\":%s,\"z\":1}\n", key, value);
     row_block rows = {.rows = contents(&lines)};
+    table.mem = &mem;
     table.row_count = 0;
     ori_json_layouts_match(use, &layouts, &rows, &table);
     add_bytes(text, is_wanted && table.row_count == 1 ? field.texts[0] : BYTES(""));
+    ori_arena_free(&table.unescaped, &mem);
+    table.mem = NULL;
     ori_json_layouts_free(&layouts, &mem);
     free(lines.bytes);
     return table.row_count == 1;
@@ -383,11 +401,11 @@ static void layouts_take_usual_values_with_any_instructions(void **state)
         buffer text = {0};
         for (size_t i = 0; i < ORI_COUNT(VALUES); i++) {
             const char *value = VALUES[i];
-            bool is_leaf = strchr(value, '{') == NULL;
+            bool is_leaf = value[0] != '{';
             assert_int_equal(matches(use, value, false, &text), is_leaf);
             text.length = 0;
             bool is_plain = is_leaf && strchr(value, '\\') == NULL;
-            assert_int_equal(matches(use, value, true, &text), is_plain);
+            assert_int_equal(matches(use, value, true, &text), is_leaf);
             size_t quotes = value[0] == '"';
             oriel_text inside = {value + quotes, strlen(value) - 2 * quotes};
             assert_true(!is_plain || ori_text_equals(contents(&text), inside));

@@ -176,7 +176,7 @@ static oriel_status read_layer(text_input *input, layer *from, char *out, size_t
 {
     *got = (arrival){0};
     while (from->signatures != NULL) {
-        bool is_pending;
+        bool is_pending = false;
         ORI_TRY(hold_more(input, from, FIRST_READ, &is_pending, err));
         if (is_pending) {
             return ORIEL_OK;

@@ -116,7 +116,7 @@ oriel_status ori_cutter_next(cutter *self, source_event *event, row_block *out, 
         if (self->surveyed == LONGEST_ROW) {
             return fail_long_row(self, err);
         }
-        arrival got;
+        arrival got = {0};
         ORI_TRY(read_more(self, &got, err));
         if (got.length == 0) {
             *event = got.is_end ? SOURCE_END : SOURCE_PENDING;

@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "io/read/json_layouts.h"
+#include "io/read/json_tokens.h"
 #include "io/read/json_walker.h"
 
 _Static_assert((int)BLOCK_PADDING >= (int)JSON_PADDING, "lines are walked in place");
@@ -130,6 +131,8 @@ static bool visit_member(void *user, const json_member *member)
     for (size_t i = 0; i < table->field_count && leaf.field == NULL; i++) {
         leaf.field = has_name(member, table->fields[i].name) ? &table->fields[i] : NULL;
     }
+    /* A later line may have an array in this place, which must not pass the limit unnoticed. */
+    json->can_learn_line &= member->depth + JSON_DEEPEST_SKIPPED <= JSON_DEEPEST;
     if (is_object(member)) {
         json->can_learn_line &= leaf.field == NULL;
     } else if (json->can_learn_line) {

@@ -22,6 +22,7 @@ typedef struct layout_step {
 /* What an instruction set supplies. Each counts the bytes of some kind at the start of a span. */
 typedef struct primitives {
     size_t (*count_equal)(const char *at, const char *other);
+    size_t (*count_in_line)(const char *at);
     size_t (*count_digits)(const char *at);
     size_t (*count_plain)(const char *at); /* printable ASCII but for quotes and backslashes */
 } primitives;
@@ -90,75 +91,6 @@ void ori_json_layouts_free(json_layouts *layouts, memory *mem)
 
 /* ---- Values. Each function returns the end of a valid one, or NULL. ---- */
 
-/* The code unit of \uXXXX, or -1. */
-static int32_t read_code_unit(const char *at)
-{
-    if (at[0] != '\\' || at[1] != 'u') {
-        return -1;
-    }
-    int32_t unit = 0;
-    for (size_t i = 2; i < 6; i++) {
-        int letter = at[i] | ('a' - 'A');
-        if (!ori_is_digit(at[i]) && (letter < 'a' || letter > 'f')) {
-            return -1;
-        }
-        unit = unit * 16 + (ori_is_digit(at[i]) ? at[i] - '0' : letter - 'a' + 10);
-    }
-    return unit;
-}
-
-static const char *skip_escape(const char *at)
-{
-    if (at[1] != 'u') {
-        return at[1] != '\0' && strchr("\"\\/bfnrt", at[1]) != NULL ? at + 2 : NULL;
-    }
-    int32_t unit = read_code_unit(at);
-    if (unit < 0xd800 || unit > 0xdfff) {
-        return unit >= 0 ? at + 6 : NULL;
-    }
-    int32_t low = read_code_unit(at + 6);
-    return unit < 0xdc00 && low >= 0xdc00 && low <= 0xdfff ? at + 12 : NULL;
-}
-
-static const char *skip_special_character(const char *at, bool may_have_escapes)
-{
-    if (*at == '\\') {
-        return may_have_escapes ? skip_escape(at) : NULL;
-    }
-    uint32_t code_point;
-    size_t length = (*at & 0x80) != 0 ? ori_decode_utf8(at, 4, &code_point) : 0;
-    return length > 0 ? at + length : NULL;
-}
-
-static ORI_ALWAYS_INLINE const char *skip_string(primitives use, const char *at,
-                                                 bool may_have_escapes)
-{
-    for (at++; at != NULL;) {
-        size_t length = use.count_plain(at);
-        at += length;
-        if (ORI_LIKELY(*at == '"')) {
-            return at + 1;
-        }
-        if (length < SPAN) {
-            at = skip_special_character(at, may_have_escapes);
-        }
-    }
-    return NULL;
-}
-
-/* An array with no array or object in it. */
-static ORI_ALWAYS_INLINE const char *skip_flat_array(primitives use, const char *at)
-{
-    if (at[1] == ']') {
-        return at + 2;
-    }
-    do {
-        at += at[1] == ' ' ? 2 : 1;
-        at = *at == '"' ? skip_string(use, at, true) : ori_json_skip_bare_value(at);
-    } while (at != NULL && *at == ',');
-    return at != NULL && *at == ']' ? at + 1 : NULL;
-}
-
 static inline const char *keep(field_cells *field, size_t row, oriel_text text, bool is_null,
                                const char *end)
 {
@@ -169,8 +101,26 @@ static inline const char *keep(field_cells *field, size_t row, oriel_text text, 
     return end;
 }
 
+static const char *take_unusual_string(const char *at, field_cells *field, cell_table *table,
+                                       size_t row)
+{
+    const char *end = ori_json_skip_string(at);
+    if (end == NULL || field == NULL) {
+        return end;
+    }
+    oriel_text text = ori_text_between(at + 1, end - 1);
+    if (memchr(text.bytes, '\\', text.length) != NULL) {
+        char *room = ori_cell_room(table, text.length);
+        if (room == NULL) {
+            return NULL;
+        }
+        text = ori_text_between(room, ori_json_unescape(text.bytes, end - 1, room));
+    }
+    return keep(field, row, text, false, end);
+}
+
 static ORI_ALWAYS_INLINE const char *take_value(primitives use, const char *at, field_cells *field,
-                                                size_t row)
+                                                cell_table *table, size_t row)
 {
     if (*at >= '1' && *at <= '9') {
         const char *end = at + use.count_digits(at);
@@ -179,11 +129,17 @@ static ORI_ALWAYS_INLINE const char *take_value(primitives use, const char *at, 
         }
     }
     if (*at == '"') {
-        /* A wanted string with escapes is left to the walker, which unescapes it. */
-        const char *end = skip_string(use, at, field == NULL);
-        return end == NULL ? NULL : keep(field, row, ori_text_between(at + 1, end - 1), false, end);
+        const char *end = at + 1;
+        size_t length;
+        do {
+            length = use.count_plain(end);
+            end += length;
+        } while (length == SPAN);
+        return ORI_LIKELY(*end == '"')
+                   ? keep(field, row, ori_text_between(at + 1, end), false, end + 1)
+                   : take_unusual_string(at, field, table, row);
     }
-    const char *end = *at == '[' ? skip_flat_array(use, at) : ori_json_skip_bare_value(at);
+    const char *end = *at == '[' ? ori_json_skip_array(at) : ori_json_skip_bare_value(at);
     return end == NULL ? NULL : keep(field, row, ori_text_between(at, end), *at == 'n', end);
 }
 
@@ -198,17 +154,27 @@ static ORI_ALWAYS_INLINE bool has_literal(primitives use, const layout_step *ste
             memcmp(at, step->literal, step->length) == 0);
 }
 
-/* Returns the start of the next line, or NULL. No value or literal has a line feed inside it, so
- * a match cannot run on into another line. */
-static ORI_ALWAYS_INLINE const char *match_line(primitives use, const layout_step *step,
-                                                const char *at, const char *block_end, size_t row)
+/* A match ends here too. But knowing it beforehand lets the processor start on the next line. */
+static ORI_ALWAYS_INLINE const char *find_next_line(primitives use, const char *at)
+{
+    for (;; at += SPAN) {
+        size_t length = use.count_in_line(at);
+        if (length < SPAN) {
+            return at + length + 1;
+        }
+    }
+}
+
+/* No value or literal has a line feed inside it, so a match cannot run on into another line. */
+static ORI_ALWAYS_INLINE bool match_line(primitives use, const layout_step *step, const char *at,
+                                         const char *block_end, cell_table *table, size_t row)
 {
     while (step != NULL) {
         if (ORI_LIKELY(has_literal(use, step, at, block_end))) {
             if (step->ends_line) {
-                return at + step->length;
+                return true;
             }
-            const char *end = take_value(use, at + step->length, step->field, row);
+            const char *end = take_value(use, at + step->length, step->field, table, row);
             if (ORI_LIKELY(end != NULL)) {
                 at = end;
                 step = step->next;
@@ -217,7 +183,7 @@ static ORI_ALWAYS_INLINE const char *match_line(primitives use, const layout_ste
         }
         step = step->alternative;
     }
-    return NULL;
+    return false;
 }
 
 static ORI_ALWAYS_INLINE void match_with(primitives use, const layout_step *first, row_block *rows,
@@ -227,8 +193,8 @@ static ORI_ALWAYS_INLINE void match_with(primitives use, const layout_step *firs
     const char *end = at + rows->rows.length;
     size_t row = table->row_count;
     for (; row < CHUNK_ROWS && at < end; row++) {
-        const char *next = match_line(use, first, at, end, row);
-        if (next == NULL) {
+        const char *next = find_next_line(use, at);
+        if (!match_line(use, first, at, end, table, row)) {
             break;
         }
         table->raw_rows[row] = ori_line_text(at, next - 1);
@@ -248,6 +214,17 @@ static inline size_t count_equal_portably(const char *at, const char *other)
         uint64_t difference = ori_load_word(at + i) ^ ori_load_word(other + i);
         if (difference != 0) {
             return i + ori_first_mark(difference);
+        }
+    }
+    return SPAN;
+}
+
+static inline size_t count_in_line_portably(const char *at)
+{
+    for (size_t i = 0; i < SPAN; i += 8) {
+        uint64_t marks = ori_mark_equal(ori_load_word(at + i), '\n');
+        if (marks != 0) {
+            return i + ori_first_mark(marks);
         }
     }
     return SPAN;
@@ -277,7 +254,8 @@ static inline size_t count_plain_portably(const char *at)
 
 static void match_portably(const layout_step *first, row_block *rows, cell_table *table)
 {
-    const primitives portable = {count_equal_portably, count_digits_portably, count_plain_portably};
+    const primitives portable = {count_equal_portably, count_in_line_portably,
+                                 count_digits_portably, count_plain_portably};
     match_with(portable, first, rows, table);
 }
 
@@ -302,6 +280,11 @@ ORI_WITH_AVX2 static inline size_t count_equal_with_avx2(const char *at, const c
     return _tzcnt_u32(~(uint32_t)_mm256_movemask_epi8(equal));
 }
 
+ORI_WITH_AVX2 static inline size_t count_in_line_with_avx2(const char *at)
+{
+    return count_until(_mm256_cmpeq_epi8(load_span(at), _mm256_set1_epi8('\n')));
+}
+
 ORI_WITH_AVX2 static inline size_t count_digits_with_avx2(const char *at)
 {
     __m256i values = _mm256_sub_epi8(load_span(at), _mm256_set1_epi8('0'));
@@ -321,7 +304,8 @@ ORI_WITH_AVX2 static inline size_t count_plain_with_avx2(const char *at)
 ORI_WITH_AVX2 static void match_with_avx2(const layout_step *first, row_block *rows,
                                           cell_table *table)
 {
-    const primitives avx2 = {count_equal_with_avx2, count_digits_with_avx2, count_plain_with_avx2};
+    const primitives avx2 = {count_equal_with_avx2, count_in_line_with_avx2, count_digits_with_avx2,
+                             count_plain_with_avx2};
     match_with(avx2, first, rows, table);
 }
 #endif

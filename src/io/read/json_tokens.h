@@ -1,11 +1,24 @@
 /*
- * The JSON values that have no quotes or brackets. The text ends with a line feed, and eight bytes
- * beyond that can be loaded. Each function returns the end of what it skipped, or NULL.
+ * Checking JSON values in place. The text ends with a line feed, and eight bytes beyond that can be
+ * loaded. Each ori_json_skip function returns the end of a valid value, or NULL.
  */
 #ifndef ORIEL_IO_READ_JSON_TOKENS_H
 #define ORIEL_IO_READ_JSON_TOKENS_H
 
 #include "io/words.h"
+
+enum {
+    JSON_DEEPEST_SKIPPED = 16
+};
+
+/* `at` is the opening quote. */
+const char *ori_json_skip_string(const char *at);
+
+/* Copies the inside of a valid string, which never grows, and returns the copy's end. */
+char *ori_json_unescape(const char *at, const char *end, char *out);
+
+/* It may decline a valid array that is deeper than JSON_DEEPEST_SKIPPED or oddly spaced. */
+const char *ori_json_skip_array(const char *at);
 
 static ORI_ALWAYS_INLINE const char *ori_json_skip_digits(const char *at)
 {
@@ -37,6 +50,7 @@ static ORI_ALWAYS_INLINE const char *ori_json_skip_number(const char *at)
     return at;
 }
 
+/* A number, null, true or false. */
 static ORI_ALWAYS_INLINE const char *ori_json_skip_bare_value(const char *at)
 {
     if (*at <= '9') {

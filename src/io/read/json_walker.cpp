@@ -99,6 +99,7 @@ error_code walk_value(json_walker &walker, ondemand::document &line, ondemand::v
     } else if (ori_json_skip_bare_value(start) != start + member.source.length) {
         return simdjson::NUMBER_ERROR;
     }
+    member.depth = at.depth;
     member.name = {walker.name.data(), walker.name.size()};
     return !at.is_named || walker.visit(walker.user, &member) ? simdjson::SUCCESS
                                                               : simdjson::MEMALLOC;

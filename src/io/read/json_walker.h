@@ -15,6 +15,7 @@ typedef struct json_member {
     oriel_text name;   /* dotted; valid during the visit */
     oriel_text source; /* the value as it stands in the line */
     oriel_text text;   /* the contents of a string, valid during the visit; else the source */
+    int depth;         /* the objects around it */
 } json_member;
 
 /* Comes to the members of an object before the object. Returns false without memory. */
