@@ -53,7 +53,6 @@ add_library(oriel_io STATIC
 target_include_directories(oriel_io SYSTEM PRIVATE ${ZSTD_INCLUDE_DIR})
 target_link_libraries(oriel_io PUBLIC oriel_core
                       PRIVATE Iconv::Iconv simdjson::simdjson absl::time ${ZSTD_LIBRARY})
-set_target_properties(oriel_io PROPERTIES CXX_EXTENSIONS OFF)
 oriel_warnings(oriel_io)
 
 if(ISAL_INCLUDE_DIR AND ISAL_LIBRARY)
