@@ -72,6 +72,6 @@ oriel_status ori_aggregation_describe(const aggregation *group, pool *store,
 
 void ori_aggregation_free(aggregation *group, pool *store)
 {
-    ori_array_free(&store->mem, &group->inputs);
+    ori_expression_list_free(&group->inputs, store);
     ori_array_free(&store->mem, &group->calls);
 }

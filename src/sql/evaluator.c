@@ -410,7 +410,7 @@ void ori_evaluator_free(evaluator *machine)
     if (machine == NULL) {
         return;
     }
-    for (size_t i = 0; i < machine->root_count; i++) {
+    for (size_t i = 0; machine->roots != NULL && i < machine->root_count; i++) {
         release(&machine->steps, &machine->roots[i]);
     }
     ori_pool_free(&machine->steps);

@@ -40,6 +40,11 @@ oriel_type ori_expression_field_type(const expression *node)
     return varies || node->type == ORIEL_NULL ? TYPE_ANY : node->type;
 }
 
+bool ori_expression_list_add(expression_list *list, pool *store, const expression *node)
+{
+    return ori_array_push(&store->mem, list, node); /* NOLINT(bugprone-sizeof-expression) */
+}
+
 bool ori_expression_list_intern(expression_list *list, pool *store, const expression *node,
                                 size_t *index)
 {
@@ -48,5 +53,10 @@ bool ori_expression_list_intern(expression_list *list, pool *store, const expres
             return true;
         }
     }
-    return ori_array_push(&store->mem, list, node);
+    return ori_expression_list_add(list, store, node);
+}
+
+void ori_expression_list_free(expression_list *list, pool *store)
+{
+    ori_array_free(&store->mem, list); /* NOLINT(bugprone-sizeof-expression) */
 }

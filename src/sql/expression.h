@@ -60,8 +60,13 @@ oriel_type ori_expression_field_type(const expression *node);
 /* Its memory comes from the `mem` of the pool that holds the expressions. */
 typedef ORI_ARRAY(const expression *) expression_list;
 
-/* Finds an equal expression in the list, or else adds this one. False without memory. */
+/* False without memory. */
+bool ori_expression_list_add(expression_list *list, pool *store, const expression *node);
+
+/* Finds an equal expression in the list, or else adds this one. */
 bool ori_expression_list_intern(expression_list *list, pool *store, const expression *node,
                                 size_t *index);
+
+void ori_expression_list_free(expression_list *list, pool *store);
 
 #endif

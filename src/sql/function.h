@@ -35,8 +35,8 @@ typedef struct batch_call {
 
 typedef struct function {
     const char *name;
-    uint8_t least_arguments;
-    uint8_t most_arguments;
+    unsigned least_arguments;
+    unsigned most_arguments;
     oriel_type parameters[LISTED_PARAMETERS]; /* the last that is given stands for the rest */
     oriel_type result;
 

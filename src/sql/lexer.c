@@ -24,10 +24,10 @@ static bool at_end(const lexer *input)
 static bool accept(lexer *input, const char *spelling)
 {
     size_t length = strlen(spelling);
-    for (size_t i = 0; i < length; i++) {
-        if (peek(input, i) != (unsigned char)spelling[i]) {
-            return false;
-        }
+    oriel_text text = input->source->text;
+    if (length > text.length - input->offset ||
+        memcmp(text.bytes + input->offset, spelling, length) != 0) {
+        return false;
     }
     input->offset += length;
     return true;
