@@ -88,6 +88,10 @@ static oriel_status start(player *p, oriel_error *err)
     define(d, &p->scenario->header, p->options->allocator);
     unsigned strategy = p->options->general ? ORIEL_GENERAL_STRATEGY : 0;
     oriel_spec_flags(d->spec, ORIEL_MANUAL_CLOCK | strategy);
+    if (p->options->restart_every != 0) {
+        /* Snapshots are then small, and keys share their groups. */
+        oriel_spec_key_groups(d->spec, 3, NULL);
+    }
     p->sink = (oriel_sink){
         .size = sizeof p->sink,
         .user = p,
