@@ -88,9 +88,9 @@ typedef enum oriel_layout {
 typedef struct oriel_column {
     const void *cells;
     oriel_layout layout;
-    uint32_t width;          /* of ORIEL_LAYOUT_CHARS */
-    size_t stride;           /* bytes from one cell to the next; 0 if they are packed */
-    size_t start;            /* applies to `validity` too */
+    uint32_t width; /* of a cell; needed for ORIEL_LAYOUT_CHARS, and otherwise checked or 0 */
+    size_t stride;  /* bytes from one cell to the next; 0 if they are packed */
+    size_t start;   /* applies to `validity` too */
     const uint8_t *validity; /* Arrow's bitmap, where a clear bit is NULL; optional */
     const void *bytes;       /* of the two offset layouts */
 } oriel_column;

@@ -53,6 +53,9 @@ bool ori_array_grow(memory *mem, void *items_pointer, size_t *capacity, size_t w
 void ori_array_shrink(memory *mem, void *items_pointer, size_t *capacity, size_t count,
                       size_t item_size);
 
+/* The struct that has `pointer` as its `member`. */
+#define ORI_CONTAINER(pointer, type, member) ((type *)((char *)(pointer)-offsetof(type, member)))
+
 static inline size_t ori_align8(size_t size)
 {
     return (size + 7) & ~(size_t)7;

@@ -1,0 +1,97 @@
+#include "base/key_batch.h"
+
+/* The high `count` bytes of a word, for a count that may be below 0 or above 8. */
+static inline uint64_t high_bytes(ptrdiff_t count)
+{
+#define HIGH(bytes) (~UINT64_C(0) << (64 - 8 * (bytes)))
+    static const uint64_t masks[] = {
+        0,       0,       0,       0,       0,       0,       0,       0,
+        0,       HIGH(1), HIGH(2), HIGH(3), HIGH(4), HIGH(5), HIGH(6), HIGH(7),
+        HIGH(8), HIGH(8), HIGH(8), HIGH(8), HIGH(8), HIGH(8), HIGH(8), HIGH(8),
+    };
+#undef HIGH
+    return masks[count + 8];
+}
+
+/* The text is shorter than KEY_INLINE. Padding spares the branches on its length. */
+static inline key short_text_key(oriel_text text, bool padded)
+{
+    key bare;
+    if (padded) {
+        bare.head = ori_load64(text.bytes) & high_bytes((ptrdiff_t)text.length);
+        bare.tail = ori_load64(text.bytes + 8) & high_bytes((ptrdiff_t)text.length - 8);
+    } else {
+        bare = ori_key_from_bytes((const uint8_t *)text.bytes, text.length);
+    }
+    return (key){.head = (uint64_t)ORIEL_TEXT << 56 | bare.head >> 8,
+                 .tail = bare.head << 56 | bare.tail >> 8 | (text.length + 1)};
+}
+
+static bool encode_row(key_batch *batch, const chunk *rows, size_t row, const size_t *columns,
+                       size_t column_count, memory *mem)
+{
+    oriel_value values[MAX_KEY_COLUMNS];
+    for (size_t i = 0; i < column_count; i++) {
+        values[i] = ori_vector_value(&rows->columns[columns[i]], row);
+    }
+    return ori_key_encode(values, column_count, &batch->long_keys, mem, &batch->keys[row]);
+}
+
+static bool encode_texts(key_batch *batch, const chunk *rows, size_t column, memory *mem)
+{
+    const vector texts = rows->columns[column];
+    const size_t count = rows->row_count;
+    for (size_t row = 0; row < count; row++) {
+        if (ORI_LIKELY(texts.texts[row].length < KEY_INLINE && !ori_vector_is_null(&texts, row))) {
+            batch->keys[row] = short_text_key(texts.texts[row], texts.padded);
+        } else if (!encode_row(batch, rows, row, &column, 1, mem)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool encode_all(key_batch *batch, const chunk *rows, const size_t *columns,
+                       size_t column_count, memory *mem)
+{
+    const size_t count = rows->row_count;
+    if (column_count == 0) {
+        memset(batch->keys, 0, count * sizeof batch->keys[0]);
+        return true;
+    }
+    const vector first = rows->columns[columns[0]];
+    if (column_count == 1 && first.storage == ORIEL_TEXT) {
+        return encode_texts(batch, rows, columns[0], mem);
+    }
+    if (column_count == 1 && first.storage == ORIEL_INT64 && first.nulls == NULL) {
+        for (size_t row = 0; row < count; row++) {
+            batch->keys[row] = ori_key_from_integer(first.integers[row]);
+        }
+        return true;
+    }
+    for (size_t row = 0; row < count; row++) {
+        if (!encode_row(batch, rows, row, columns, column_count, mem)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool ori_key_batch_fill(key_batch *batch, const chunk *rows, const size_t *columns,
+                        size_t column_count, const hash_secret *secret, memory *mem)
+{
+    if (rows->row_count == 0) {
+        return true;
+    }
+    ori_arena_reset(&batch->long_keys, mem);
+    if (!encode_all(batch, rows, columns, column_count, mem)) {
+        return false;
+    }
+    ori_hash_keys(secret, batch->keys, rows->row_count, batch->hashes);
+    return true;
+}
+
+void ori_key_batch_free(key_batch *batch, memory *mem)
+{
+    ori_arena_free(&batch->long_keys, mem);
+}

@@ -1,0 +1,25 @@
+/* The keys of one chunk's rows, encoded and hashed in tight loops before any table is touched. */
+#ifndef ORIEL_BASE_KEY_BATCH_H
+#define ORIEL_BASE_KEY_BATCH_H
+
+#include "base/chunk.h"
+#include "base/hash.h"
+
+enum {
+    MAX_KEY_COLUMNS = 64,
+    KEY_LOOKAHEAD = 16, /* `hashes` can be read this far past the last row, for prefetching */
+};
+
+typedef struct key_batch {
+    key keys[CHUNK_ROWS];
+    uint64_t hashes[CHUNK_ROWS + KEY_LOOKAHEAD];
+    arena long_keys;
+} key_batch;
+
+/* The keys are valid until the next call. False without memory. */
+bool ori_key_batch_fill(key_batch *batch, const chunk *rows, const size_t *columns,
+                        size_t column_count, const hash_secret *secret, memory *mem);
+
+void ori_key_batch_free(key_batch *batch, memory *mem);
+
+#endif

@@ -1,0 +1,159 @@
+/*
+ * A radix sort on eight bytes of each key, taken from where the keys start to differ and kept
+ * beside the pointer, so that the passes do not touch the entries. Keys that tie on those bytes go
+ * round again, and after a few rounds to a merge sort, which bounds the stack.
+ */
+#include "base/key_sort.h"
+
+enum {
+    FEW_ITEMS = 24,
+    RADIX_ROUNDS = 6,
+    FETCH_AHEAD = 16,
+};
+
+static void merge_sort(sort_item *items, sort_item *spare, size_t count)
+{
+    if (count < 2) {
+        return;
+    }
+    size_t half = count / 2;
+    merge_sort(items, spare, half);
+    merge_sort(items + half, spare, count - half);
+    memcpy(spare, items, half * sizeof *items);
+    for (size_t left = 0, right = half, out = 0; left < half; out++) {
+        bool right_is_less =
+            right < count && ori_key_compare(items[right].entry, spare[left].entry) < 0;
+        items[out] = right_is_less ? items[right++] : spare[left++];
+    }
+}
+
+static void insert_by_word(sort_item *items, size_t count)
+{
+    for (size_t i = 1; i < count; i++) {
+        sort_item item = items[i];
+        size_t at = i;
+        for (; at > 0 && items[at - 1].word > item.word; at--) {
+            items[at] = items[at - 1];
+        }
+        items[at] = item;
+    }
+}
+
+static void sort_by_word(sort_item *items, sort_item *spare, size_t count)
+{
+    if (count <= FEW_ITEMS) {
+        insert_by_word(items, count);
+        return;
+    }
+    uint64_t differing = 0;
+    for (size_t i = 1; i < count; i++) {
+        differing |= items[i].word ^ items[0].word;
+    }
+    if (differing == 0) {
+        return;
+    }
+    int shift = differing < 256 ? 0 : 56 - __builtin_clzll(differing);
+    size_t ends[256] = {0};
+    for (size_t i = 0; i < count; i++) {
+        ends[items[i].word >> shift & 0xff]++;
+    }
+    for (size_t digit = 0, start = 0; digit < 256; digit++) {
+        size_t size = ends[digit];
+        ends[digit] = start;
+        start += size;
+    }
+    for (size_t i = 0; i < count; i++) {
+        spare[ends[items[i].word >> shift & 0xff]++] = items[i];
+    }
+    memcpy(items, spare, count * sizeof *items);
+    for (size_t digit = 0, start = 0; digit < 256; start = ends[digit++]) {
+        if (ends[digit] - start > 1) {
+            sort_by_word(items + start, spare, ends[digit] - start);
+        }
+    }
+}
+
+/* Eight bytes of the key from `offset` on, padded with zeros. */
+static inline uint64_t word_at(const key *k, size_t offset)
+{
+    size_t length = ori_key_length(k);
+    if (offset >= length) {
+        return 0;
+    }
+    if (ori_key_is_long(k)) {
+        return ori_load_partial(k->bytes + offset, ori_min_size(length - offset, 8));
+    }
+    uint64_t tail = k->tail & ~UINT64_C(0xff);
+    if (offset >= 8) {
+        return tail << (8 * offset - 64);
+    }
+    return offset == 0 ? k->head : k->head << 8 * offset | tail >> (64 - 8 * offset);
+}
+
+/* Loads the words at `offset`, and returns the bits in which they differ. */
+static uint64_t load_words(sort_item *items, size_t count, size_t offset)
+{
+    uint64_t first = word_at(items[0].entry, offset);
+    uint64_t differing = 0;
+    for (size_t i = 0; i < count; i++) {
+        __builtin_prefetch(items[ori_min_size(i + FETCH_AHEAD, count - 1)].entry);
+        items[i].word = word_at(items[i].entry, offset);
+        differing |= items[i].word ^ first;
+    }
+    return differing;
+}
+
+/* The keys agree on their first `offset` bytes. */
+static void sort_from(sort_item *items, sort_item *spare, size_t count, size_t offset, int rounds)
+{
+    if (count <= FEW_ITEMS || rounds == 0) {
+        merge_sort(items, spare, count);
+        return;
+    }
+    uint64_t differing = load_words(items, count, offset);
+    if (differing < UINT64_C(1) << 32) {
+        offset += differing == 0 ? 8 : (size_t)__builtin_clzll(differing) / 8;
+        sort_from(items, spare, count, offset, rounds - 1);
+        return;
+    }
+    sort_by_word(items, spare, count);
+    for (size_t start = 0, end = 1; start < count; start = end++) {
+        while (end < count && items[end].word == items[start].word) {
+            end++;
+        }
+        if (end - start > 1) {
+            sort_from(items + start, spare, end - start, offset + 8, rounds - 1);
+        }
+    }
+}
+
+bool ori_key_sort(sort_list *list, memory *mem)
+{
+    if (list->count < 2) {
+        return true;
+    }
+    if (!ori_array_reserve(mem, list, 2 * list->count)) {
+        return false;
+    }
+    sort_from(list->items, list->items + list->count, list->count, 0, RADIX_ROUNDS);
+    return true;
+}
+
+bool ori_key_sort_table(const key_table *table, sort_list *list, memory *mem)
+{
+    list->count = 0;
+    if (table->count == 0) {
+        return true;
+    }
+    if (!ori_array_reserve(mem, list, 2 * table->count)) {
+        return false;
+    }
+    /* Half of the slots are free at random, so a branch on each would be mispredicted. */
+    size_t count = 0;
+    for (size_t at = 0; at < table->capacity; at++) {
+        list->items[count].entry = table->slots[at].entry;
+        count += table->slots[at].entry != NULL;
+    }
+    list->count = count;
+    return ori_key_sort(list, mem);
+}
