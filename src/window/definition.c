@@ -1,0 +1,140 @@
+#include "window/definition.h"
+
+#include <inttypes.h>
+
+enum {
+    MOST_WINDOWS_OF_A_ROW = 10000000 /* Flink's limit */
+};
+
+static oriel_status refuse(oriel_error *err, const char *reason)
+{
+    return ori_fail(err, ORIEL_ERR_INVALID, "%s", reason);
+}
+
+bool ori_definition_has_default_trigger(const definition *def)
+{
+    return ori_windows_are_timed(&def->windows) && def->trigger_count == 1 &&
+           def->triggers[0].kind == TRIGGER_AT_END && def->triggers[0].domain == def->domain;
+}
+
+static oriel_status complete_windows(definition *def, oriel_error *err)
+{
+    const windows_def *windows = &def->windows;
+    if (windows->kind == WINDOWS_UNSET) {
+        return refuse(err, "no windows are chosen: call oriel_spec_tumbling or one of its kind");
+    }
+    if (!ori_windows_are_timed(windows)) {
+        def->domain = ORIEL_PROCESSING_TIME;
+    }
+    if (def->domain == ORIEL_PROCESSING_TIME) {
+        def->lateness_ms = 0;
+    } else if (def->time_column == NO_COLUMN) {
+        return refuse(err, "time windows need oriel_spec_time or oriel_spec_processing_time");
+    }
+    int64_t overlap = windows->kind == WINDOWS_GRID ? windows->grid.size / windows->grid.step : 1;
+    if (def->domain == ORIEL_EVENT_TIME && overlap > MOST_WINDOWS_OF_A_ROW) {
+        return ori_fail(err, ORIEL_ERR_INVALID,
+                        "each row would be in %" PRId64 " windows; the limit is %d", overlap,
+                        MOST_WINDOWS_OF_A_ROW);
+    }
+    return ORIEL_OK;
+}
+
+static const char *why_trigger_cannot_merge(const trigger_def *trigger)
+{
+    switch (trigger->kind) {
+    case TRIGGER_DELTA:
+        return "the delta trigger";
+    case TRIGGER_NEVER:
+        return "the trigger that never fires";
+    case TRIGGER_TIMEOUT:
+        return "a trigger with a timeout";
+    case TRIGGER_CUSTOM:
+        return trigger->ops.on_merge == NULL ? "a trigger without on_merge" : NULL;
+    default:
+        return NULL;
+    }
+}
+
+static oriel_status complete_trigger(definition *def, oriel_error *err)
+{
+    if (def->windows.kind == WINDOWS_NUMBERED && def->trigger_count > 0) {
+        return refuse(err, "numbered windows fire when they are full, and take no trigger");
+    }
+    bool is_timed = ori_windows_are_timed(&def->windows);
+    if (def->trigger_count == 0) {
+        def->triggers[def->trigger_count++] =
+            (trigger_def){.kind = is_timed ? TRIGGER_AT_END : TRIGGER_NEVER, .domain = def->domain};
+    }
+    const trigger_def *core = &def->triggers[0];
+    if (core->kind == TRIGGER_AT_END && core->domain == ORIEL_PROCESSING_TIME && !is_timed) {
+        return refuse(err, "the clock never reaches the end of the global window");
+    }
+    if (core->kind == TRIGGER_EVERY && core->domain == ORIEL_EVENT_TIME &&
+        def->time_column == NO_COLUMN) {
+        return refuse(err, "a trigger that repeats in event time needs a time column");
+    }
+    for (size_t i = 0; i < def->trigger_count && ori_windows_merge(&def->windows); i++) {
+        const char *name = why_trigger_cannot_merge(&def->triggers[i]);
+        if (name != NULL) {
+            return ori_fail(err, ORIEL_ERR_INVALID, "sessions merge, and %s cannot", name);
+        }
+    }
+    return ORIEL_OK;
+}
+
+static oriel_status check_function(const definition *def, oriel_error *err)
+{
+    bool has_process = def->process.ops.process != NULL;
+    if (def->side_output_count > 0 && !has_process) {
+        return refuse(err, "only a process function can write to a side output");
+    }
+    /* With an evictor it is the stored rows that merge. */
+    if (!ori_windows_merge(&def->windows) || def->evictor.kind != EVICTOR_NONE) {
+        return ORIEL_OK;
+    }
+    for (size_t i = 0; i < def->aggregate_count; i++) {
+        if (!def->aggregates[i].can_merge) {
+            return refuse(err, "sessions merge, and a fold or an aggregate without merge cannot");
+        }
+    }
+    return ORIEL_OK;
+}
+
+static oriel_status complete_key_groups(definition *def, oriel_error *err)
+{
+    if (def->owned_group_count == 0) {
+        def->owned_group_count = def->group_count;
+    }
+    if ((uint64_t)def->first_owned_group + def->owned_group_count > def->group_count) {
+        return ori_fail(err, ORIEL_ERR_INVALID,
+                        "cannot own %" PRIu32 " key groups from %" PRIu32 " on: there are %" PRIu32,
+                        def->owned_group_count, def->first_owned_group, def->group_count);
+    }
+    def->key_columns[def->key_count] = def->group_column;
+    return ORIEL_OK;
+}
+
+static void simplify_last_firing(definition *def)
+{
+    bool fires_at_end = ori_definition_has_default_trigger(def);
+    if (def->windows.is_counted || (fires_at_end && def->lateness_ms == 0)) {
+        def->last_firing_only = false;
+    }
+    if (def->last_firing_only && fires_at_end && def->evictor.kind == EVICTOR_NONE &&
+        !def->keep_firing_kinds) {
+        def->watermark_lag_ms = def->lateness_ms;
+        def->lateness_ms = 0;
+        def->last_firing_only = false;
+    }
+}
+
+oriel_status ori_definition_complete(definition *def, oriel_error *err)
+{
+    ORI_TRY(complete_windows(def, err));
+    ORI_TRY(complete_trigger(def, err));
+    ORI_TRY(check_function(def, err));
+    ORI_TRY(complete_key_groups(def, err));
+    simplify_last_firing(def);
+    return ORIEL_OK;
+}

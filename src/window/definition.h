@@ -1,0 +1,188 @@
+/*
+ * What a spec says, with names resolved to columns. An operator has its own copy of this struct;
+ * what the struct points to never changes, and lives as long as the spec is held.
+ */
+#ifndef ORIEL_WINDOW_DEFINITION_H
+#define ORIEL_WINDOW_DEFINITION_H
+
+#include <oriel/window.h>
+
+#include "base/key_batch.h"
+#include "base/wire.h"
+#include "window/grid.h"
+
+#define NO_COLUMN SIZE_MAX
+
+/* The longest grid over row numbers, which keeps those numbers far from overflow. */
+#define MOST_COUNTED_ROWS (INT64_C(1) << 60)
+
+enum {
+    MAX_TRIGGERS = 8, /* one, and those that wrap it */
+    MAX_FIELDS = 4096,
+    MAX_KEY_GROUPS = 32768,
+};
+
+typedef struct schema {
+    const oriel_field *fields;
+    size_t count;
+} schema;
+
+/* State that the user's callbacks keep. */
+typedef struct state_def {
+    size_t size;
+    oriel_state_ops ops; /* zeros if it is plain bytes */
+    void *user;
+} state_def;
+
+typedef enum window_kind {
+    WINDOWS_UNSET,
+    WINDOWS_GRID,
+    WINDOWS_SESSIONS,
+    WINDOWS_GLOBAL,
+    WINDOWS_NUMBERED, /* a grid over the numbers of a key's rows */
+    WINDOWS_CUSTOM,
+} window_kind;
+
+typedef struct windows_def {
+    window_kind kind;
+    grid grid;
+    int64_t gap_ms;
+    size_t gap_column;
+    oriel_assigner_ops assigner;
+    void *user;
+    bool is_counted; /* asked for as count windows, of either form */
+} windows_def;
+
+typedef enum trigger_kind {
+    TRIGGER_AT_END,
+    TRIGGER_EVERY,
+    TRIGGER_COUNT,
+    TRIGGER_DELTA,
+    TRIGGER_NEVER,
+    TRIGGER_CUSTOM,
+    TRIGGER_PURGING,
+    TRIGGER_TIMEOUT,
+} trigger_kind;
+
+typedef struct trigger_def {
+    trigger_kind kind;
+    oriel_domain domain;
+    int64_t amount; /* rows or milliseconds */
+    unsigned flags;
+    double threshold;
+    oriel_distance_fn distance;
+    oriel_trigger_ops ops;
+    state_def state;
+    void *user;
+} trigger_def;
+
+typedef enum evictor_kind {
+    EVICTOR_NONE,
+    EVICTOR_COUNT,
+    EVICTOR_TIME,
+    EVICTOR_DELTA,
+    EVICTOR_CUSTOM,
+} evictor_kind;
+
+typedef struct evictor_def {
+    evictor_kind kind;
+    oriel_evict_when when;
+    int64_t amount; /* rows or milliseconds */
+    double threshold;
+    oriel_distance_fn distance;
+    oriel_evictor_ops ops;
+    void *user;
+} evictor_def;
+
+typedef struct aggregate_def {
+    const struct aggregate_kind *kind;
+    schema results;
+    size_t state_size;
+    bool owns_memory;
+    bool can_merge;
+    bool any_order;
+
+    size_t column;
+    double fraction;
+    oriel_aggregate_ops ops;
+    state_def state;
+    oriel_combine_fn combine;
+    const oriel_value *initial; /* of a fold */
+    void *user;
+} aggregate_def;
+
+typedef struct process_def {
+    oriel_process_ops ops; /* zeros if there is no process function */
+    schema results;
+    state_def key_state;
+    state_def window_state;
+    void *user;
+} process_def;
+
+typedef struct side_output_def {
+    const char *tag;
+    schema rows;
+} side_output_def;
+
+typedef struct definition {
+    schema input;
+    /* A column of key groups is encoded after the `key_count` that results show. */
+    size_t key_columns[MAX_KEY_COLUMNS];
+    size_t key_count;
+    size_t time_column;
+    oriel_domain domain; /* processing time for global and numbered windows, as in Flink */
+    int64_t lateness_ms;
+    windows_def windows;
+
+    trigger_def triggers[MAX_TRIGGERS]; /* each wraps the one before */
+    size_t trigger_count;
+    evictor_def evictor;
+    aggregate_def *aggregates;
+    size_t aggregate_count;
+    process_def process;
+    side_output_def *side_outputs;
+    size_t side_output_count;
+
+    uint32_t group_count;
+    size_t group_column;
+    uint32_t first_owned_group;
+    uint32_t owned_group_count;
+    oriel_allocator allocator;
+    size_t memory_limit;
+    unsigned flags;
+
+    bool last_firing_only;
+    bool keep_firing_kinds;
+    /* Waiting this much longer with no lateness gives the last firings, where that can be done. */
+    int64_t watermark_lag_ms;
+} definition;
+
+static inline bool ori_windows_merge(const windows_def *windows)
+{
+    return windows->kind == WINDOWS_SESSIONS || windows->assigner.merge != NULL;
+}
+
+static inline bool ori_windows_are_timed(const windows_def *windows)
+{
+    return windows->kind != WINDOWS_GLOBAL && windows->kind != WINDOWS_NUMBERED;
+}
+
+static inline size_t ori_encoded_key_count(const definition *def)
+{
+    return def->key_count + (def->group_column != NO_COLUMN);
+}
+
+/* Fills in the defaults, and refuses settings that do not go together. */
+oriel_status ori_definition_complete(definition *def, oriel_error *err);
+
+/* Whether each window fires at its end, and then for each row that is allowed to be late. */
+bool ori_definition_has_default_trigger(const definition *def);
+
+/* Writes a line for each setting that the stored state depends on. */
+void ori_definition_describe(const definition *def, wire_writer *out);
+
+/* Gives the complete definition. After success, let go with oriel_spec_free(*held). */
+oriel_status ori_spec_hold(const oriel_spec *spec, definition *def, oriel_spec **held,
+                           oriel_error *err);
+
+#endif

@@ -1,0 +1,312 @@
+/*
+ * The session strategy: one update a row.
+ *
+ * A key's sessions form a span tree whose root is the key's entry in the table, so the usual row
+ * finds its session with the lookup of its key, and a key with no session takes no memory. A row
+ * that lengthens a session leaves its timer where it is; the timer moves on when it comes up early.
+ *
+ * A session that closes is only noted, since it may have rows waiting. The notes are emitted, in
+ * their order, whenever the accumulators are settled.
+ */
+#include "base/key_table.h"
+#include "base/span_tree.h"
+#include "base/timer_queue.h"
+#include "window/strategy.h"
+
+typedef struct session {
+    key key;
+    span_node node;
+    uint64_t hash;
+    timer timer; /* at or before its end or, once it has fired, its cleanup */
+    bool has_fired;
+    _Alignas(8) char accumulator[];
+} session;
+
+typedef struct closing {
+    session *session;
+    int64_t cause;
+    bool emit;
+    bool free;
+} closing;
+
+typedef struct sessions {
+    key_table keys;
+    timer_queue timers;
+    size_t closing_count;
+    closing closings[CHUNK_ROWS];
+} sessions;
+
+static session *session_of(span_node *node)
+{
+    return ORI_CONTAINER(node, session, node);
+}
+
+static bool comes_first(const timer *a, const timer *b)
+{
+    const session *one = ORI_CONTAINER(a, const session, timer);
+    const session *other = ORI_CONTAINER(b, const session, timer);
+    int order = ori_key_compare(&one->key, &other->key);
+    return order != 0 ? order < 0 : one->node.span.start_ms < other->node.span.start_ms;
+}
+
+static bool sessions_fit(const definition *def)
+{
+    return def->windows.kind == WINDOWS_SESSIONS && ori_suits_fast_time_windows(def);
+}
+
+static oriel_status sessions_open(window_operator *op)
+{
+    ((sessions *)op->state)->timers.comes_first = comes_first;
+    return ORIEL_OK;
+}
+
+static void free_session(window_operator *op, session *one)
+{
+    ori_accumulator_release(&op->accumulators, one->accumulator);
+    ori_keyed_block_free(&op->mem, one, sizeof *one + op->accumulators.size);
+}
+
+/* Emits the noted sessions unless `status` is a failure, and frees them either way. */
+static oriel_status finish_closings(window_operator *op, oriel_status status)
+{
+    sessions *s = op->state;
+    for (const closing *note = s->closings; note < s->closings + s->closing_count; note++) {
+        session *one = note->session;
+        if (note->emit && status == ORIEL_OK) {
+            firing how = {one->node.span, one->node.span.end_ms - 1, note->cause, ORIEL_ON_TIME};
+            status = ori_emit_accumulator(op, &one->key, &how, one->accumulator);
+        }
+        if (note->free) {
+            free_session(op, one);
+        }
+    }
+    s->closing_count = 0;
+    return status;
+}
+
+static oriel_status settle(window_operator *op)
+{
+    return finish_closings(op, ori_accumulators_settle(&op->accumulators));
+}
+
+/* Every live session has a timer. */
+static void sessions_close(window_operator *op)
+{
+    sessions *s = op->state;
+    for (size_t i = 0; i < s->timers.heap.count; i++) {
+        free_session(op, ORI_CONTAINER(s->timers.heap.items[i].timer, session, timer));
+    }
+    ori_timer_queue_free(&s->timers, &op->mem);
+    ori_key_table_free(&s->keys, &op->mem);
+}
+
+static int64_t due_time(const window_operator *op, const session *one)
+{
+    int64_t last = one->node.span.end_ms - 1;
+    return one->has_fired ? ori_cleanup_time(op, last) : last;
+}
+
+/* `slot` is the key's, or NULL if it has none. Returns NULL without memory. */
+static session *add_session(window_operator *op, key_slot *slot, const key *k, uint64_t hash,
+                            oriel_span span)
+{
+    sessions *s = op->state;
+    session *one = ori_keyed_block_new(&op->mem, k, sizeof *one + op->accumulators.size);
+    if (one == NULL) {
+        return NULL;
+    }
+    one->node.span = span;
+    one->hash = hash;
+    one->has_fired = span.end_ms - 1 <= ori_progress_of(op, k);
+    if (!ori_timer_add(&s->timers, &op->mem, &one->timer, due_time(op, one))) {
+        free_session(op, one);
+        return NULL;
+    }
+    op->due_ms = ori_timer_next_time(&s->timers);
+    if (slot == NULL) {
+        return ori_key_table_add(&s->keys, &op->mem, hash, one) ? one : NULL;
+    }
+    span_node *root = &((session *)slot->entry)->node;
+    ori_span_insert(&root, &one->node);
+    slot->entry = one;
+    return one;
+}
+
+static void unlink_session(window_operator *op, session *one)
+{
+    sessions *s = op->state;
+    key_slot *slot = ori_key_table_slot(&s->keys, &one->key, one->hash);
+    span_node *root = &((session *)slot->entry)->node;
+    ori_span_remove(&root, &one->node);
+    if (root == NULL) {
+        ori_key_table_remove(&s->keys, &op->mem, slot);
+    } else {
+        slot->entry = session_of(root);
+    }
+    ori_timer_remove(&s->timers, &op->mem, &one->timer);
+}
+
+/* Widens `first`, the earliest session that `span` touches, over the span and all the others. */
+static oriel_status widen(window_operator *op, key_slot *slot, session *first, oriel_span span)
+{
+    sessions *s = op->state;
+    if (first->has_fired) {
+        ORI_TRY(settle(op));
+    }
+    oriel_span merged = ori_span_cover(first->node.span, span);
+    for (;;) {
+        span_node *root = &((session *)slot->entry)->node;
+        span_node *next = ori_span_after(&root, first->node.span);
+        slot->entry = session_of(root);
+        if (next == NULL || !ori_span_touches(next->span, span)) {
+            break;
+        }
+        ORI_TRY(settle(op));
+        ORI_TRY(ori_accumulator_merge(&op->accumulators, first->accumulator,
+                                      session_of(next)->accumulator));
+        merged = ori_span_cover(merged, next->span);
+        unlink_session(op, session_of(next));
+        free_session(op, session_of(next));
+    }
+    first->node.span = merged;
+    if (first->has_fired) {
+        first->has_fired = merged.end_ms - 1 <= ori_progress_of(op, &first->key);
+        ori_timer_move(&s->timers, &first->timer, due_time(op, first));
+        op->due_ms = ori_timer_next_time(&s->timers);
+    }
+    return ORIEL_OK;
+}
+
+static oriel_status place_row(window_operator *op, key_slot *slot, size_t row, oriel_span span)
+{
+    const key *k = &op->keys.keys[row];
+    span_node *touched = NULL;
+    if (slot != NULL) {
+        span_node *root = &((session *)slot->entry)->node;
+        touched = ori_span_first_touching(&root, span);
+        slot->entry = session_of(root);
+    }
+    session *one;
+    if (touched != NULL) {
+        one = session_of(touched);
+        ORI_TRY(widen(op, slot, one, span));
+    } else if (ori_cleanup_time(op, span.end_ms - 1) <= ori_progress_of(op, k)) {
+        return ori_skip_row(op, row);
+    } else if ((one = add_session(op, slot, k, op->keys.hashes[row], span)) == NULL) {
+        return ORIEL_ERR_NOMEM;
+    }
+    ORI_TRY(ori_accumulator_add(&op->accumulators, one->accumulator, row));
+    if (!one->has_fired) {
+        return ORIEL_OK;
+    }
+    ORI_TRY(settle(op));
+    firing how = {one->node.span, one->node.span.end_ms - 1, op->input->sequences[row], ORIEL_LATE};
+    return ori_emit_accumulator(op, k, &how, one->accumulator);
+}
+
+static inline oriel_status take_row(window_operator *op, size_t row)
+{
+    sessions *s = op->state;
+    const uint64_t *hash = &op->keys.hashes[row];
+    oriel_span span = ori_session_of_row(op, row);
+    ori_key_table_prefetch(&s->keys, hash[KEY_LOOKAHEAD], hash[KEY_LOOKAHEAD / 2]);
+    key_slot *slot = ori_key_table_slot(&s->keys, &op->keys.keys[row], *hash);
+    if (slot != NULL) {
+        /* The usual case: the row joins the key's newest session, and reaches no other. */
+        session *one = slot->entry;
+        span_node *node = &one->node;
+        bool reaches_back = (node->left != NULL) & (span.start_ms < node->span.start_ms);
+        if (ORI_LIKELY(ori_span_touches(node->span, span) && node->right == NULL && !reaches_back &&
+                       !one->has_fired)) {
+            node->span = ori_span_cover(node->span, span);
+            return ori_accumulator_add(&op->accumulators, one->accumulator, row);
+        }
+    }
+    return place_row(op, slot, row, span);
+}
+
+static oriel_status advance(window_operator *op, int64_t cause)
+{
+    sessions *s = op->state;
+    for (timer *due; (due = ori_timer_due(&s->timers, op->progress_ms)) != NULL;) {
+        session *one = ORI_CONTAINER(due, session, timer);
+        int64_t time = due_time(op, one);
+        if (time > ori_timer_next_time(&s->timers)) {
+            ori_timer_move(&s->timers, due, time);
+            continue;
+        }
+        bool is_over = one->has_fired || op->def.lateness_ms == 0;
+        s->closings[s->closing_count++] = (closing){one, cause, !one->has_fired, is_over};
+        one->has_fired = true;
+        if (is_over) {
+            unlink_session(op, one);
+        }
+        if (s->closing_count == CHUNK_ROWS) {
+            ORI_TRY(settle(op));
+        }
+    }
+    op->due_ms = ori_timer_next_time(&s->timers);
+    return ORIEL_OK;
+}
+
+static oriel_status sessions_push(window_operator *op)
+{
+    return finish_closings(op, ori_drive(op, take_row, advance));
+}
+
+static bool sessions_list(window_operator *op, state_items *items)
+{
+    sessions *s = op->state;
+    size_t cursor = 0;
+    for (key_slot *slot; (slot = ori_key_table_next(&s->keys, &cursor)) != NULL;) {
+        span_node *root = &((session *)slot->entry)->node;
+        bool listed = true;
+        for (span_node *node = ori_span_first(&root); node != NULL && listed;
+             node = ori_span_after(&root, node->span)) {
+            session *one = session_of(node);
+            listed = ori_array_push(&op->mem, items, ((state_item){one->key, one, NULL}));
+        }
+        slot->entry = session_of(root);
+        if (!listed) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void sessions_save(window_operator *op, const state_item *item, wire_writer *out)
+{
+    const session *one = item->state;
+    ori_wire_put_integer(out, one->node.span.start_ms);
+    ori_wire_put_integer(out, one->node.span.end_ms);
+    ori_accumulator_save(&op->accumulators, one->accumulator, out);
+}
+
+static oriel_status sessions_load(window_operator *op, const key *k, uint64_t hash, wire_reader *in)
+{
+    oriel_span span;
+    span.start_ms = ori_wire_integer(in);
+    span.end_ms = ori_wire_integer(in);
+    /* A key's sessions come in order, so the root is the one before this. */
+    key_slot *slot = ori_key_table_slot(&((sessions *)op->state)->keys, k, hash);
+    if (!ori_wire_expect(
+            in, span.start_ms < span.end_ms &&
+                    (slot == NULL || ((session *)slot->entry)->node.span.end_ms < span.start_ms))) {
+        return ORIEL_OK;
+    }
+    session *one = add_session(op, slot, k, hash, span);
+    return one == NULL ? ORIEL_ERR_NOMEM
+                       : ori_accumulator_load(&op->accumulators, one->accumulator, in);
+}
+
+const strategy ori_session_strategy = {
+    .name = "sessions",
+    .state_size = sizeof(sessions),
+    .fits = sessions_fit,
+    .open = sessions_open,
+    .close = sessions_close,
+    .push = sessions_push,
+    .list = sessions_list,
+    .save = sessions_save,
+    .load = sessions_load,
+};

@@ -1,0 +1,362 @@
+/*
+ * The slice strategy: tumbling, sliding and cumulating windows, at one update a row.
+ *
+ * A slice is open until its first window fires, and has a table of its own from keys to
+ * accumulators. If it is that window's only slice and nothing may come late, the table is sorted,
+ * emitted and freed whole. Otherwise its accumulators move to the history, where any later rows of
+ * the slice go directly.
+ */
+#include "window/fast/history.h"
+
+typedef struct slice_entry {
+    key key;
+    char accumulator[];
+} slice_entry;
+
+typedef struct slice {
+    key name; /* its start */
+    oriel_span span;
+    key_table entries;
+    arena store;
+    timer timer; /* at the end of its first window */
+} slice;
+
+typedef struct slices {
+    /* The two slices used last, the earlier first: rows that are a little out of order alternate
+     * between them. Where there is none, `nowhere` stands in. */
+    slice *recent[2];
+    slice nowhere;
+    key_table open;
+    timer_queue by_first_window;
+    bool fires_directly;
+    sort_list sorted;
+    history history;
+} slices;
+
+static bool slices_fit(const definition *def)
+{
+    return def->windows.kind == WINDOWS_GRID && ori_suits_fast_time_windows(def);
+}
+
+static oriel_status slices_open(window_operator *op)
+{
+    slices *s = op->state;
+    s->nowhere.span = (oriel_span){ORIEL_TIME_MIN, ORIEL_TIME_MIN};
+    s->recent[0] = s->recent[1] = &s->nowhere;
+    s->fires_directly = !ori_grid_overlaps(&op->def.windows.grid) && op->def.lateness_ms == 0;
+    return ori_history_init(&s->history, op) ? ORIEL_OK : ORIEL_ERR_NOMEM;
+}
+
+static void free_slice(window_operator *op, slice *one)
+{
+    ori_key_table_free(&one->entries, &op->mem);
+    ori_arena_free(&one->store, &op->mem);
+    ori_keyed_block_free(&op->mem, one, sizeof *one);
+}
+
+static void slices_close(window_operator *op)
+{
+    slices *s = op->state;
+    size_t cursor = 0;
+    for (key_slot *slot; (slot = ori_key_table_next(&s->open, &cursor)) != NULL;) {
+        slice *one = slot->entry;
+        size_t inner = 0;
+        for (key_slot *held; (held = ori_key_table_next(&one->entries, &inner)) != NULL;) {
+            ori_accumulator_release(&op->accumulators, ((slice_entry *)held->entry)->accumulator);
+        }
+        free_slice(op, one);
+    }
+    ori_key_table_free(&s->open, &op->mem);
+    ori_timer_queue_free(&s->by_first_window, &op->mem);
+    ori_array_free(&op->mem, &s->sorted);
+    ori_history_free(&s->history);
+}
+
+static void update_due(window_operator *op)
+{
+    const slices *s = op->state;
+    op->due_ms =
+        ori_min(ori_timer_next_time(&s->by_first_window),
+                ori_min(s->history.next_last_ms, ori_timer_next_time(&s->history.retiring)));
+}
+
+/* NULL without memory, as is the next. */
+static slice *open_slice(window_operator *op, oriel_span span, oriel_span first_window)
+{
+    slices *s = op->state;
+    key name = ori_key_from_integer(span.start_ms);
+    uint64_t hash = ori_hash_key(&op->secret, &name);
+    slice *one = ori_key_table_find(&s->open, &name, hash);
+    if (one != NULL) {
+        return one;
+    }
+    one = ori_key_table_add_block(&s->open, &op->mem, &name, hash, sizeof *one);
+    if (one == NULL ||
+        !ori_timer_add(&s->by_first_window, &op->mem, &one->timer, first_window.end_ms - 1)) {
+        return NULL;
+    }
+    one->span = span;
+    update_due(op);
+    return one;
+}
+
+static slice_entry *add_entry(window_operator *op, slice *one, const key *k, uint64_t hash)
+{
+    size_t size = op->accumulators.size;
+    slice_entry *entry =
+        ori_arena_alloc(&one->store, &op->mem, sizeof *entry + size + ori_key_extra_size(k));
+    if (entry == NULL) {
+        return NULL;
+    }
+    memset(entry->accumulator, 0, size);
+    entry->key = ori_key_copy(k, entry->accumulator + size);
+    return ori_key_table_add(&one->entries, &op->mem, hash, entry) ? entry : NULL;
+}
+
+static inline oriel_status add_to_slice(window_operator *op, slice *one, size_t row)
+{
+    const key *k = &op->keys.keys[row];
+    const uint64_t *hash = &op->keys.hashes[row];
+    ori_key_table_prefetch(&one->entries, hash[KEY_LOOKAHEAD], hash[KEY_LOOKAHEAD / 2]);
+    slice_entry *entry = ori_key_table_find(&one->entries, k, *hash);
+    if (ORI_UNLIKELY(entry == NULL) && (entry = add_entry(op, one, k, *hash)) == NULL) {
+        return ORIEL_ERR_NOMEM;
+    }
+    return ori_accumulator_add(&op->accumulators, entry->accumulator, row);
+}
+
+static void *open_in_history(window_operator *op, const key *k, uint64_t hash, int64_t slice_start)
+{
+    slices *s = op->state;
+    oriel_span next;
+    bool has_next = ori_grid_first_open(&op->def.windows.grid, slice_start, op->progress_ms, &next);
+    void *accumulator =
+        ori_history_open(&s->history, k, hash, slice_start, has_next ? &next : NULL);
+    update_due(op);
+    return accumulator;
+}
+
+static oriel_status add_to_history(window_operator *op, size_t row, int64_t slice_start)
+{
+    void *accumulator = open_in_history(op, &op->keys.keys[row], op->keys.hashes[row], slice_start);
+    if (accumulator == NULL) {
+        return ORIEL_ERR_NOMEM;
+    }
+    ORI_TRY(ori_accumulator_add(&op->accumulators, accumulator, row));
+    ORI_TRY(ori_accumulators_settle(&op->accumulators));
+    return ori_history_fire_late(&((slices *)op->state)->history, row);
+}
+
+static oriel_status place_row(window_operator *op, size_t row)
+{
+    slices *s = op->state;
+    const grid *g = &op->def.windows.grid;
+    int64_t time = op->times[row];
+    int64_t progress = ori_progress_of(op, &op->keys.keys[row]);
+    oriel_span first;
+    if (!ori_grid_first_open(g, time, ORIEL_TIME_MIN, &first)) {
+        return ori_skip_row(op, row);
+    }
+    oriel_span span = ori_grid_slice(g, time);
+    if (first.end_ms - 1 <= progress) {
+        oriel_span latest = first;
+        ori_grid_latest(g, time, &latest);
+        return ori_cleanup_time(op, latest.end_ms - 1) <= progress
+                   ? ori_skip_row(op, row)
+                   : add_to_history(op, row, span.start_ms);
+    }
+    slice *one = open_slice(op, span, first);
+    if (one == NULL) {
+        return ORIEL_ERR_NOMEM;
+    }
+    /* With floors, a slice that is open for one key may not be for the next. */
+    if (op->floors == NULL) {
+        bool is_later = span.start_ms > s->recent[1]->span.start_ms;
+        s->recent[0] = is_later ? s->recent[1] : one;
+        s->recent[1] = is_later ? one : s->recent[1];
+    }
+    return add_to_slice(op, one, row);
+}
+
+static inline oriel_status take_row(window_operator *op, size_t row)
+{
+    slices *s = op->state;
+    int64_t time = op->times[row];
+    slice *one = s->recent[time >= s->recent[1]->span.start_ms];
+    if (ORI_LIKELY(time >= one->span.start_ms && time < one->span.end_ms)) {
+        return add_to_slice(op, one, row);
+    }
+    return place_row(op, row);
+}
+
+static oriel_status emit_slice(window_operator *op, slice *one, const firing *how)
+{
+    slices *s = op->state;
+    if (!ori_key_sort_table(&one->entries, &s->sorted, &op->mem)) {
+        return ORIEL_ERR_NOMEM;
+    }
+    const sort_item *items = s->sorted.items;
+    for (size_t i = 0, count = s->sorted.count; i < count; i++) {
+        const char *ahead = items[ori_min_size(i + KEY_LOOKAHEAD, count - 1)].entry;
+        __builtin_prefetch(ahead);
+        __builtin_prefetch(ahead + 63);
+        slice_entry *entry = items[i].entry;
+        ORI_TRY(ori_emit_accumulator(op, &entry->key, how, entry->accumulator));
+        if (op->accumulators.own_memory) {
+            ori_accumulator_clear(&op->accumulators, entry->accumulator);
+        }
+    }
+    s->sorted.count = 0;
+    ori_array_trim(&op->mem, &s->sorted);
+    return ORIEL_OK;
+}
+
+static oriel_status move_to_history(window_operator *op, slice *one, const firing *how)
+{
+    history *h = &((slices *)op->state)->history;
+    if (!ori_key_table_reserve(&h->keys, &op->mem, one->entries.count)) {
+        return ORIEL_ERR_NOMEM;
+    }
+    size_t cursor = 0;
+    for (key_slot *slot; (slot = ori_key_table_next(&one->entries, &cursor)) != NULL;) {
+        slice_entry *entry = slot->entry;
+        void *accumulator =
+            ori_history_open(h, &entry->key, slot->hash, one->span.start_ms, &how->window);
+        if (accumulator == NULL) {
+            return ORIEL_ERR_NOMEM;
+        }
+        memcpy(accumulator, entry->accumulator, op->accumulators.size);
+        memset(entry->accumulator, 0, op->accumulators.size);
+    }
+    return ORIEL_OK;
+}
+
+static oriel_status fire(window_operator *op, const firing *how)
+{
+    slices *s = op->state;
+    for (timer *due; (due = ori_timer_due(&s->by_first_window, how->last_ms)) != NULL;) {
+        slice *one = ORI_CONTAINER(due, slice, timer);
+        ORI_TRY(s->fires_directly ? emit_slice(op, one, how) : move_to_history(op, one, how));
+        ori_timer_remove(&s->by_first_window, &op->mem, due);
+        ori_key_table_remove(
+            &s->open, &op->mem,
+            ori_key_table_slot(&s->open, &one->name, ori_hash_key(&op->secret, &one->name)));
+        for (size_t i = 0; i < ORI_COUNT(s->recent); i++) {
+            s->recent[i] = s->recent[i] == one ? &s->nowhere : s->recent[i];
+        }
+        free_slice(op, one);
+    }
+    return s->fires_directly ? ORIEL_OK : ori_history_fire(&s->history, how);
+}
+
+static oriel_status advance(window_operator *op, int64_t cause)
+{
+    slices *s = op->state;
+    ORI_TRY(ori_accumulators_settle(&op->accumulators));
+    for (;;) {
+        int64_t last = ori_min(ori_timer_next_time(&s->by_first_window), s->history.next_last_ms);
+        if (last > op->progress_ms || last == ORIEL_TIME_MAX) {
+            break;
+        }
+        oriel_span window = ori_grid_window_ending(&op->def.windows.grid, last);
+        ORI_TRY(fire(op, &(firing){window, last, cause, ORIEL_ON_TIME}));
+    }
+    ori_history_expire(&s->history);
+    update_due(op);
+    return ORIEL_OK;
+}
+
+static oriel_status slices_push(window_operator *op)
+{
+    return ori_drive(op, take_row, advance);
+}
+
+static bool list_slice(window_operator *op, slice *one, state_items *items)
+{
+    size_t cursor = 0;
+    for (key_slot *slot; (slot = ori_key_table_next(&one->entries, &cursor)) != NULL;) {
+        slice_entry *entry = slot->entry;
+        if (!ori_array_push(&op->mem, items, ((state_item){entry->key, entry->accumulator, one}))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool slices_list(window_operator *op, state_items *items)
+{
+    slices *s = op->state;
+    sort_list in_order = {0};
+    bool listed = ori_list_entries(op, &s->history.keys, items) &&
+                  ori_key_sort_table(&s->open, &in_order, &op->mem);
+    for (size_t i = 0; listed && i < in_order.count; i++) {
+        listed = list_slice(op, in_order.items[i].entry, items);
+    }
+    ori_array_free(&op->mem, &in_order);
+    return listed;
+}
+
+/* A record is a series. An open slice's entry is saved as a series of one cell. */
+static void slices_save(window_operator *op, const state_item *item, wire_writer *out)
+{
+    const slice *holder = item->holder;
+    if (holder == NULL) {
+        ori_history_save(&((slices *)op->state)->history, item->state, out);
+        return;
+    }
+    ori_wire_put_count(out, 1);
+    ori_wire_put_integer(out, holder->span.start_ms);
+    ori_accumulator_save(&op->accumulators, item->state, out);
+}
+
+static oriel_status load_cell(window_operator *op, const key *k, uint64_t hash, wire_reader *in)
+{
+    const slices *s = op->state;
+    const grid *g = &op->def.windows.grid;
+    int64_t start = ori_wire_integer(in);
+    oriel_span first = {0};
+    bool is_valid = start >= g->lowest - 1 && start <= g->highest &&
+                    ori_grid_slice(g, start).start_ms == start &&
+                    ori_grid_first_open(g, ori_max(start, g->lowest), ORIEL_TIME_MIN, &first);
+    bool is_open = is_valid && first.end_ms - 1 > ori_progress_of(op, k);
+    if (!ori_wire_expect(in, is_open || (is_valid && !s->fires_directly))) {
+        return ORIEL_OK;
+    }
+    void *accumulator = NULL;
+    if (is_open) {
+        slice *one = open_slice(op, ori_grid_slice(g, start), first);
+        if (one != NULL &&
+            !ori_wire_expect(in, ori_key_table_slot(&one->entries, k, hash) == NULL)) {
+            return ORIEL_OK;
+        }
+        slice_entry *entry = one == NULL ? NULL : add_entry(op, one, k, hash);
+        accumulator = entry == NULL ? NULL : entry->accumulator;
+    } else {
+        accumulator = open_in_history(op, k, hash, start);
+    }
+    if (accumulator == NULL) {
+        return ORIEL_ERR_NOMEM;
+    }
+    ori_accumulator_clear(&op->accumulators, accumulator);
+    return ori_accumulator_load(&op->accumulators, accumulator, in);
+}
+
+static oriel_status slices_load(window_operator *op, const key *k, uint64_t hash, wire_reader *in)
+{
+    for (size_t left = ori_wire_length(in); left > 0 && !in->failed; left--) {
+        ORI_TRY(load_cell(op, k, hash, in));
+    }
+    return ORIEL_OK;
+}
+
+const strategy ori_slice_strategy = {
+    .name = "slices",
+    .state_size = sizeof(slices),
+    .fits = slices_fit,
+    .open = slices_open,
+    .close = slices_close,
+    .push = slices_push,
+    .list = slices_list,
+    .save = slices_save,
+    .load = slices_load,
+};

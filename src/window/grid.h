@@ -1,0 +1,43 @@
+/*
+ * Where tumbling, sliding and cumulating windows lie. Their starts and ends cut time into slices:
+ * all times of one slice are in the same windows. A window is known by its end.
+ *
+ * Every time given to these functions is from `lowest` to `highest`, so no bound overflows.
+ */
+#ifndef ORIEL_WINDOW_GRID_H
+#define ORIEL_WINDOW_GRID_H
+
+#include <oriel/window_callbacks.h>
+
+typedef struct grid {
+    int64_t size;   /* of the longest window */
+    int64_t period; /* from one start to the next */
+    int64_t step;   /* from one end to the next: the period, unless the windows cumulate */
+    int64_t offset; /* from 0 to period - 1 */
+    int64_t lowest;
+    int64_t highest;
+} grid;
+
+/* All but the offset are positive. Cumulating windows have a period equal to their size. */
+grid ori_grid_make(int64_t size, int64_t period, int64_t step, int64_t offset);
+
+static inline bool ori_grid_overlaps(const grid *g)
+{
+    return g->size > g->step;
+}
+
+/* These three return false if no such window holds `time`. */
+bool ori_grid_latest(const grid *g, int64_t time, oriel_span *window);
+bool ori_grid_previous(const grid *g, int64_t time, oriel_span *window);
+bool ori_grid_first_open(const grid *g, int64_t time, int64_t watermark, oriel_span *window);
+
+oriel_span ori_grid_slice(const grid *g, int64_t time);
+oriel_span ori_grid_window_ending(const grid *g, int64_t last);
+
+/* The windows that end after the watermark need no slice that starts before this. Any watermark. */
+int64_t ori_grid_horizon(const grid *g, int64_t watermark);
+
+/* A time within the window that it shares with its neighbours. Pivots are a size apart. */
+int64_t ori_grid_pivot(const grid *g, oriel_span window);
+
+#endif

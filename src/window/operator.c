@@ -1,0 +1,274 @@
+#include "window/strategy.h"
+
+static const strategy *choose_strategy(const definition *def)
+{
+    static const strategy *const fast[] = {&ori_slice_strategy, &ori_session_strategy,
+                                           &ori_count_strategy};
+    for (size_t i = 0; i < ORI_COUNT(fast); i++) {
+        if (fast[i]->fits(def)) {
+            return fast[i];
+        }
+    }
+    return &ori_general_strategy;
+}
+
+static oriel_field *append_fields(oriel_field *end, schema more)
+{
+    for (size_t i = 0; i < more.count; i++) {
+        *end++ = more.fields[i];
+    }
+    return end;
+}
+
+static bool make_result_schema(window_operator *op)
+{
+    const definition *def = &op->def;
+    bool has_process = def->process.ops.process != NULL;
+    bool has_bounds = ori_windows_are_timed(&def->windows);
+    op->function_column = def->key_count + (has_bounds ? 2 : 0);
+    op->result_field_count = op->function_column + (has_process ? def->process.results.count
+                                                                : op->accumulators.result_count);
+    op->result_fields = ori_alloc(&op->mem, op->result_field_count * sizeof(oriel_field));
+    /* Decoding a key may write its group after it. */
+    op->result_row = ori_alloc(&op->mem, (op->result_field_count + 1) * sizeof(oriel_value));
+    if (op->result_fields == NULL || op->result_row == NULL) {
+        return false;
+    }
+    oriel_field *end = op->result_fields;
+    for (size_t i = 0; i < def->key_count; i++) {
+        *end++ = def->input.fields[def->key_columns[i]];
+    }
+    if (has_bounds) {
+        *end++ = (oriel_field){"window_start", ORIEL_TIMESTAMP};
+        *end++ = (oriel_field){"window_end", ORIEL_TIMESTAMP};
+    }
+    end = append_fields(end, def->process.results);
+    for (size_t i = 0; !has_process && i < def->aggregate_count; i++) {
+        end = append_fields(end, def->aggregates[i].results);
+    }
+    return true;
+}
+
+static bool make_outputs(window_operator *op)
+{
+    op->outputs = ori_alloc_zeroed(&op->mem, (1 + op->def.side_output_count) * sizeof(output));
+    if (op->outputs == NULL) {
+        return false;
+    }
+    op->output_count = 1 + op->def.side_output_count;
+    for (size_t i = 0; i < op->output_count; i++) {
+        schema columns = i == MAIN_OUTPUT ? (schema){op->result_fields, op->result_field_count}
+                                          : op->def.side_outputs[i - 1].rows;
+        if (!ori_output_init(&op->outputs[i], i, columns, &op->sink, &op->mem)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static oriel_status set_up(window_operator *op)
+{
+    op->strategy = choose_strategy(&op->def);
+    bool in_processing_time =
+        op->def.domain == ORIEL_PROCESSING_TIME && ori_windows_are_timed(&op->def.windows);
+    op->follows_clock = in_processing_time && op->strategy != &ori_general_strategy;
+    op->watermark_ms = ORIEL_TIME_MIN;
+    op->progress_ms = op->follows_clock ? op->clock_ms - 1 : ORIEL_TIME_MIN;
+    op->due_ms = ORIEL_TIME_MAX;
+
+    if (!ori_accumulators_init(&op->accumulators, &op->def, &op->mem, &op->secret, &op->error) ||
+        !make_result_schema(op) || !make_outputs(op)) {
+        return ORIEL_ERR_NOMEM;
+    }
+    if (in_processing_time &&
+        (op->same_times = ori_alloc(&op->mem, CHUNK_ROWS * sizeof(int64_t))) == NULL) {
+        return ORIEL_ERR_NOMEM;
+    }
+    ORI_TRY(ori_hash_secret_draw(&op->secret, &op->error));
+    op->state = ori_alloc_zeroed(&op->mem, op->strategy->state_size);
+    return op->state == NULL ? ORIEL_ERR_NOMEM : op->strategy->open(op);
+}
+
+oriel_status ori_operator_new(const oriel_spec *spec, const operator_sink *sink,
+                              window_operator **out, oriel_error *err)
+{
+    *out = NULL;
+    definition def;
+    oriel_spec *held;
+    ORI_TRY(ori_spec_hold(spec, &def, &held, err));
+    memory mem = {.allocator = def.allocator, .limit = def.memory_limit};
+    window_operator *op = ori_alloc_zeroed(&mem, sizeof *op);
+    if (op == NULL) {
+        oriel_spec_free(held);
+        ori_memory_fail(&mem, err);
+        return ORIEL_ERR_NOMEM;
+    }
+    op->def = def;
+    op->spec = held;
+    op->mem = mem;
+    op->sink = *sink;
+    oriel_status status = ori_operator_finish(op, set_up(op), err);
+    if (status != ORIEL_OK) {
+        ori_operator_free(op);
+        return status;
+    }
+    *out = op;
+    return ORIEL_OK;
+}
+
+static void drop_floors(window_operator *op)
+{
+    ori_free(&op->mem, op->floors, op->def.group_count * sizeof *op->floors);
+    op->floors = NULL;
+}
+
+void ori_operator_free(window_operator *op)
+{
+    if (op == NULL) {
+        return;
+    }
+    memory *mem = &op->mem;
+    if (op->state != NULL) {
+        op->strategy->close(op);
+        ori_free(mem, op->state, op->strategy->state_size);
+    }
+    drop_floors(op);
+    ori_free(mem, op->same_times, CHUNK_ROWS * sizeof(int64_t));
+    for (size_t i = 0; i < op->output_count; i++) {
+        ori_output_free(&op->outputs[i]);
+    }
+    ori_free(mem, op->outputs, op->output_count * sizeof(output));
+    ori_free(mem, op->result_row, (op->result_field_count + 1) * sizeof(oriel_value));
+    ori_free(mem, op->result_fields, op->result_field_count * sizeof(oriel_field));
+    ori_accumulators_free(&op->accumulators);
+    ori_key_batch_free(&op->keys, mem);
+    oriel_spec *held = op->spec;
+    ori_free(mem, op, sizeof *op);
+    oriel_spec_free(held);
+}
+
+oriel_status ori_operator_finish(window_operator *op, oriel_status status, oriel_error *err)
+{
+    if (status == ORIEL_OK) {
+        return ORIEL_OK;
+    }
+    if (op->error.status == ORIEL_OK) {
+        ori_memory_fail(&op->mem, &op->error);
+    }
+    if (err != NULL) {
+        *err = op->error;
+    }
+    return op->error.status;
+}
+
+/* The results before a failure are whole, and go out too, so that no batch size changes them. */
+static oriel_status flush_and_finish(window_operator *op, oriel_status status, oriel_error *err)
+{
+    for (size_t i = 0; i < op->output_count; i++) {
+        if (status == ORIEL_OK) {
+            status = ori_output_flush(&op->outputs[i], &op->error);
+        } else {
+            oriel_error second;
+            (void)ori_output_flush(&op->outputs[i], &second);
+        }
+    }
+    if (op->floors != NULL && op->progress_ms >= op->highest_floor_ms) {
+        drop_floors(op);
+    }
+    return ori_operator_finish(op, status, err);
+}
+
+static oriel_status run_strategy(window_operator *op, const chunk *rows)
+{
+    if (!ori_key_batch_fill(&op->keys, rows, op->def.key_columns, ori_encoded_key_count(&op->def),
+                            &op->secret, &op->mem)) {
+        return ORIEL_ERR_NOMEM;
+    }
+    op->input = op->accumulators.input = rows;
+    oriel_status status = op->strategy->push(op);
+    op->input = op->accumulators.input = NULL;
+    return status;
+}
+
+static const int64_t *times_of(window_operator *op, const chunk *rows)
+{
+    if (op->same_times == NULL) {
+        return op->def.domain == ORIEL_EVENT_TIME ? rows->columns[op->def.time_column].integers
+                                                  : NULL;
+    }
+    for (size_t row = 0; row < rows->row_count; row++) {
+        op->same_times[row] = op->clock_ms;
+    }
+    return op->same_times;
+}
+
+oriel_status ori_operator_push(window_operator *op, const chunk *rows, oriel_error *err)
+{
+    ORI_TRY(ori_operator_finish(op, op->error.status, err));
+    chunk good = *rows;
+    oriel_status checked = ORIEL_OK;
+    if (rows->row_count > 0) {
+        op->times = times_of(op, rows);
+        checked = ori_check_rows(op, rows, &good.row_count, err);
+    }
+    for (good.watermark_count = 0;
+         good.watermark_count < rows->watermark_count &&
+         rows->watermarks[good.watermark_count].before_row <= good.row_count;
+         good.watermark_count++) {
+        op->watermark_ms =
+            ori_max(op->watermark_ms, rows->watermarks[good.watermark_count].time_ms);
+    }
+    if (op->follows_clock) {
+        good.watermark_count = 0;
+    }
+    if (good.row_count > 0) {
+        op->rows += (int64_t)good.row_count;
+        op->next_sequence = ori_add_wrapping(good.sequences[good.row_count - 1], 1);
+    }
+    ORI_TRY(flush_and_finish(op, run_strategy(op, &good), err));
+    return checked;
+}
+
+oriel_status ori_operator_advance_clock(window_operator *op, int64_t now_ms, oriel_error *err)
+{
+    ORI_TRY(ori_operator_finish(op, op->error.status, err));
+    op->clock_ms = ori_max(op->clock_ms, now_ms);
+    int64_t passed = op->clock_ms - ((op->def.flags & ORIEL_MANUAL_CLOCK) == 0);
+    oriel_status status = ORIEL_OK;
+    if (op->follows_clock) {
+        oriel_watermark mark = {.time_ms = passed,
+                                .sequence = ori_add_wrapping(op->next_sequence, -1)};
+        status = run_strategy(op, &(chunk){.watermarks = &mark, .watermark_count = 1});
+    } else if (op->strategy->run_clock != NULL) {
+        status = op->strategy->run_clock(op, passed);
+    }
+    return flush_and_finish(op, status, err);
+}
+
+schema ori_operator_results(const window_operator *op)
+{
+    return op->outputs[MAIN_OUTPUT].columns;
+}
+
+bool ori_operator_uses_clock(const window_operator *op)
+{
+    return op->follows_clock || op->strategy->run_clock != NULL;
+}
+
+oriel_window_stats ori_operator_stats(const window_operator *op)
+{
+    int64_t timer = op->follows_clock                        ? op->due_ms
+                    : op->strategy->next_clock_timer != NULL ? op->strategy->next_clock_timer(op)
+                                                             : ORIEL_TIME_MAX;
+    return (oriel_window_stats){
+        .size = sizeof(oriel_window_stats),
+        .strategy = op->strategy->name,
+        .rows = op->rows,
+        .late_rows = op->late_rows,
+        .outside_rows = op->outside_rows,
+        .results = op->results,
+        .watermark_ms = op->watermark_ms,
+        .wake_at_ms = ori_add_saturating(timer, (op->def.flags & ORIEL_MANUAL_CLOCK) == 0),
+        .memory_bytes = op->mem.used,
+    };
+}

@@ -1,0 +1,64 @@
+#include "window/output.h"
+
+bool ori_output_init(output *out, size_t index, schema columns, const operator_sink *sink,
+                     memory *mem)
+{
+    out->index = index;
+    out->columns = columns;
+    out->sink = sink;
+    out->mem = mem;
+    out->views = ori_alloc(mem, columns.count * sizeof *out->views);
+    out->buffers = ori_alloc_zeroed(mem, columns.count * sizeof *out->buffers);
+    bool made = out->views != NULL && out->buffers != NULL;
+    for (size_t i = 0; made && i < columns.count; i++) {
+        made = ori_vector_buffer_init(&out->buffers[i], mem, columns.fields[i].type);
+    }
+    return made;
+}
+
+void ori_output_free(output *out)
+{
+    for (size_t i = 0; out->buffers != NULL && i < out->columns.count; i++) {
+        ori_vector_buffer_free(&out->buffers[i], out->mem);
+    }
+    ori_free(out->mem, out->buffers, out->columns.count * sizeof *out->buffers);
+    ori_free(out->mem, out->views, out->columns.count * sizeof *out->views);
+    ori_arena_free(&out->text, out->mem);
+}
+
+oriel_status ori_output_add(output *out, const oriel_value *row, const firing *how,
+                            oriel_error *err)
+{
+    size_t at = out->row_count++;
+    for (size_t i = 0; i < out->columns.count; i++) {
+        ori_vector_buffer_set(&out->buffers[i], at, row[i]);
+    }
+    out->sequences[at] = how->cause;
+    out->timestamps_ms[at] = how->last_ms;
+    out->firings[at] = how->kind;
+    return out->row_count == CHUNK_ROWS ? ori_output_flush(out, err) : ORIEL_OK;
+}
+
+oriel_status ori_output_flush(output *out, oriel_error *err)
+{
+    if (out->row_count == 0 || out->sink_failed) {
+        return ORIEL_OK;
+    }
+    for (size_t i = 0; i < out->columns.count; i++) {
+        out->views[i] = ori_vector_buffer_view(&out->buffers[i]);
+        out->buffers[i].has_nulls = false;
+    }
+    chunk rows = {
+        .row_count = out->row_count,
+        .columns = out->views,
+        .column_count = out->columns.count,
+        .sequences = out->sequences,
+        .timestamps_ms = out->timestamps_ms,
+        .firings = out->firings,
+    };
+    oriel_status status = out->sink->write(out->sink->self, out->index, &rows, err);
+    out->sink_failed = status != ORIEL_OK;
+    out->row_count = 0;
+    ori_arena_reset(&out->text, out->mem);
+    return status;
+}

@@ -1,0 +1,184 @@
+/*
+ * The inside of the operator, and what it asks of a strategy. The operator checks rows, encodes
+ * keys, and owns the aggregates and outputs; a strategy decides which accumulators a row goes to,
+ * and when they fire.
+ *
+ * Functions here fill `op->error` when they fail, except that ORIEL_ERR_NOMEM may come bare. After
+ * a failure, a strategy need only be able to close.
+ */
+#ifndef ORIEL_WINDOW_STRATEGY_H
+#define ORIEL_WINDOW_STRATEGY_H
+
+#include "base/key_table.h"
+#include "base/time_math.h"
+#include "window/accumulators.h"
+#include "window/operator.h"
+
+/* Some of one key's state, which is saved as one record. */
+typedef struct state_item {
+    key key;
+    void *state;
+    void *holder; /* for the strategy's own use */
+} state_item;
+
+typedef ORI_ARRAY(state_item) state_items;
+
+typedef struct strategy {
+    const char *name; /* is stored in snapshots */
+    size_t state_size;
+    bool (*fits)(const definition *def);
+    oriel_status (*open)(window_operator *op); /* `op->state` is zeros */
+    void (*close)(window_operator *op);
+
+    /* Takes the rows and watermarks of `op->input`, and leaves no row waiting. */
+    oriel_status (*push)(window_operator *op);
+    /* Optional: runs the processing timers at or before `time_ms`. */
+    oriel_status (*run_clock)(window_operator *op, int64_t time_ms);
+    /* Optional: the first processing timer, or ORIEL_TIME_MAX. */
+    int64_t (*next_clock_timer)(const window_operator *op);
+
+    /* The items of one key come in an order that the state alone decides. False without memory. */
+    bool (*list)(window_operator *op, state_items *items);
+    void (*save)(window_operator *op, const state_item *item, wire_writer *out);
+    /* `op->progress_ms` and `op->floors` are restored before any record. */
+    oriel_status (*load)(window_operator *op, const key *k, uint64_t hash, wire_reader *in);
+} strategy;
+
+extern const strategy ori_general_strategy, ori_slice_strategy, ori_session_strategy,
+    ori_count_strategy;
+
+struct window_operator {
+    definition def;
+    oriel_spec *spec; /* held, for what `def` points to */
+    memory mem;
+    hash_secret secret;
+    oriel_error error;
+    const strategy *strategy;
+    void *state;
+
+    int64_t watermark_ms;
+    int64_t clock_ms;
+    /* The watermark as the strategy sees it. In processing time the fast strategies follow the
+     * clock: rows are stamped with it, and this is a millisecond behind. */
+    int64_t progress_ms;
+    bool follows_clock;
+    /* No progress below this needs the strategy's attention. */
+    int64_t due_ms;
+    /* After a restore from operators that had got differently far: the progress of each key group,
+     * until the operator has passed `highest_floor_ms`. Otherwise NULL. */
+    int64_t *floors;
+    int64_t highest_floor_ms;
+
+    const chunk *input;
+    const int64_t *times; /* that place the rows of `input` in windows */
+    int64_t *same_times;  /* room for them, if they are the clock's */
+    key_batch keys;
+    accumulators accumulators;
+    int64_t next_sequence;
+
+    operator_sink sink;
+    oriel_field *result_fields;
+    size_t result_field_count;
+    size_t function_column; /* the first after the keys and the window's bounds */
+    oriel_value *result_row;
+    output *outputs;
+    size_t output_count;
+
+    int64_t rows;
+    int64_t late_rows;
+    int64_t outside_rows;
+    int64_t results;
+};
+
+/* Records a failure as the operator's own, and copies it to `err`. Passes ORIEL_OK through. */
+oriel_status ori_operator_finish(window_operator *op, oriel_status status, oriel_error *err);
+
+uint32_t ori_key_group(const window_operator *op, const key *k);
+
+static inline int64_t ori_progress_of(const window_operator *op, const key *k)
+{
+    return ORI_LIKELY(op->floors == NULL)
+               ? op->progress_ms
+               : ori_max(op->progress_ms, op->floors[ori_key_group(op, k)]);
+}
+
+static inline int64_t ori_cleanup_time(const window_operator *op, int64_t last_ms)
+{
+    return ori_add_saturating(last_ms, op->def.lateness_ms);
+}
+
+/* The window of a row of `op->input` before it merges with any session. */
+static inline oriel_span ori_session_of_row(const window_operator *op, size_t row)
+{
+    const windows_def *windows = &op->def.windows;
+    int64_t gap = windows->gap_column == NO_COLUMN
+                      ? windows->gap_ms
+                      : op->input->columns[windows->gap_column].integers[row];
+    return (oriel_span){op->times[row], op->times[row] + gap};
+}
+
+/* The kind of a firing that a row causes. */
+static inline uint8_t ori_kind_of_row_firing(const window_operator *op, int64_t last_ms,
+                                             int64_t progress_ms)
+{
+    bool is_past = last_ms <= progress_ms && op->def.domain == ORIEL_EVENT_TIME;
+    return op->def.windows.is_counted ? ORIEL_ON_TIME : is_past ? ORIEL_LATE : ORIEL_EARLY;
+}
+
+/* Lists each entry of the table as one item. False without memory. */
+bool ori_list_entries(window_operator *op, const key_table *table, state_items *items);
+
+/* Accounts for a row that no window took: it is late, or between windows. */
+oriel_status ori_skip_row(window_operator *op, size_t row);
+
+/* Emits the results of an accumulator that has no rows waiting. */
+oriel_status ori_emit_accumulator(window_operator *op, const key *k, const firing *how,
+                                  const void *accumulator);
+
+/* Emits the key and the bounds, followed by a copy of the window function's `row`. */
+oriel_status ori_emit_row(window_operator *op, const key *k, const firing *how,
+                          const oriel_value *row);
+
+/* Refuses the first row of `rows` that has no windows for want of a time, a gap or a key group. */
+oriel_status ori_check_rows(window_operator *op, const chunk *rows, size_t *good_rows,
+                            oriel_error *err);
+
+/* Whether the windows fire once, at their end, with aggregates that merge in any order. */
+bool ori_suits_fast_time_windows(const definition *def);
+bool ori_suits_fast_strategies(const definition *def);
+
+typedef oriel_status (*take_row_fn)(window_operator *op, size_t row);
+typedef oriel_status (*advance_fn)(window_operator *op, int64_t cause);
+
+/*
+ * A strategy's push. All three functions are inlined, so a watermark before `op->due_ms` costs a
+ * comparison and no call, and does not cut the batch of waiting rows.
+ */
+__attribute__((always_inline)) static inline oriel_status
+ori_drive(window_operator *op, take_row_fn take_row, advance_fn advance)
+{
+    const chunk *input = op->input;
+    size_t row = 0;
+    for (size_t next = 0;; next++) {
+        bool is_end = next == input->watermark_count;
+        size_t stop = is_end ? input->row_count : input->watermarks[next].before_row;
+        for (; row < stop; row++) {
+            ORI_TRY(take_row(op, row));
+        }
+        if (is_end) {
+            return ori_accumulators_settle(&op->accumulators);
+        }
+        int64_t progress = input->watermarks[next].time_ms;
+        if (ORI_UNLIKELY(op->def.watermark_lag_ms != 0) && progress != ORIEL_TIME_MAX) {
+            progress = ori_subtract_saturating(progress, op->def.watermark_lag_ms);
+        }
+        if (progress > op->progress_ms) {
+            op->progress_ms = progress;
+            if (progress >= op->due_ms) {
+                ORI_TRY(advance(op, input->watermarks[next].sequence));
+            }
+        }
+    }
+}
+
+#endif
