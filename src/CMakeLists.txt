@@ -3,23 +3,91 @@ if(NOT XXHASH_INCLUDE_DIR)
     message(FATAL_ERROR "oriel needs xxhash.h: install libxxhash-dev or xxhash-devel")
 endif()
 
-# The core, with its internal headers and symbols: what the upper layers and the tests link.
-add_library(oriel_core STATIC
+add_library(oriel_objects OBJECT
     base/arena.c
+    base/batch.c
     base/error.c
+    base/hash.c
+    base/key.c
+    base/key_batch.c
+    base/key_sort.c
+    base/key_table.c
     base/memory.c
+    base/row.c
+    base/span_tree.c
+    base/timer_queue.c
     base/value.c
     base/vector.c
+    base/wire.c
+    stream/gather.c
+    stream/graph.c
+    stream/input.c
+    stream/interleave.c
+    stream/stage.c
+    stream/transforms.c
+    stream/window_stage.c
+    window/accumulators.c
+    window/aggregates/combine.c
+    window/aggregates/custom.c
+    window/aggregates/distinct.c
+    window/aggregates/hyperloglog.c
+    window/aggregates/percentile.c
+    window/aggregates/picks.c
+    window/aggregates/spread.c
+    window/aggregates/sums.c
+    window/definition.c
+    window/description.c
+    window/fast/counts.c
+    window/fast/history.c
+    window/fast/series.c
+    window/fast/sessions.c
+    window/fast/slices.c
+    window/general/assigners.c
+    window/general/contents.c
+    window/general/context.c
+    window/general/firing.c
+    window/general/general.c
+    window/general/merging.c
+    window/general/panes.c
+    window/general/records.c
+    window/general/trigger.c
+    window/grid.c
+    window/operator.c
+    window/output.c
+    window/row_check.c
+    window/snapshot/restore.c
+    window/snapshot/save.c
+    window/snapshot/section.c
+    window/spec/builder.c
+    window/spec/functions.c
+    window/spec/policies.c
+    window/spec/windows.c
+    window/strategy.c
+    window/user_state.c
+    window/window.c
 )
+target_include_directories(oriel_objects PRIVATE "${PROJECT_SOURCE_DIR}/include" .)
+target_include_directories(oriel_objects SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
+# Calls between the library's own public functions need not go through the dynamic linker.
+target_compile_options(oriel_objects PRIVATE -fno-semantic-interposition)
+oriel_warnings(oriel_objects)
+
+# The core with its internal headers and symbols, for the upper layers and the tests.
+add_library(oriel_core STATIC $<TARGET_OBJECTS:oriel_objects>)
 target_include_directories(oriel_core PUBLIC "${PROJECT_SOURCE_DIR}/include" .)
-target_include_directories(oriel_core SYSTEM PUBLIC ${XXHASH_INCLUDE_DIR})
 target_link_libraries(oriel_core PUBLIC m)
-oriel_warnings(oriel_core)
+
+# The core as users get it.
+add_library(oriel_shared SHARED $<TARGET_OBJECTS:oriel_objects>)
+add_library(oriel::oriel ALIAS oriel_shared)
+target_include_directories(oriel_shared PUBLIC "${PROJECT_SOURCE_DIR}/include")
+target_link_libraries(oriel_shared PRIVATE m)
+set_target_properties(oriel_shared PROPERTIES
+    OUTPUT_NAME oriel VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+install(TARGETS oriel_shared)
+install(DIRECTORY "${PROJECT_SOURCE_DIR}/include/oriel" TYPE INCLUDE)
 
 if(ORIEL_COMMAND)
-    foreach(folder io sql)
-        if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt")
-            add_subdirectory(${folder})
-        endif()
-    endforeach()
+    add_subdirectory(io)
+    add_subdirectory(sql)
 endif()
