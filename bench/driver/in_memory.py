@@ -70,7 +70,7 @@ def run_workload(plan: Plan, name: str) -> Row:
         "Workload": name,
         "Events": f"{ours.counts.events:,}",
         "Results": f"{ours.counts.results:,}",
-        "oriel M/s": f"{ours.million_per_second:.1f}",
+        "oriel M/s": f"{ours.million_per_second:.2f}",
     }
     if "flink" in plan.peers:
         theirs = run_flink(workload.flink_name, rows, plan.flink_runs)

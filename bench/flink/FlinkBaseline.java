@@ -103,7 +103,12 @@ public final class FlinkBaseline {
     private static void operator(String workload) throws Exception {
         results = 0;
         total = 0;
-        var env = StreamExecutionEnvironment.createLocalEnvironment(1, local());
+        Configuration config = local();
+        if (workload.equals("count")) {
+            // The evictor stores the records it gets. Reused, they would all be the latest one.
+            config.setString("pipeline.object-reuse", "false");
+        }
+        var env = StreamExecutionEnvironment.createLocalEnvironment(1, config);
         DataStream<Tuple2<Long, Long>> bids =
                 env.addSource(new Bids(), Types.TUPLE(Types.LONG, Types.LONG));
         KeyedStream<Tuple2<Long, Long>, Long> keyed =
