@@ -30,7 +30,7 @@ static oriel_status check(const output *file, oriel_error *err)
     return ORIEL_OK;
 }
 
-oriel_status ori_output_open(const char *path, output **out, oriel_error *err)
+oriel_status ori_output_file_open(const char *path, output **out, oriel_error *err)
 {
     *out = NULL;
     memory mem = {0};
@@ -49,7 +49,7 @@ oriel_status ori_output_open(const char *path, output **out, oriel_error *err)
     file->failure = file->descriptor < 0 ? errno : 0;
     oriel_status status = check(file, err);
     if (status != ORIEL_OK) {
-        ori_output_free(file);
+        ori_output_file_free(file);
         return status;
     }
     *out = file;
@@ -79,17 +79,17 @@ static void write_all(output *file, oriel_text bytes)
     }
 }
 
-oriel_status ori_output_flush(output *file, oriel_error *err)
+oriel_status ori_output_file_flush(output *file, oriel_error *err)
 {
     write_all(file, (oriel_text){file->buffer, file->used});
     file->used = 0;
     return check(file, err);
 }
 
-oriel_status ori_output_write(output *file, oriel_text bytes, oriel_error *err)
+oriel_status ori_output_file_write(output *file, oriel_text bytes, oriel_error *err)
 {
     if (bytes.length > BUFFER_SIZE - file->used) {
-        ORI_TRY(ori_output_flush(file, err));
+        ORI_TRY(ori_output_file_flush(file, err));
     }
     if (bytes.length >= BUFFER_SIZE / 2 && file->used == 0) {
         write_all(file, bytes);
@@ -100,15 +100,15 @@ oriel_status ori_output_write(output *file, oriel_text bytes, oriel_error *err)
     return check(file, err);
 }
 
-oriel_status ori_output_write_line(output *file, oriel_text line, oriel_error *err)
+oriel_status ori_output_file_write_line(output *file, oriel_text line, oriel_error *err)
 {
-    ORI_TRY(ori_output_write(file, line, err));
-    return ori_output_write(file, ori_text_of("\n"), err);
+    ORI_TRY(ori_output_file_write(file, line, err));
+    return ori_output_file_write(file, ori_text_of("\n"), err);
 }
 
-oriel_status ori_output_close(output *file, oriel_error *err)
+oriel_status ori_output_file_close(output *file, oriel_error *err)
 {
-    (void)ori_output_flush(file, NULL);
+    (void)ori_output_file_flush(file, NULL);
     if (file->descriptor >= 0 && close(file->descriptor) != 0 && file->failure == 0) {
         file->failure = errno;
     }
@@ -116,7 +116,7 @@ oriel_status ori_output_close(output *file, oriel_error *err)
     return check(file, err);
 }
 
-void ori_output_free(output *file)
+void ori_output_file_free(output *file)
 {
     if (file == NULL) {
         return;
@@ -127,12 +127,12 @@ void ori_output_free(output *file)
     ori_free(&file->mem, file, sizeof *file);
 }
 
-bool ori_output_is_terminal(const output *file)
+bool ori_output_file_is_terminal(const output *file)
 {
     return isatty(file->descriptor) == 1;
 }
 
-bool ori_output_lost_its_reader(const output *file)
+bool ori_output_file_lost_its_reader(const output *file)
 {
     return file->failure == EPIPE;
 }

@@ -10,24 +10,24 @@
 typedef struct output output;
 
 /* Creates or empties `path`, where "-" is standard output. */
-oriel_status ori_output_open(const char *path, output **out, oriel_error *err);
+oriel_status ori_output_file_open(const char *path, output **out, oriel_error *err);
 
-oriel_status ori_output_write(output *file, oriel_text bytes, oriel_error *err);
+oriel_status ori_output_file_write(output *file, oriel_text bytes, oriel_error *err);
 
 /* Adds a line feed. */
-oriel_status ori_output_write_line(output *file, oriel_text line, oriel_error *err);
+oriel_status ori_output_file_write_line(output *file, oriel_text line, oriel_error *err);
 
-oriel_status ori_output_flush(output *file, oriel_error *err);
+oriel_status ori_output_file_flush(output *file, oriel_error *err);
 
 /* Flushes and closes the file. Some file systems report a full disk only now. */
-oriel_status ori_output_close(output *file, oriel_error *err);
+oriel_status ori_output_file_close(output *file, oriel_error *err);
 
 /* Drops whatever was not flushed. Accepts NULL. */
-void ori_output_free(output *file);
+void ori_output_file_free(output *file);
 
-bool ori_output_is_terminal(const output *file);
+bool ori_output_file_is_terminal(const output *file);
 
 /* Whether the failure was that nobody reads the pipe any more, as after `| head`. */
-bool ori_output_lost_its_reader(const output *file);
+bool ori_output_file_lost_its_reader(const output *file);
 
 #endif

@@ -71,7 +71,7 @@ static oriel_status send_text(writer *results, bool was_formatted, oriel_error *
 {
     oriel_text text = {results->text.items, results->text.count};
     results->text.count = 0;
-    return was_formatted ? ori_output_write(results->file, text, err)
+    return was_formatted ? ori_output_file_write(results->file, text, err)
                          : ori_memory_fail(&results->mem, err);
 }
 
@@ -100,7 +100,7 @@ oriel_status ori_writer_flush(writer *results, oriel_error *err)
     if (results->has_begun && format->flush != NULL) {
         ORI_TRY(send_text(results, format->flush(format, &results->text), err));
     }
-    return ori_output_flush(results->file, err);
+    return ori_output_file_flush(results->file, err);
 }
 
 oriel_status ori_writer_finish(writer *results, oriel_error *err)

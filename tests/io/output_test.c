@@ -12,7 +12,7 @@ static output *open_descriptor(int descriptor)
     int usual = dup(STDOUT_FILENO);
     int moved = dup2(descriptor, STDOUT_FILENO);
     output *file;
-    oriel_status status = ori_output_open("-", &file, NULL);
+    oriel_status status = ori_output_file_open("-", &file, NULL);
     assert_int_equal(dup2(usual, STDOUT_FILENO), moved);
     assert_int_equal(close(usual) | close(descriptor), 0);
     assert_int_equal(status, ORIEL_OK);
@@ -23,7 +23,7 @@ static void names_a_file_that_cannot_be_made(void **state)
 {
     output *file;
     oriel_error err;
-    assert_int_equal(ori_output_open("no/such.csv", &file, &err), ORIEL_ERR_IO);
+    assert_int_equal(ori_output_file_open("no/such.csv", &file, &err), ORIEL_ERR_IO);
     assert_string_equal(err.message, "cannot write to 'no/such.csv': No such file or directory");
     assert_null(file);
 }
@@ -32,14 +32,14 @@ static void keeps_reporting_a_full_disk(void **state)
 {
     output *file;
     oriel_error err;
-    assert_int_equal(ori_output_open("/dev/full", &file, NULL), ORIEL_OK);
-    assert_int_equal(ori_output_write_line(file, BYTES("x"), NULL), ORIEL_OK);
-    assert_int_equal(ori_output_flush(file, NULL), ORIEL_ERR_IO);
-    assert_int_equal(ori_output_write(file, BYTES("y"), NULL), ORIEL_ERR_IO);
-    assert_int_equal(ori_output_close(file, &err), ORIEL_ERR_IO);
+    assert_int_equal(ori_output_file_open("/dev/full", &file, NULL), ORIEL_OK);
+    assert_int_equal(ori_output_file_write_line(file, BYTES("x"), NULL), ORIEL_OK);
+    assert_int_equal(ori_output_file_flush(file, NULL), ORIEL_ERR_IO);
+    assert_int_equal(ori_output_file_write(file, BYTES("y"), NULL), ORIEL_ERR_IO);
+    assert_int_equal(ori_output_file_close(file, &err), ORIEL_ERR_IO);
     assert_string_equal(err.message, "cannot write to '/dev/full': No space left on device");
-    assert_false(ori_output_lost_its_reader(file));
-    ori_output_free(file);
+    assert_false(ori_output_file_lost_its_reader(file));
+    ori_output_file_free(file);
 }
 
 static void tells_a_closed_pipe_from_other_failures(void **state)
@@ -48,14 +48,14 @@ static void tells_a_closed_pipe_from_other_failures(void **state)
     int ends[2];
     assert_int_equal(pipe(ends), 0);
     output *file = open_descriptor(ends[1]);
-    assert_false(ori_output_is_terminal(file));
+    assert_false(ori_output_file_is_terminal(file));
     assert_int_equal(close(ends[0]), 0);
     oriel_error err;
-    assert_int_equal(ori_output_write(file, BYTES("x"), NULL), ORIEL_OK);
-    assert_int_equal(ori_output_close(file, &err), ORIEL_ERR_IO);
+    assert_int_equal(ori_output_file_write(file, BYTES("x"), NULL), ORIEL_OK);
+    assert_int_equal(ori_output_file_close(file, &err), ORIEL_ERR_IO);
     assert_string_equal(err.message, "cannot write to standard output: Broken pipe");
-    assert_true(ori_output_lost_its_reader(file));
-    ori_output_free(file);
+    assert_true(ori_output_file_lost_its_reader(file));
+    ori_output_file_free(file);
 }
 
 typedef struct drain {
@@ -95,13 +95,13 @@ static void check_slow_pipe(int flags)
         size_t length = (size_t)dice_between(&d, 0, dice_chance(&d, 10) ? 200000 : 5000);
         add_run(&sent, (char)i, length);
         oriel_text piece = {sent.bytes + sent.length - length, length};
-        assert_int_equal(ori_output_write(file, piece, NULL), ORIEL_OK);
+        assert_int_equal(ori_output_file_write(file, piece, NULL), ORIEL_OK);
     }
-    assert_int_equal(ori_output_close(file, NULL), ORIEL_OK);
+    assert_int_equal(ori_output_file_close(file, NULL), ORIEL_OK);
     assert_int_equal(pthread_join(thread, NULL), 0);
     assert_true(ori_text_equals(contents(&job.received), contents(&sent)));
     assert_int_equal(close(ends[0]), 0);
-    ori_output_free(file);
+    ori_output_file_free(file);
     free(job.received.bytes);
     free(sent.bytes);
 }

@@ -10,7 +10,7 @@ static buffer write_chunks(output_format format, const oriel_field *fields, size
     file_name name = make_file(BYTES("to be overwritten"));
     output *file;
     writer *results;
-    assert_int_equal(ori_output_open(name.path, &file, NULL), ORIEL_OK);
+    assert_int_equal(ori_output_file_open(name.path, &file, NULL), ORIEL_OK);
     assert_int_equal(ori_writer_new(file, format, fields, field_count, &results, NULL), ORIEL_OK);
     stream_sink sink = ori_writer_sink(results);
     for (size_t i = 0; i < chunk_count; i++) {
@@ -18,9 +18,9 @@ static buffer write_chunks(output_format format, const oriel_field *fields, size
         assert_int_equal(sink.flush(sink.self, NULL), ORIEL_OK);
     }
     assert_int_equal(ori_writer_finish(results, NULL), ORIEL_OK);
-    assert_int_equal(ori_output_close(file, NULL), ORIEL_OK);
+    assert_int_equal(ori_output_file_close(file, NULL), ORIEL_OK);
     ori_writer_free(results);
-    ori_output_free(file);
+    ori_output_file_free(file);
     return take_file(name.path);
 }
 
