@@ -61,7 +61,9 @@ void ori_error_locate(oriel_error *err, place where)
         }
     }
     const char *line_end = memchr(at, '\n', (size_t)(end - at));
-    append_caret(err, line, at, line_end != NULL ? line_end : end);
+    if (start < end) {
+        append_caret(err, line, at, line_end != NULL ? line_end : end);
+    }
     if (line == start && line_end == NULL) {
         ori_error_prefix(err, "%s: ", where.source->name);
     } else {

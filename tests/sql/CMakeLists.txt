@@ -1,0 +1,7 @@
+if(NOT ORIEL_COMMAND)
+    return()
+endif()
+
+foreach(part binder evaluator functions parser)
+    oriel_test(sql_${part} SOURCES test_${part}.c query.c LIBRARIES oriel_sql)
+endforeach()
