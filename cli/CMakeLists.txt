@@ -1,0 +1,24 @@
+if(NOT ORIEL_COMMAND)
+    return()
+endif()
+
+add_executable(oriel_command
+    early_trigger.c
+    file_identity.c
+    inputs.c
+    main.c
+    options.c
+    outputs.c
+    run.c
+    values.c
+    window_columns.c
+    window_command.c
+    window_options.c
+    window_policies.c
+    window_settings.c
+)
+set_target_properties(oriel_command PROPERTIES OUTPUT_NAME oriel
+                      RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+target_link_libraries(oriel_command PRIVATE oriel_sql)
+oriel_warnings(oriel_command)
+install(TARGETS oriel_command)

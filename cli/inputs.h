@@ -1,0 +1,50 @@
+/* The files that a job reads, each a partition, all with the same columns. */
+#ifndef ORIEL_CLI_INPUTS_H
+#define ORIEL_CLI_INPUTS_H
+
+#include "options.h"
+#include "sql/scope.h"
+
+typedef struct input_arguments {
+    argument format;
+    argument columns;
+    argument delimiter;
+    argument encoding;
+} input_arguments;
+
+typedef struct input_file {
+    const char *path; /* "-" for standard input */
+    reader_options options;
+    reader *reader;
+    input_header header;
+} input_file;
+
+/* Zeroed, it can be freed. */
+typedef struct inputs {
+    input_file *files;
+    source *sources;
+    size_t count;
+} inputs;
+
+/* With no paths it opens standard input. It waits for nothing. */
+oriel_status inputs_open(inputs *all, const input_arguments *given, word_list paths,
+                         bool keeps_raw_rows, pool *store, oriel_error *err);
+
+/* Waits for the headers, and has the readers give the columns that `columns` uses. One that a CSV
+ * file lacks is a wrong call. */
+oriel_status inputs_select(inputs *all, const scope *columns, const time_format *times, pool *store,
+                           oriel_error *err);
+
+/* Warns of each column that the first lines of JSON lack while they have one of a similar name. On
+ * a live input, the end may be too long to wait for. */
+void inputs_warn_of_misspellings(const inputs *all, const scope *columns);
+
+/* For when some rows have been read: fails if there is a column that none of them had. */
+oriel_status inputs_check_all_seen(const inputs *all, const scope *columns, oriel_error *err);
+
+/* The header line under which rows of all the inputs can stand; a wrong call if there is none. */
+oriel_status inputs_shared_header(const inputs *all, oriel_text *line, oriel_error *err);
+
+void inputs_free(inputs *all);
+
+#endif

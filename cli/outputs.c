@@ -1,0 +1,230 @@
+#include "outputs.h"
+
+#include <errno.h>
+#include <string.h>
+#include <strings.h>
+#include <unistd.h>
+
+#include "file_identity.h"
+#include "io/text.h"
+#include "values.h"
+
+static const oriel_field reject_fields[] = {
+    {"file", ORIEL_TEXT},
+    {"line", ORIEL_INT64},
+    {"reason", ORIEL_TEXT},
+    {"row", ORIEL_TEXT},
+};
+
+static const char *results_path(const output_arguments *given)
+{
+    return is_given(&given->output) ? given->output.text.bytes : "-";
+}
+
+/* ---- Checks ---- */
+
+typedef struct target {
+    const char *role;
+    const char *path; /* NULL if this output is not wanted */
+    file_identity identity;
+} target;
+
+static quoted name_of(const char *path, const char *standard_name)
+{
+    quoted name = ori_quote_string(path);
+    if (strcmp(path, "-") == 0) {
+        memcpy(name.text, standard_name, strlen(standard_name) + 1);
+    }
+    return name;
+}
+
+static oriel_status check_target(target *file, const inputs *sources, oriel_error *err)
+{
+    quoted name = name_of(file->path, "standard output");
+    const char *extension = strrchr(file->path, '.');
+    if (extension != NULL &&
+        (strcasecmp(extension, ".gz") == 0 || strcasecmp(extension, ".zst") == 0)) {
+        return wrong_call(err, "%s would not be compressed; write to a pipe into gzip or zstd",
+                          name.text);
+    }
+    if (!identify_file(file->path, STDOUT_FILENO, &file->identity)) {
+        return ori_fail(err, ORIEL_ERR_IO, "cannot write %s to %s: %s", file->role, name.text,
+                        strerror(errno));
+    }
+    for (size_t i = 0; i < sources->count; i++) {
+        const char *path = sources->files[i].path;
+        file_identity input;
+        if (identify_file(path, STDIN_FILENO, &input) && is_same_file(&input, &file->identity)) {
+            return wrong_call(err, "cannot write %s to %s: it is an input, read as %s", file->role,
+                              name.text, name_of(path, "standard input").text);
+        }
+    }
+    return ORIEL_OK;
+}
+
+static oriel_status check_apart(const target *a, const target *b, oriel_error *err)
+{
+    bool both_standard = strcmp(a->path, "-") == 0 && strcmp(b->path, "-") == 0;
+    if (both_standard || is_same_file(&a->identity, &b->identity)) {
+        return wrong_call(err, "%s and %s would go to the same file, %s", a->role, b->role,
+                          name_of(b->path, "standard output").text);
+    }
+    return ORIEL_OK;
+}
+
+/* Leaves *format alone unless the user chose one. */
+static oriel_status read_format(const argument *given, output_format *format, oriel_error *err)
+{
+    static const char *const formats[] = {
+        [OUTPUT_CSV] = "csv", [OUTPUT_JSONL] = "jsonl", [OUTPUT_TABLE] = "table", NULL};
+    size_t index = *format;
+    ORI_TRY(is_given(given) ? read_choice(whole_of(given), formats, &index, err) : ORIEL_OK);
+    *format = (output_format)index;
+    return ORIEL_OK;
+}
+
+oriel_status outputs_check(outputs *all, const output_arguments *given, const inputs *sources,
+                           oriel_error *err)
+{
+    all->given = given;
+    all->sources = sources;
+    output_format format = OUTPUT_CSV;
+    ORI_TRY(read_format(&given->output_format, &format, err));
+    target targets[] = {
+        {.role = "results", .path = results_path(given)},
+        {.role = "late rows", .path = given->late.text.bytes},
+        {.role = "rejected rows", .path = given->rejects.text.bytes},
+    };
+    for (size_t i = 0; i < ORI_COUNT(targets); i++) {
+        if (targets[i].path == NULL) {
+            continue;
+        }
+        ORI_TRY(check_target(&targets[i], sources, err));
+        for (size_t j = 0; j < i; j++) {
+            ORI_TRY(targets[j].path != NULL ? check_apart(&targets[j], &targets[i], err)
+                                            : ORIEL_OK);
+        }
+    }
+    return ORIEL_OK;
+}
+
+/* ---- Sinks. They find their files when they run, so a graph is checked before any is opened. ----
+ */
+
+static oriel_status write_results(void *self, const chunk *rows, oriel_error *err)
+{
+    return ori_writer_write(((outputs *)self)->results, rows, err);
+}
+
+static oriel_status flush_results(void *self, oriel_error *err)
+{
+    return ori_writer_flush(((outputs *)self)->results, err);
+}
+
+static oriel_status write_late(void *self, const chunk *rows, oriel_error *err)
+{
+    for (size_t i = 0; i < rows->row_count; i++) {
+        ORI_TRY(ori_output_file_write_line(((outputs *)self)->late_file, rows->raw_rows[i], err));
+    }
+    return ORIEL_OK;
+}
+
+static oriel_status flush_late(void *self, oriel_error *err)
+{
+    return ori_output_file_flush(((outputs *)self)->late_file, err);
+}
+
+static oriel_status write_reject(void *self, const rejected_row *row, oriel_error *err)
+{
+    const outputs *all = self;
+    const oriel_text file = ori_text_of(all->sources->sources[row->partition].name);
+    const oriel_text reason = ori_text_of(row->reason);
+    const vector columns[] = {
+        {.storage = ORIEL_TEXT, .texts = &file},
+        {.storage = ORIEL_INT64, .integers = &row->line},
+        {.storage = ORIEL_TEXT, .texts = &reason},
+        {.storage = ORIEL_TEXT, .texts = &row->raw},
+    };
+    const chunk one = {.row_count = 1, .columns = columns, .column_count = ORI_COUNT(columns)};
+    return ori_writer_write(all->rejects, &one, err);
+}
+
+static oriel_status flush_rejects(void *self, oriel_error *err)
+{
+    return ori_writer_flush(((outputs *)self)->rejects, err);
+}
+
+void outputs_connect(outputs *all, graph *job, stream *results, stream *late)
+{
+    ori_stream_sink(results, &(stream_sink){all, write_results, flush_results});
+    if (is_given(&all->given->late)) {
+        ori_stream_sink(late, &(stream_sink){all, write_late, flush_late});
+    }
+    if (is_given(&all->given->rejects)) {
+        ori_graph_collect_rejects(job, &(reject_sink){all, write_reject, flush_rejects});
+    }
+}
+
+/* ---- Opening and closing ---- */
+
+static output_format format_by_extension(const char *path)
+{
+    return ori_input_format_of(path) == INPUT_JSONL ? OUTPUT_JSONL : OUTPUT_CSV;
+}
+
+static oriel_status open_late(outputs *all, oriel_error *err)
+{
+    oriel_text header;
+    oriel_status status = inputs_shared_header(all->sources, &header, err);
+    if (status != ORIEL_OK) {
+        ori_error_prefix(err, "%s: ", all->given->late.name);
+        return status;
+    }
+    ORI_TRY(ori_output_file_open(all->given->late.text.bytes, &all->late_file, err));
+    return header.length > 0 ? ori_output_file_write_line(all->late_file, header, err) : ORIEL_OK;
+}
+
+static oriel_status open_rejects(outputs *all, oriel_error *err)
+{
+    const char *path = all->given->rejects.text.bytes;
+    ORI_TRY(ori_output_file_open(path, &all->rejects_file, err));
+    return ori_writer_new(all->rejects_file, format_by_extension(path), reject_fields,
+                          ORI_COUNT(reject_fields), &all->rejects, err);
+}
+
+oriel_status outputs_open(outputs *all, const oriel_field *result_fields, size_t field_count,
+                          oriel_error *err)
+{
+    /* The late file is first, because it can still find a wrong call. The results are last, so that
+     * those of an earlier run survive if another file cannot be opened. */
+    const output_arguments *given = all->given;
+    ORI_TRY(is_given(&given->late) ? open_late(all, err) : ORIEL_OK);
+    ORI_TRY(is_given(&given->rejects) ? open_rejects(all, err) : ORIEL_OK);
+    ORI_TRY(ori_output_file_open(results_path(given), &all->results_file, err));
+    output_format format = ori_output_file_is_terminal(all->results_file)
+                               ? OUTPUT_TABLE
+                               : format_by_extension(results_path(given));
+    ORI_TRY(read_format(&given->output_format, &format, err));
+    return ori_writer_new(all->results_file, format, result_fields, field_count, &all->results,
+                          err);
+}
+
+oriel_status outputs_close(outputs *all, oriel_error *err)
+{
+    ORI_TRY(ori_writer_finish(all->results, err));
+    ORI_TRY(ori_output_file_close(all->results_file, err));
+    if (all->rejects != NULL) {
+        ORI_TRY(ori_writer_finish(all->rejects, err));
+        ORI_TRY(ori_output_file_close(all->rejects_file, err));
+    }
+    return all->late_file != NULL ? ori_output_file_close(all->late_file, err) : ORIEL_OK;
+}
+
+void outputs_free(outputs *all)
+{
+    ori_writer_free(all->results);
+    ori_writer_free(all->rejects);
+    ori_output_file_free(all->results_file);
+    ori_output_file_free(all->late_file);
+    ori_output_file_free(all->rejects_file);
+}

@@ -1,0 +1,42 @@
+/* The files that a job writes: its results, its late rows and its rejected rows. */
+#ifndef ORIEL_CLI_OUTPUTS_H
+#define ORIEL_CLI_OUTPUTS_H
+
+#include "inputs.h"
+#include "io/writer.h"
+
+typedef struct output_arguments {
+    argument output;
+    argument output_format;
+    argument late;
+    argument rejects;
+} output_arguments;
+
+/* Zeroed, it can be freed. It must not move once it is part of a graph. */
+typedef struct outputs {
+    const output_arguments *given;
+    const inputs *sources;
+    output *results_file;
+    output *late_file;
+    output *rejects_file;
+    writer *results;
+    writer *rejects;
+} outputs;
+
+/* Refuses a wrong format, an output that is an input, and two that are one. It touches no file. */
+oriel_status outputs_check(outputs *all, const output_arguments *given, const inputs *sources,
+                           oriel_error *err);
+
+/* Adds the sinks to a graph. `late` is needed only if late rows were asked for. */
+void outputs_connect(outputs *all, graph *job, stream *results, stream *late);
+
+/* Creates or empties the files. The inputs' headers must have been read. */
+oriel_status outputs_open(outputs *all, const oriel_field *result_fields, size_t field_count,
+                          oriel_error *err);
+
+/* For a job that has run to its end. */
+oriel_status outputs_close(outputs *all, oriel_error *err);
+
+void outputs_free(outputs *all);
+
+#endif

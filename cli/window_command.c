@@ -1,0 +1,245 @@
+/*
+ * `oriel window`: builds this graph, and runs it.
+ *
+ *     inputs -> filter -> window's rows -> window -> result columns -> results
+ *                                            `-> late rows
+ */
+#include <stdio.h>
+
+#include "command.h"
+#include "sql/evaluator.h"
+#include "window/spec_internal.h"
+#include "window_columns.h"
+
+typedef struct window_job {
+    pool store;
+    window_arguments given;
+    window_settings settings;
+    window_policies policies;
+    window_columns columns;
+    inputs sources;
+    outputs files;
+    graph *graph;
+
+    evaluator *condition;
+    evaluator *window_rows;
+    evaluator *result_rows;
+    /* Two copies of the zone, because each caches the offset of the times that it sees. */
+    time_zone row_zone;
+    time_zone watermark_zone;
+    int64_t wall_times_ms[CHUNK_ROWS];
+    oriel_text firings[CHUNK_ROWS];
+} window_job;
+
+/* ---- Stages ---- */
+
+/* A map_fn. Windows cut from these times follow the wall clock, and their bounds print as they are.
+ */
+static oriel_status map_to_wall_clock_rows(void *user, const chunk *rows, vector *columns,
+                                           oriel_error *err)
+{
+    window_job *job = user;
+    ORI_TRY(ori_evaluator_map(job->window_rows, rows, columns, err));
+    vector *times = &columns[job->columns.time_field];
+    ori_time_zone_to_wall_column(&job->row_zone, times->integers, rows->row_count,
+                                 job->wall_times_ms);
+    times->integers = job->wall_times_ms;
+    return ORIEL_OK;
+}
+
+/* A result has no line to be found by, so the message gives its keys and bounds. */
+static void name_window(const window_job *job, const chunk *rows, oriel_error *err)
+{
+    size_t key_count = job->columns.key_count;
+    const char *joint = ": ";
+    for (size_t i = key_count + (has_bounds(&job->settings) ? 2 : 0); i-- > 0; joint = ", ") {
+        oriel_value value = ori_vector_value(&rows->columns[i], err->row);
+        quoted shown = ori_quote_value(&value);
+        if (i >= key_count) {
+            *ori_print_timestamp(shown.text, value.integer) = '\0';
+        }
+        ori_error_prefix(err, "%s %s%s",
+                         i < key_count    ? "key"
+                         : i == key_count ? "from"
+                                          : "to",
+                         shown.text, joint);
+    }
+}
+
+/* A map_fn. */
+static oriel_status map_to_results(void *user, const chunk *rows, vector *columns, oriel_error *err)
+{
+    static const oriel_text firing_names[] = {
+        [ORIEL_EARLY] = {"early", sizeof "early" - 1},
+        [ORIEL_ON_TIME] = {"on-time", sizeof "on-time" - 1},
+        [ORIEL_LATE] = {"late", sizeof "late" - 1},
+    };
+    window_job *job = user;
+    if (is_given(&job->given.firing)) {
+        for (size_t i = 0; i < rows->row_count; i++) {
+            job->firings[i] = firing_names[rows->firings[i]];
+        }
+        columns[job->columns.results.count] =
+            (vector){.storage = ORIEL_TEXT, .texts = job->firings};
+    }
+    oriel_status status = ori_evaluator_map(job->result_rows, rows, columns, err);
+    if (status == ORIEL_ERR_BAD_ROW) {
+        name_window(job, rows, err);
+    }
+    return status;
+}
+
+/* ---- Building ---- */
+
+static oriel_status make_evaluators(window_job *job, oriel_error *err)
+{
+    const window_columns *columns = &job->columns;
+    if (columns->condition != NULL) {
+        ORI_TRY(ori_evaluator_new(&columns->condition, 1, &job->condition, err));
+    }
+    const expression_list *fields = &columns->group.inputs;
+    ORI_TRY(ori_evaluator_new(fields->items, fields->count, &job->window_rows, err));
+    return ori_evaluator_new(columns->results.items, columns->results.count, &job->result_rows,
+                             err);
+}
+
+static oriel_status describe_window(window_job *job, oriel_spec *spec, oriel_error *err)
+{
+    const window_columns *columns = &job->columns;
+    const oriel_field *fields = columns->fields;
+    for (size_t i = 0; i < columns->key_count; i++) {
+        oriel_spec_key(spec, fields[i].name);
+    }
+    if (job->settings.time != TIME_NONE) {
+        oriel_spec_time(spec, fields[columns->time_field].name);
+    }
+    bool has_gaps = job->settings.shape == SHAPE_DYNAMIC_SESSION;
+    window_settings_describe(&job->settings, has_gaps ? fields[columns->gap_field].name : NULL,
+                             spec);
+    window_policies_describe(&job->policies, spec);
+    if (is_given(&job->given.final)) {
+        ori_spec_last_firing_only(spec, is_given(&job->given.firing));
+    }
+    return ori_aggregation_describe(&columns->group, &job->store, fields, spec, err);
+}
+
+static stream *add_input(window_job *job)
+{
+    const input_options options = {
+        .sources = job->sources.sources,
+        .source_count = job->sources.count,
+        .column_count = job->columns.read.uses.count,
+        .time = job->settings.time,
+        .time_column = job->columns.time_column,
+        .has_delay = job->settings.has_delay,
+        .delay_ms = job->settings.delay_ms,
+    };
+    stream *rows = ori_graph_input(job->graph, &options);
+    return job->condition != NULL ? ori_stream_filter(rows, ori_evaluator_filter, job->condition)
+                                  : rows;
+}
+
+static stream *add_window(window_job *job, stream *rows, const oriel_spec *spec, stream **late)
+{
+    const window_settings *settings = &job->settings;
+    size_t field_count = job->columns.group.inputs.count;
+    job->row_zone = job->watermark_zone = settings->times.zone;
+    bool has_zone = has_bounds(settings) && !ori_time_zone_is_utc(&settings->times.zone);
+    if (has_zone && !settings->in_processing_time) {
+        rows = ori_stream_map(rows, field_count, map_to_wall_clock_rows, job);
+        rows = ori_stream_map_watermarks(rows, ori_time_zone_wall_watermark, &job->watermark_zone);
+    } else {
+        rows = ori_stream_map(rows, field_count, ori_evaluator_map, job->window_rows);
+    }
+    /* In event time the clock only measures waits, which a change of the wall clock would upset. */
+    bool scales_clock = has_zone && settings->in_processing_time;
+    return ori_stream_window(rows, spec, scales_clock ? ori_time_zone_wall_watermark : NULL,
+                             &job->watermark_zone, late);
+}
+
+static oriel_status build_graph(window_job *job, oriel_error *err)
+{
+    ORI_TRY(make_evaluators(job, err));
+    job->graph = ori_graph_new();
+    oriel_spec *spec = oriel_spec_new(job->columns.fields, job->columns.group.inputs.count, NULL);
+    oriel_status status = describe_window(job, spec, err);
+    if (status == ORIEL_OK) {
+        stream *late = NULL;
+        bool keeps_late = is_given(&job->given.run.files.late);
+        stream *results = add_window(job, add_input(job), spec, keeps_late ? &late : NULL);
+        results = ori_stream_map(results, job->columns.result_fields.count, map_to_results, job);
+        outputs_connect(&job->files, job->graph, results, late);
+        status = ori_graph_check(job->graph, err);
+    }
+    oriel_spec_free(spec);
+    return status;
+}
+
+/* All that can be checked without waiting for input comes first, and no output is touched here. */
+static oriel_status prepare(window_job *job, word_list paths, oriel_error *err)
+{
+    const window_arguments *given = &job->given;
+    pool *store = &job->store;
+    ORI_TRY(window_settings_read(given, &job->settings, err));
+    ORI_TRY(window_policies_read(given, &job->settings, &job->policies, err));
+    ORI_TRY(window_columns_bind(&job->columns, given, &job->settings, &job->policies, store, err));
+    bool keeps_raw_rows = is_given(&given->run.files.late) || is_given(&given->run.files.rejects);
+    ORI_TRY(inputs_open(&job->sources, &given->input, paths, keeps_raw_rows, store, err));
+    ORI_TRY(outputs_check(&job->files, &given->run.files, &job->sources, err));
+    ORI_TRY(build_graph(job, err));
+    return inputs_select(&job->sources, &job->columns.read, &job->settings.times, store, err);
+}
+
+/* ---- Running ---- */
+
+static void print_warnings(const window_job *job)
+{
+    inputs_warn_of_misspellings(&job->sources, &job->columns.read);
+    if (trigger_can_leave_rows(&job->policies.trigger, &job->settings)) {
+        (void)fputs(
+            "oriel: warning: this trigger does not fire when a window closes, so rows after "
+            "its last firing are in no result; those that start with 'every' do\n",
+            stderr);
+    }
+}
+
+static oriel_status run(window_job *job, int argc, char **argv, oriel_error *err)
+{
+    command_line line;
+    ORI_TRY(options_parse(window_option_groups, argc, argv, &job->store, &job->given, &line, err));
+    if (line.wants_help) {
+        window_print_help();
+        return ORIEL_OK;
+    }
+    ORI_TRY(prepare(job, line.operands, err));
+    const window_columns *columns = &job->columns;
+    ORI_TRY(
+        outputs_open(&job->files, columns->result_fields.items, columns->result_fields.count, err));
+    bool speaks = !is_given(&job->given.run.quiet);
+    if (speaks) {
+        print_warnings(job);
+    }
+    ORI_TRY(run_graph(job->graph, &job->files, err));
+    if (ori_graph_counts(job->graph).read > 0) {
+        ORI_TRY(inputs_check_all_seen(&job->sources, &columns->read, err));
+    }
+    if (speaks) {
+        print_summary(job->graph);
+    }
+    return ORIEL_OK;
+}
+
+oriel_status window_command(int argc, char **argv, oriel_error *err)
+{
+    window_job job = {0};
+    oriel_status status = run(&job, argc, argv, err);
+    ori_graph_free(job.graph);
+    ori_evaluator_free(job.condition);
+    ori_evaluator_free(job.window_rows);
+    ori_evaluator_free(job.result_rows);
+    outputs_free(&job.files);
+    inputs_free(&job.sources);
+    window_columns_free(&job.columns, &job.store);
+    ori_pool_free(&job.store);
+    return status;
+}

@@ -1,0 +1,74 @@
+"""Runs the binary that ORIEL_BINARY names."""
+
+import csv
+import io
+import os
+import shlex
+import subprocess
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from pathlib import Path
+
+BINARY = Path(os.environ["ORIEL_BINARY"]).resolve()
+
+
+@dataclass
+class Run:
+    out: str
+    err: str
+
+    @property
+    def header(self):
+        return next(csv.reader(io.StringIO(self.out)))
+
+    @property
+    def cells(self):
+        return list(csv.reader(io.StringIO(self.out)))[1:]
+
+    @property
+    def rows(self):
+        """The results in short: cells parted by spaces, and bounds as milliseconds."""
+        is_bound = [name in ("window_start", "window_end") for name in self.header]
+        return [
+            " ".join(str(ms(c)) if bound else c for c, bound in zip(row, is_bound, strict=True))
+            for row in self.cells
+        ]
+
+
+def ms(time):
+    return (datetime.fromisoformat(time) - datetime(1970, 1, 1)) // timedelta(milliseconds=1)
+
+
+def lines(text):
+    """A file's text from its lines parted by spaces."""
+    return "".join(f"{line}\n" for line in text.split())
+
+
+def oriel(arguments, stdin="", *, status=0, **streams):
+    """`stdin` is text, bytes or an open file."""
+    given = stdin.encode() if isinstance(stdin, str) else stdin
+    done = subprocess.run(
+        [BINARY, *shlex.split(arguments)],
+        **{"input" if isinstance(given, bytes) else "stdin": given},
+        **{"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **streams},
+        check=False,
+    )
+    run = Run((done.stdout or b"").decode(), done.stderr.decode())
+    assert done.returncode == status, run.err
+    assert "Sanitizer" not in run.err
+    assert "runtime error" not in run.err
+    return run
+
+
+def window(arguments, stdin="", **options):
+    return oriel(f"window {arguments}", stdin, **options)
+
+
+def start_window(arguments):
+    return subprocess.Popen(
+        [BINARY, "window", *shlex.split(arguments)],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        text=True,
+    )

@@ -1,0 +1,71 @@
+"""docs/command.md and the help: their examples run, and their options are the command's."""
+
+import gzip
+import json
+import os
+import re
+import subprocess
+from pathlib import Path
+
+import pytest
+from command import BINARY, oriel
+
+ROOT = Path(__file__).parents[2]
+PAGE = (ROOT / "docs" / "command.md").read_text()
+
+
+def shell(command):
+    return subprocess.run(
+        ["bash", "-c", command],
+        env={**os.environ, "PATH": f"{BINARY.parent}:{os.environ['PATH']}"},
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+        check=False,
+    )
+
+
+def test_the_pages_examples_print_what_it_shows():
+    """`$ cat FILE` defines a file that is not there yet."""
+    sessions = "".join(re.findall(r"```console\n(.*?)```", PAGE, re.S))
+    steps = re.findall(r"^\$ ((?:.*\\\n)*.*)\n((?:[^$\n].*\n)*)", sessions, re.M)
+    assert len(steps) > 5
+    for command, shown in steps:
+        if command.startswith("cat ") and not Path(command[4:]).exists():
+            Path(command[4:]).write_text(shown)
+        assert shell(command).stdout == shown, command
+
+
+def test_the_page_has_the_option_reference():
+    reference = re.search(r"^Input:\n.*?\n(?=\nTriggers)", oriel("window --help").out, re.S | re.M)
+    assert f"```text\n{reference[0]}```" in PAGE, "copy the options from `oriel window --help`"
+
+
+def test_the_page_names_every_function_and_aggregate():
+    tables = [*(ROOT / "src" / "sql").glob("functions_*.c"), ROOT / "src" / "sql" / "aggregates.c"]
+    names = {
+        name for table in tables for name in re.findall(r'^    \{"(\w+)",', table.read_text(), re.M)
+    }
+    assert len(names) > 40
+    assert [name for name in names if not re.search(rf"`[^`\n]*\b{name}\b", PAGE, re.I)] == []
+
+
+@pytest.mark.parametrize("arguments", ["--help", "-h", "window --help", "window -h"])
+def test_the_helps_examples_run(arguments):
+    flights = b"sched_dep,origin,distance\n2013-01-01 05:15:00,EWR,1400\n"
+    Path("flights.csv.gz").write_bytes(gzip.compress(flights))
+    request = {"ts": 0, "client": "c", "status": 500, "bytes": 9, "request": {"path": "/"}}
+    Path("access.jsonl").write_text(json.dumps(request))
+    text = oriel(arguments).out
+    assert max(map(len, text.splitlines())) <= 80
+    examples = re.findall(r"^  (oriel (?:.*\\\n)*.*)", text.split("Usage:")[0], re.M)
+    assert len(examples) >= 2
+    for example in examples:
+        done = shell(example)
+        assert done.returncode == 0, done.stdout
+        assert "oriel: 1 row read, " in done.stdout
+
+
+def test_version():
+    assert re.fullmatch(r"oriel \d+\.\d+\.\d+\n", oriel("--version").out)

@@ -1,0 +1,92 @@
+"""The Input options, and several files."""
+
+import gzip
+from pathlib import Path
+
+import pytest
+from command import lines, window
+
+SUM = "--global --key k --agg 'sum(v)'"
+JSON = b'{"k": "\xc3\xa9", "v": 1}\n{"v": 2, "k": "\\u00e9"}\n'
+CSV = "k,v\né,1\né,2\n"
+
+
+def zstd(data):
+    """A frame of one raw block."""
+    return b"\x28\xb5\x2f\xfd\x20%c%s%s" % (
+        len(data),
+        (len(data) << 3 | 1).to_bytes(3, "little"),
+        data,
+    )
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "options"),
+    [
+        ("in.txt", CSV.encode(), ""),
+        ("in.csv.gz", gzip.compress(CSV.encode()), ""),
+        ("in.csv.zst", zstd(CSV.encode()), ""),
+        ("in.jsonl", JSON, ""),
+        ("in.ndjson.gz", gzip.compress(JSON), ""),
+        ("in.log", JSON, "--format jsonl"),
+        ("in.json", CSV.encode(), "--format=csv"),
+        ("in.csv", CSV.encode()[4:], "--columns k,v"),
+        ("in.csv", CSV.replace(",", ";").encode(), "--delimiter ';'"),
+        ("in.csv", CSV.replace(",", "\t").encode(), "--delimiter tab"),
+        ("in.csv", CSV.replace(",", "\t").encode(), r"--delimiter '\t'"),
+        ("in.csv", CSV.encode("latin1"), "--encoding latin1"),
+        ("in.csv", CSV.encode("utf-16"), ""),
+        ("--key", CSV.encode(), "--"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_ways_to_write_one_table(name, content, options):
+    Path(name).write_bytes(content)
+    assert window(f"{SUM} {options} {name}").rows == ["é 3"]
+
+
+def test_standard_input_may_be_compressed():
+    assert window(f"- {SUM}", gzip.compress(CSV.encode())).rows == ["é 3"]
+
+
+@pytest.mark.parametrize("content", ["", "k,v\n"])
+def test_no_rows_give_a_header(content):
+    run = window(SUM, content)
+    assert (run.out, run.err) == ("k,sum(v)\n", "oriel: 0 rows read, 0 results\n")
+
+
+def test_nested_and_quoted_names():
+    run = window(
+        "--format jsonl --time @t --key a.b --tumble 1s --where 'ok' --agg 'sum(a.`c d`)'",
+        '{"@t": 1, "ok": true, "a": {"b": "x", "c d": 2}}\n{"@t": 2, "ok": false, "a": {}}\n',
+    )
+    assert run.rows == ["x 0 1000 2"]
+
+
+def test_a_json_column_that_no_row_has_fails_at_the_end():
+    run = window("--format jsonl --global --agg 'sum(byts)'", '{"bytes": 1}\n', status=1)
+    assert "warning: --agg: the first rows have no column 'byts'" in run.err
+    assert "no row of the input has a column 'byts'; did you mean 'bytes'?" in run.err
+
+
+def test_a_json_column_may_first_come_in_the_last_row_of_another_file():
+    Path("a.jsonl").write_text('{"n": 1}\n')
+    Path("b.jsonl").write_text('{"n": 1}\n' * 50000 + '{"error": null}\n')
+    run = window("--global --agg 'count(error)' a.jsonl b.jsonl")
+    assert (run.rows, run.err) == (["0"], "oriel: 50002 rows read, 1 result\n")
+
+
+def test_each_file_has_its_own_watermark_and_order_of_columns():
+    Path("a.csv").write_text(lines("t,v 1,a 15,b 30,c"))
+    Path("b.csv").write_text(lines("v,t d,2 e,3 f,16"))
+    Path("empty.csv").touch()
+    run = window(
+        "empty.csv a.csv b.csv --time t --tumble 10ms --delay 0 --agg 'count(*), last_value(v)'"
+    )
+    assert run.rows == ["0 10 3 e", "10 20 2 f", "30 40 1 c"]
+    assert run.err == "oriel: 6 rows read, 3 results\n"
+
+
+def test_without_a_delay_files_are_read_in_turn():
+    Path("a.csv").write_text(lines("v 1 2 3"))
+    assert window("a.csv - --count 2 --agg 'sum(v)'", lines("v 10")).rows == ["3", "13"]
