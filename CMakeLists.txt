@@ -11,7 +11,7 @@ set(ORIEL_PYTHON python3 CACHE STRING "Python for the tests, with scripts/requir
 include(cmake/settings.cmake)
 
 add_subdirectory(src)
-if(ORIEL_COMMAND AND EXISTS "${PROJECT_SOURCE_DIR}/cli/CMakeLists.txt")
+if(ORIEL_COMMAND)
     add_subdirectory(cli)
 endif()
 if(ORIEL_TOOLS)
