@@ -24,6 +24,12 @@
 #define ORIEL_TIME_MIN INT64_MIN
 #define ORIEL_TIME_MAX INT64_MAX
 
+/* The window [start_ms, end_ms). The global window runs from ORIEL_TIME_MIN to ORIEL_TIME_MAX. */
+typedef struct oriel_span {
+    int64_t start_ms;
+    int64_t end_ms;
+} oriel_span;
+
 typedef enum oriel_status {
     ORIEL_OK = 0,
     ORIEL_ERR_INVALID = 1,  /* a wrong call or definition; nothing has changed */

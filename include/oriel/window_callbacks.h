@@ -17,12 +17,6 @@ typedef enum oriel_domain {
     ORIEL_PROCESSING_TIME = 2,
 } oriel_domain;
 
-/* The window [start_ms, end_ms). The global window runs from ORIEL_TIME_MIN to ORIEL_TIME_MAX. */
-typedef struct oriel_span {
-    int64_t start_ms;
-    int64_t end_ms;
-} oriel_span;
-
 typedef struct oriel_element {
     const oriel_value *row;
     int64_t time_ms; /* the event time, or ORIEL_TIME_MIN */

@@ -6,7 +6,7 @@
 #ifndef ORIEL_BASE_SPAN_TREE_H
 #define ORIEL_BASE_SPAN_TREE_H
 
-#include <oriel/window_callbacks.h>
+#include <oriel/base.h>
 
 /* A member of whatever has the span. The span may change if its place in the order does not. */
 typedef struct span_node {

@@ -7,7 +7,7 @@
 #ifndef ORIEL_WINDOW_GRID_H
 #define ORIEL_WINDOW_GRID_H
 
-#include <oriel/window_callbacks.h>
+#include <oriel/base.h>
 
 typedef struct grid {
     int64_t size;   /* of the longest window */

@@ -229,7 +229,9 @@ void ori_history_expire(history *h)
     }
 }
 
-void ori_history_save(const history *h, const void *entry, wire_writer *out)
+void ori_history_save(const history *h, void *entry, wire_writer *out)
 {
-    ori_series_save(&((const key_history *)entry)->cells, &h->tools, out);
+    series *cells = &((key_history *)entry)->cells;
+    ori_series_drop_before(cells, &h->tools, kept_from(h, h->op->progress_ms));
+    ori_series_save(cells, &h->tools, out);
 }

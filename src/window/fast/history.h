@@ -44,7 +44,7 @@ oriel_status ori_history_fire_late(history *h, size_t row);
 /* Forgets the keys whose windows have all expired. */
 void ori_history_expire(history *h);
 
-/* Saves the series of an entry of `keys`. */
-void ori_history_save(const history *h, const void *entry, wire_writer *out);
+/* Saves the series of an entry of `keys`, less the cells that have expired. */
+void ori_history_save(const history *h, void *entry, wire_writer *out);
 
 #endif
