@@ -39,20 +39,24 @@ typedef struct oriel_value {
 
 static inline oriel_value oriel_int64_value(int64_t integer)
 {
-    oriel_value value = {ORIEL_INT64, {integer}};
+    oriel_value value;
+    value.type = ORIEL_INT64;
+    value.integer = integer;
     return value;
 }
 
 static inline oriel_value oriel_double_value(double real)
 {
-    oriel_value value = {ORIEL_DOUBLE, {0}};
+    oriel_value value;
+    value.type = ORIEL_DOUBLE;
     value.real = real;
     return value;
 }
 
 static inline oriel_value oriel_text_value(const char *bytes, size_t length)
 {
-    oriel_value value = {ORIEL_TEXT, {0}};
+    oriel_value value;
+    value.type = ORIEL_TEXT;
     value.text.bytes = bytes;
     value.text.length = length;
     return value;

@@ -32,7 +32,7 @@ static bool encode_row(key_batch *batch, const chunk *rows, size_t row, const si
 {
     oriel_value values[MAX_KEY_COLUMNS];
     for (size_t i = 0; i < column_count; i++) {
-        values[i] = ori_vector_value(&rows->columns[columns[i]], row);
+        ori_vector_read(&rows->columns[columns[i]], row, &values[i]);
     }
     return ori_key_encode(values, column_count, &batch->long_keys, mem, &batch->keys[row]);
 }

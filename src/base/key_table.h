@@ -42,13 +42,23 @@ static inline void *ori_key_table_find(const key_table *table, const key *k, uin
     return slot == NULL ? NULL : slot->entry;
 }
 
-/* Starts to fetch the slot of a key some rows ahead, and the entry of a nearer one. */
-static inline void ori_key_table_prefetch(const key_table *table, uint64_t far_hash,
+/* For prefetching: the entry that a key with this hash most likely has, or NULL. */
+static inline void *ori_key_table_guess(const key_table *table, uint64_t hash)
+{
+    if (ORI_UNLIKELY(table->capacity == 0)) {
+        return NULL;
+    }
+    size_t at = (size_t)hash & (table->capacity - 1);
+    return table->slots[(at + (table->slots[at].hash != hash)) & (table->capacity - 1)].entry;
+}
+
+/* Starts to fetch the slot of a key some rows ahead, and the start of a nearer one's entry. */
+ORI_PREFETCHES void ori_key_table_prefetch(const key_table *table, uint64_t far_hash,
                                           uint64_t near_hash)
 {
     if (ORI_LIKELY(table->capacity != 0)) {
         __builtin_prefetch(&table->slots[far_hash & (table->capacity - 1)]);
-        __builtin_prefetch(table->slots[near_hash & (table->capacity - 1)].entry);
+        ori_prefetch(ori_key_table_guess(table, near_hash), CACHE_LINE);
     }
 }
 

@@ -56,6 +56,20 @@ void ori_array_shrink(memory *mem, void *items_pointer, size_t *capacity, size_t
 /* The struct that has `pointer` as its `member`. */
 #define ORI_CONTAINER(pointer, type, member) ((type *)((char *)(pointer)-offsetof(type, member)))
 
+enum { CACHE_LINE = 64 };
+
+/* For functions that only prefetch: unless they are inlined first, GCC drops them as idle. */
+#define ORI_PREFETCHES __attribute__((always_inline)) static inline
+
+/* Starts to fetch `size` bytes, a constant. Any address will do. */
+ORI_PREFETCHES void ori_prefetch(const void *start, size_t size)
+{
+    for (size_t at = 0; at < size + CACHE_LINE - 8; at += CACHE_LINE) {
+        /* NOLINTNEXTLINE(performance-no-int-to-ptr): `start` may be NULL */
+        __builtin_prefetch((const void *)((uintptr_t)start + (at < size ? at : size - 1)));
+    }
+}
+
 static inline size_t ori_align8(size_t size)
 {
     return (size + 7) & ~(size_t)7;

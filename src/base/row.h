@@ -31,7 +31,7 @@ static inline bool ori_value_keep(oriel_value *value, arena *store, memory *mem)
 static inline void ori_row_from_chunk(const chunk *rows, size_t row, oriel_value *out)
 {
     for (size_t i = 0; i < rows->column_count; i++) {
-        out[i] = ori_vector_value(&rows->columns[i], row);
+        ori_vector_read(&rows->columns[i], row, &out[i]);
     }
 }
 

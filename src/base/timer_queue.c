@@ -1,6 +1,7 @@
 #include "base/timer_queue.h"
 
 #include "base/error.h"
+#include "base/time_math.h"
 
 enum {
     CHILDREN = 4
@@ -20,28 +21,36 @@ static inline void put(timer_slot *heap, size_t at, timer_slot slot)
     slot.timer->position = at;
 }
 
-static size_t first_child(const timer_queue *queue, size_t first)
+/* Which child is first is random, so unless ties need breaking it is found without a branch. */
+static inline size_t first_child(const timer_queue *queue, size_t first)
 {
-    const timer_slot *heap = queue->heap.items;
-    size_t end = ori_min_size(first + CHILDREN, queue->heap.count);
-    size_t best = first;
-    for (size_t child = first + 1; child < end; child++) {
-        best = is_before(queue, &heap[child], &heap[best]) ? child : best;
+    const timer_slot *four = &queue->heap.items[first];
+    size_t count = ori_min_size(CHILDREN, queue->heap.count - first);
+    if (queue->comes_first == NULL && count == CHILDREN) {
+        size_t left = four[1].time_ms < four[0].time_ms;
+        size_t right = 2 + (four[3].time_ms < four[2].time_ms);
+        bool is_right = ori_min(four[2].time_ms, four[3].time_ms) < ori_min(four[0].time_ms, four[1].time_ms);
+        return first + left + (-(size_t)is_right & (right - left));
     }
-    return best;
+    size_t best = 0;
+    for (size_t child = 1; child < count; child++) {
+        best = is_before(queue, &four[child], &four[best]) ? child : best;
+    }
+    return first + best;
 }
 
 /* Fills the hole at `at` with `slot`, which may belong above or below it. */
-static void settle(timer_queue *queue, size_t at, timer_slot slot)
+static void place(timer_queue *queue, size_t at, timer_slot slot)
 {
-    timer_slot *heap = queue->heap.items;
-    while (at > 0 && is_before(queue, &slot, &heap[(at - 1) / CHILDREN])) {
+    const timer_queue q = *queue;
+    timer_slot *heap = q.heap.items;
+    while (at > 0 && is_before(&q, &slot, &heap[(at - 1) / CHILDREN])) {
         put(heap, at, heap[(at - 1) / CHILDREN]);
         at = (at - 1) / CHILDREN;
     }
-    while (CHILDREN * at + 1 < queue->heap.count) {
-        size_t child = first_child(queue, CHILDREN * at + 1);
-        if (!is_before(queue, &heap[child], &slot)) {
+    while (CHILDREN * at + 1 < q.heap.count) {
+        size_t child = first_child(&q, CHILDREN * at + 1);
+        if (!is_before(&q, &heap[child], &slot)) {
             break;
         }
         put(heap, at, heap[child]);
@@ -55,20 +64,20 @@ bool ori_timer_add(timer_queue *queue, memory *mem, timer *t, int64_t time_ms)
     if (!ori_array_reserve(mem, &queue->heap, queue->heap.count + 1)) {
         return false;
     }
-    settle(queue, queue->heap.count++, (timer_slot){time_ms, t});
+    place(queue, queue->heap.count++, (timer_slot){time_ms, t});
     return true;
 }
 
 void ori_timer_move(timer_queue *queue, timer *t, int64_t time_ms)
 {
-    settle(queue, t->position, (timer_slot){time_ms, t});
+    place(queue, t->position, (timer_slot){time_ms, t});
 }
 
 void ori_timer_remove(timer_queue *queue, memory *mem, timer *t)
 {
     timer_slot last = queue->heap.items[--queue->heap.count];
     if (last.timer != t) {
-        settle(queue, t->position, last);
+        place(queue, t->position, last);
     }
     ori_array_trim(mem, &queue->heap);
 }

@@ -36,21 +36,34 @@ static inline bool ori_vector_is_null(const vector *column, size_t row)
     return column->nulls != NULL && column->nulls[row];
 }
 
-static inline oriel_value ori_vector_value(const vector *column, size_t row)
+/*
+ * Hot loops write and read a value member by member. A copy of the whole struct just after its
+ * members were written would stall the processor.
+ */
+static inline void ori_vector_read(const vector *column, size_t row, oriel_value *out)
 {
     if (ori_vector_is_null(column, row)) {
-        return (oriel_value){.type = ORIEL_NULL};
+        out->type = ORIEL_NULL;
+        out->integer = 0;
+    } else if (column->storage == ORIEL_INT64) {
+        out->type = ORIEL_INT64;
+        out->integer = column->integers[row];
+    } else if (column->storage == ORIEL_DOUBLE) {
+        out->type = ORIEL_DOUBLE;
+        out->real = column->reals[row];
+    } else if (column->storage == ORIEL_TEXT) {
+        out->type = ORIEL_TEXT;
+        out->text = column->texts[row];
+    } else {
+        *out = column->values[row];
     }
-    switch (column->storage) {
-    case ORIEL_INT64:
-        return oriel_int64_value(column->integers[row]);
-    case ORIEL_DOUBLE:
-        return oriel_double_value(column->reals[row]);
-    case ORIEL_TEXT:
-        return (oriel_value){.type = ORIEL_TEXT, .text = column->texts[row]};
-    default:
-        return column->values[row];
-    }
+}
+
+static inline oriel_value ori_vector_value(const vector *column, size_t row)
+{
+    oriel_value value = {ORIEL_NULL, {0}};
+    ori_vector_read(column, row, &value);
+    return value;
 }
 
 /* The rows from `first` on. */

@@ -86,7 +86,10 @@ static oriel_status set_up(window_operator *op)
     }
     ORI_TRY(ori_hash_secret_draw(&op->secret, &op->error));
     op->state = ori_alloc_zeroed(&op->mem, op->strategy->state_size);
-    return op->state == NULL ? ORIEL_ERR_NOMEM : op->strategy->open(op);
+    if (op->state == NULL) {
+        return ORIEL_ERR_NOMEM;
+    }
+    return op->strategy->open == NULL ? ORIEL_OK : op->strategy->open(op);
 }
 
 oriel_status ori_operator_new(const oriel_spec *spec, const operator_sink *sink,

@@ -27,7 +27,7 @@ typedef struct strategy {
     const char *name; /* is stored in snapshots */
     size_t state_size;
     bool (*fits)(const definition *def);
-    oriel_status (*open)(window_operator *op); /* `op->state` is zeros */
+    oriel_status (*open)(window_operator *op); /* optional; `op->state` is zeros */
     void (*close)(window_operator *op);
 
     /* Takes the rows and watermarks of `op->input`, and leaves no row waiting. */

@@ -83,7 +83,8 @@ ori_add_each_value(const aggregator *self, const updates *batch, add_value_fn ad
         }
     } else {
         for (size_t i = 0; i < todo.count; i++) {
-            oriel_value value = ori_vector_value(&column, todo.rows[i]);
+            oriel_value value;
+            ori_vector_read(&column, todo.rows[i], &value);
             if (value.type != ORIEL_NULL) {
                 ORI_TRY(add(self, todo.accumulators[i] + offset, value, sequences[todo.rows[i]]));
             }

@@ -118,6 +118,10 @@ static inline oriel_status keep_extreme(const aggregator *self, pick *kept, orie
         kept->type = ORIEL_INT64;
         return ORIEL_OK;
     }
+    if (value.type == ORIEL_INT64) {
+        /* A value made here, and not passed on, stays out of memory on the path above. */
+        return compare_and_keep(self, kept, oriel_int64_value(value.integer), sign);
+    }
     if (value.type == ORIEL_DOUBLE && kept->type == ORIEL_DOUBLE &&
         (sign > 0 ? value.real < kept->real : value.real > kept->real)) {
         return ORIEL_OK;

@@ -148,7 +148,7 @@ static inline oriel_status take_row(window_operator *op, size_t row)
         ORI_TRY(enter_slice(op, entry));
     }
     if (entry->accumulator != NULL) {
-        __builtin_prefetch(entry->accumulator);
+        ori_prefetch(entry->accumulator, CACHE_LINE);
         ORI_TRY(ori_accumulator_add(&op->accumulators, entry->accumulator, row));
     } else if (op->def.windows.kind == WINDOWS_NUMBERED) {
         op->outside_rows++;

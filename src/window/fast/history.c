@@ -142,7 +142,7 @@ static oriel_status emit(history *h, key_history *entry, const firing *how, int6
 }
 
 /* A firing reads the oldest and the newest cell of each key. */
-static void fetch_ahead(const history *h, size_t at)
+ORI_PREFETCHES void fetch_ahead(const history *h, size_t at)
 {
     const sort_item *items = h->active.items;
     if (at + 2 * (size_t)FETCH_AHEAD >= h->active.count) {
@@ -150,13 +150,9 @@ static void fetch_ahead(const history *h, size_t at)
     }
     __builtin_prefetch(items[at + 2 * (size_t)FETCH_AHEAD].entry);
     const series *cells = &((const key_history *)items[at + FETCH_AHEAD].entry)->cells;
-    const char *ends[] = {(const char *)ori_series_cell(cells, &h->tools, 0),
-                          (const char *)ori_series_cell(cells, &h->tools, cells->count - 2)};
-    for (size_t i = 0; i < ORI_COUNT(ends); i++) {
-        __builtin_prefetch(ends[i]);
-        __builtin_prefetch(ends[i] + 64);
-        __builtin_prefetch(ends[i] + 128);
-    }
+    ori_prefetch(ori_series_cell(cells, &h->tools, 0), 2 * (size_t)CACHE_LINE);
+    ori_prefetch(ori_series_cell(cells, &h->tools, cells->count - 2), 2 * (size_t)CACHE_LINE);
+    ori_prefetch(ori_series_newest(cells, &h->tools), 2 * (size_t)CACHE_LINE);
 }
 
 oriel_status ori_history_fire(history *h, const firing *how)

@@ -8,7 +8,7 @@
  * A session that closes is only noted, since it may have rows waiting. The notes are emitted, in
  * their order, whenever the accumulators are settled.
  */
-#include "base/key_table.h"
+#include "base/key_sort.h"
 #include "base/span_tree.h"
 #include "base/timer_queue.h"
 #include "window/strategy.h"
@@ -32,6 +32,7 @@ typedef struct closing {
 typedef struct sessions {
     key_table keys;
     timer_queue timers;
+    sort_list due;
     size_t closing_count;
     closing closings[CHUNK_ROWS];
 } sessions;
@@ -41,23 +42,9 @@ static session *session_of(span_node *node)
     return ORI_CONTAINER(node, session, node);
 }
 
-static bool comes_first(const timer *a, const timer *b)
-{
-    const session *one = ORI_CONTAINER(a, const session, timer);
-    const session *other = ORI_CONTAINER(b, const session, timer);
-    int order = ori_key_compare(&one->key, &other->key);
-    return order != 0 ? order < 0 : one->node.span.start_ms < other->node.span.start_ms;
-}
-
 static bool sessions_fit(const definition *def)
 {
     return def->windows.kind == WINDOWS_SESSIONS && ori_suits_fast_time_windows(def);
-}
-
-static oriel_status sessions_open(window_operator *op)
-{
-    ((sessions *)op->state)->timers.comes_first = comes_first;
-    return ORIEL_OK;
 }
 
 static void free_session(window_operator *op, session *one)
@@ -98,6 +85,7 @@ static void sessions_close(window_operator *op)
     }
     ori_timer_queue_free(&s->timers, &op->mem);
     ori_key_table_free(&s->keys, &op->mem);
+    ori_array_free(&op->mem, &s->due);
 }
 
 static int64_t due_time(const window_operator *op, const session *one)
@@ -225,26 +213,57 @@ static inline oriel_status take_row(window_operator *op, size_t row)
     return place_row(op, slot, row, span);
 }
 
+/*
+ * Collects the sessions that are due at the first timer's time. Their timers go to the end of time,
+ * so that they stay queued whatever fails.
+ */
+static bool collect_due(window_operator *op)
+{
+    sessions *s = op->state;
+    int64_t now = ori_timer_next_time(&s->timers);
+    for (timer *first; (first = ori_timer_due(&s->timers, now)) != NULL;) {
+        session *one = ORI_CONTAINER(first, session, timer);
+        int64_t time = due_time(op, one);
+        if (time == now && !ori_array_push(&op->mem, &s->due, (sort_item){.entry = one})) {
+            return false;
+        }
+        ori_timer_move(&s->timers, first, time == now ? ORIEL_TIME_MAX : time);
+    }
+    return ori_key_sort(&s->due, &op->mem);
+}
+
+static oriel_status close_session(window_operator *op, session *one, int64_t cause)
+{
+    sessions *s = op->state;
+    bool is_over = one->has_fired || op->def.lateness_ms == 0;
+    s->closings[s->closing_count++] = (closing){one, cause, !one->has_fired, is_over};
+    one->has_fired = true;
+    if (is_over) {
+        unlink_session(op, one);
+    } else {
+        ori_timer_move(&s->timers, &one->timer, due_time(op, one));
+    }
+    return s->closing_count == CHUNK_ROWS ? settle(op) : ORIEL_OK;
+}
+
 static oriel_status advance(window_operator *op, int64_t cause)
 {
     sessions *s = op->state;
-    for (timer *due; (due = ori_timer_due(&s->timers, op->progress_ms)) != NULL;) {
-        session *one = ORI_CONTAINER(due, session, timer);
-        int64_t time = due_time(op, one);
-        if (time > ori_timer_next_time(&s->timers)) {
-            ori_timer_move(&s->timers, due, time);
+    for (timer *first; (first = ori_timer_due(&s->timers, op->progress_ms)) != NULL;) {
+        if (ori_timer_next_time(&s->timers) == ORIEL_TIME_MAX) {
+            /* No session ends this late, so it is a cleanup, whose order does not show. */
+            ORI_TRY(close_session(op, ORI_CONTAINER(first, session, timer), cause));
             continue;
         }
-        bool is_over = one->has_fired || op->def.lateness_ms == 0;
-        s->closings[s->closing_count++] = (closing){one, cause, !one->has_fired, is_over};
-        one->has_fired = true;
-        if (is_over) {
-            unlink_session(op, one);
+        if (!collect_due(op)) {
+            return ORIEL_ERR_NOMEM;
         }
-        if (s->closing_count == CHUNK_ROWS) {
-            ORI_TRY(settle(op));
+        for (size_t i = 0; i < s->due.count; i++) {
+            ORI_TRY(close_session(op, s->due.items[i].entry, cause));
         }
+        s->due.count = 0;
     }
+    ori_array_trim(&op->mem, &s->due);
     op->due_ms = ori_timer_next_time(&s->timers);
     return ORIEL_OK;
 }
@@ -303,7 +322,6 @@ const strategy ori_session_strategy = {
     .name = "sessions",
     .state_size = sizeof(sessions),
     .fits = sessions_fit,
-    .open = sessions_open,
     .close = sessions_close,
     .push = sessions_push,
     .list = sessions_list,

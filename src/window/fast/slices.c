@@ -197,9 +197,7 @@ static oriel_status emit_slice(window_operator *op, slice *one, const firing *ho
     }
     const sort_item *items = s->sorted.items;
     for (size_t i = 0, count = s->sorted.count; i < count; i++) {
-        const char *ahead = items[ori_min_size(i + KEY_LOOKAHEAD, count - 1)].entry;
-        __builtin_prefetch(ahead);
-        __builtin_prefetch(ahead + 63);
+        ori_prefetch(items[ori_min_size(i + KEY_LOOKAHEAD, count - 1)].entry, CACHE_LINE);
         slice_entry *entry = items[i].entry;
         ORI_TRY(ori_emit_accumulator(op, &entry->key, how, entry->accumulator));
         if (op->accumulators.own_memory) {

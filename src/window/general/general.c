@@ -73,11 +73,21 @@ static void end_step(general *g, keyed *owner)
     }
 }
 
+/* A row reads a slot, then a key, then a pane, so each is fetched some rows before the next. */
+ORI_PREFETCHES void fetch_ahead(const general *g, const uint64_t *hash)
+{
+    ori_key_table_prefetch(&g->keys, hash[KEY_LOOKAHEAD], hash[KEY_LOOKAHEAD / 2]);
+    const keyed *soon = ori_key_table_guess(&g->keys, hash[KEY_LOOKAHEAD / 4]);
+    if (soon != NULL && soon->panes != NULL) {
+        ori_prefetch(soon->panes, sizeof(pane) + 32);
+    }
+}
+
 static oriel_status take_row(window_operator *op, size_t row)
 {
     general *g = op->state;
     const uint64_t *hash = &op->keys.hashes[row];
-    ori_key_table_prefetch(&g->keys, hash[KEY_LOOKAHEAD], hash[KEY_LOOKAHEAD / 2]);
+    fetch_ahead(g, hash);
     keyed *owner = ori_keyed_open(g, &op->keys.keys[row], *hash);
     if (owner == NULL) {
         return ORIEL_ERR_NOMEM;

@@ -22,10 +22,17 @@ typedef struct keyed {
     char state[]; /* of the process function */
 } keyed;
 
+typedef struct pane_timer {
+    span_node node; /* the time and the domain, which orders the pane's set */
+    timer timer;
+    struct pane *pane;
+} pane_timer;
+
 typedef struct pane {
     span_node node;
     keyed *owner;
     span_node *timers;
+    pane_timer own_timer; /* room for one, which is all that most need; free if it has no pane */
     ORI_ARRAY(oriel_element) elements; /* if rows are stored */
     bool has_accumulated;              /* if they are not */
     /* If only last firings are emitted: the latest so far. */
@@ -38,12 +45,6 @@ typedef struct held_result {
     firing how;
     oriel_value *row;
 } held_result;
-
-typedef struct pane_timer {
-    span_node node; /* the time and the domain, which orders the pane's set */
-    timer timer;
-    pane *pane;
-} pane_timer;
 
 typedef enum callback_role {
     ROLE_TRIGGER,

@@ -42,12 +42,21 @@ static timer_queue *queue_of(general *g, int64_t domain)
     return domain == ORIEL_EVENT_TIME ? &g->event_timers : &g->clock_timers;
 }
 
+static void free_timer(general *g, pane_timer *t)
+{
+    if (t == &t->pane->own_timer) {
+        t->pane = NULL;
+    } else {
+        ori_free(&g->op->mem, t, sizeof *t);
+    }
+}
+
 static void drop_timer(general *g, pane *p, span_node *node)
 {
     pane_timer *t = ORI_CONTAINER(node, pane_timer, node);
     ori_timer_remove(queue_of(g, node->span.end_ms), &g->op->mem, &t->timer);
     ori_span_remove(&p->timers, node);
-    ori_free(&g->op->mem, t, sizeof *t);
+    free_timer(g, t);
 }
 
 void ori_pane_drop(general *g, pane *p)
@@ -96,13 +105,13 @@ bool ori_pane_set_timer(general *g, pane *p, oriel_domain domain, int64_t time_m
         return true;
     }
     memory *mem = &g->op->mem;
-    pane_timer *t = ori_alloc(mem, sizeof *t);
+    pane_timer *t = p->own_timer.pane == NULL ? &p->own_timer : ori_alloc(mem, sizeof *t);
     if (t == NULL) {
         return false;
     }
     *t = (pane_timer){.node.span = name, .pane = p};
     if (!ori_timer_add(queue_of(g, domain), mem, &t->timer, time_ms)) {
-        ori_free(mem, t, sizeof *t);
+        free_timer(g, t);
         return false;
     }
     ori_span_insert(&p->timers, &t->node);
