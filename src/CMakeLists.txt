@@ -16,6 +16,7 @@ add_library(oriel_objects OBJECT
     base/row.c
     base/span_tree.c
     base/timer_queue.c
+    base/timer_wheel.c
     base/value.c
     base/vector.c
     base/wire.c

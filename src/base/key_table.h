@@ -52,14 +52,19 @@ static inline void *ori_key_table_guess(const key_table *table, uint64_t hash)
     return table->slots[(at + (table->slots[at].hash != hash)) & (table->capacity - 1)].entry;
 }
 
-/* Starts to fetch the slot of a key some rows ahead, and the start of a nearer one's entry. */
-ORI_PREFETCHES void ori_key_table_prefetch(const key_table *table, uint64_t far_hash,
-                                          uint64_t near_hash)
+ORI_PREFETCHES void ori_key_table_prefetch_slot(const key_table *table, uint64_t hash)
 {
     if (ORI_LIKELY(table->capacity != 0)) {
-        __builtin_prefetch(&table->slots[far_hash & (table->capacity - 1)]);
-        ori_prefetch(ori_key_table_guess(table, near_hash), CACHE_LINE);
+        __builtin_prefetch(&table->slots[hash & (table->capacity - 1)]);
     }
+}
+
+/* Starts to fetch the slot of a key some rows ahead, and `size` bytes of a nearer one's entry. */
+ORI_PREFETCHES void ori_key_table_prefetch(const key_table *table, uint64_t far_hash,
+                                           uint64_t near_hash, size_t size)
+{
+    ori_key_table_prefetch_slot(table, far_hash);
+    ori_prefetch(ori_key_table_guess(table, near_hash), size);
 }
 
 /* Call it before adding the entries of another table, which come in an order that would pile up in
@@ -87,6 +92,10 @@ static inline key_slot *ori_key_table_next(const key_table *table, size_t *curso
     }
     return NULL;
 }
+
+/* Moves the slots in use to the front, and counts them. The table can then only be walked or freed.
+ */
+size_t ori_key_table_pack(key_table *table);
 
 void ori_key_table_free(key_table *table, memory *mem);
 

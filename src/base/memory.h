@@ -56,7 +56,7 @@ void ori_array_shrink(memory *mem, void *items_pointer, size_t *capacity, size_t
 /* The struct that has `pointer` as its `member`. */
 #define ORI_CONTAINER(pointer, type, member) ((type *)((char *)(pointer)-offsetof(type, member)))
 
-enum { CACHE_LINE = 64 };
+#define CACHE_LINE ((size_t)64)
 
 /* For functions that only prefetch: unless they are inlined first, GCC drops them as idle. */
 #define ORI_PREFETCHES __attribute__((always_inline)) static inline

@@ -1,7 +1,6 @@
 #include "base/timer_queue.h"
 
 #include "base/error.h"
-#include "base/time_math.h"
 
 enum {
     CHILDREN = 4
@@ -21,22 +20,15 @@ static inline void put(timer_slot *heap, size_t at, timer_slot slot)
     slot.timer->position = at;
 }
 
-/* Which child is first is random, so unless ties need breaking it is found without a branch. */
 static inline size_t first_child(const timer_queue *queue, size_t first)
 {
-    const timer_slot *four = &queue->heap.items[first];
-    size_t count = ori_min_size(CHILDREN, queue->heap.count - first);
-    if (queue->comes_first == NULL && count == CHILDREN) {
-        size_t left = four[1].time_ms < four[0].time_ms;
-        size_t right = 2 + (four[3].time_ms < four[2].time_ms);
-        bool is_right = ori_min(four[2].time_ms, four[3].time_ms) < ori_min(four[0].time_ms, four[1].time_ms);
-        return first + left + (-(size_t)is_right & (right - left));
+    const timer_slot *heap = queue->heap.items;
+    size_t end = ori_min_size(first + CHILDREN, queue->heap.count);
+    size_t best = first;
+    for (size_t child = first + 1; child < end; child++) {
+        best = is_before(queue, &heap[child], &heap[best]) ? child : best;
     }
-    size_t best = 0;
-    for (size_t child = 1; child < count; child++) {
-        best = is_before(queue, &four[child], &four[best]) ? child : best;
-    }
-    return first + best;
+    return best;
 }
 
 /* Fills the hole at `at` with `slot`, which may belong above or below it. */

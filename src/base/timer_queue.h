@@ -6,7 +6,7 @@
 
 /* A member of whatever is timed, which must not move while it is queued. */
 typedef struct timer {
-    size_t position; /* in the heap */
+    size_t position; /* in its queue or wheel */
 } timer;
 
 typedef struct timer_slot {

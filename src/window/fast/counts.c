@@ -109,6 +109,11 @@ static oriel_status settle(window_operator *op)
     counts *c = op->state;
     ORI_TRY(ori_accumulators_settle(&op->accumulators));
     for (size_t i = 0; i < c->full_count; i++) {
+        const series *soon = &c->full[ori_min_size(i + 4, c->full_count - 1)].counter->cells;
+        if (soon->count > 0) {
+            ori_prefetch(ori_series_cell(soon, &c->tools, 0), 3 * CACHE_LINE);
+            ori_prefetch(ori_series_cell(soon, &c->tools, soon->count - 2), 2 * CACHE_LINE);
+        }
         ORI_TRY(emit(op, &c->full[i]));
     }
     c->full_count = 0;
@@ -138,7 +143,7 @@ static inline oriel_status take_row(window_operator *op, size_t row)
     counts *c = op->state;
     const key *k = &op->keys.keys[row];
     const uint64_t *hash = &op->keys.hashes[row];
-    ori_key_table_prefetch(&c->keys, hash[KEY_LOOKAHEAD], hash[KEY_LOOKAHEAD / 2]);
+    ori_key_table_prefetch(&c->keys, hash[KEY_LOOKAHEAD], hash[KEY_LOOKAHEAD / 2], sizeof(counter));
     counter *entry = ori_key_table_find(&c->keys, k, *hash);
     if (entry == NULL &&
         (entry = ori_key_table_add_block(&c->keys, &op->mem, k, *hash, sizeof *entry)) == NULL) {

@@ -55,8 +55,7 @@ static void forget(history *h, key_history *entry)
 static bool retire(history *h, key_history *entry)
 {
     oriel_span latest = {0};
-    ori_grid_latest(&h->op->def.windows.grid, ori_series_newest(&entry->cells, &h->tools)->start,
-                    &latest);
+    ori_grid_latest(&h->op->def.windows.grid, entry->cells.newest_start, &latest);
     int64_t cleanup = ori_cleanup_time(h->op, latest.end_ms - 1);
     if (entry->standing == KEY_RETIRING) {
         ori_timer_move(&h->retiring, &entry->timer, cleanup);
@@ -109,6 +108,15 @@ void *ori_history_open(history *h, const key *k, uint64_t hash, int64_t slice_st
     return is_placed ? accumulator : NULL;
 }
 
+void ori_history_expect(const history *h, uint64_t far_hash, uint64_t near_hash, uint64_t next_hash)
+{
+    ori_key_table_prefetch(&h->keys, far_hash, near_hash, sizeof(key_history));
+    const key_history *soon = ori_key_table_guess(&h->keys, next_hash);
+    if (soon != NULL && soon->cells.ring != NULL) {
+        ori_prefetch(ori_series_cell(&soon->cells, &h->tools, soon->cells.count), 2 * CACHE_LINE);
+    }
+}
+
 static bool merge_in_joining(history *h)
 {
     memory *mem = &h->op->mem;
@@ -150,9 +158,9 @@ ORI_PREFETCHES void fetch_ahead(const history *h, size_t at)
     }
     __builtin_prefetch(items[at + 2 * (size_t)FETCH_AHEAD].entry);
     const series *cells = &((const key_history *)items[at + FETCH_AHEAD].entry)->cells;
-    ori_prefetch(ori_series_cell(cells, &h->tools, 0), 2 * (size_t)CACHE_LINE);
-    ori_prefetch(ori_series_cell(cells, &h->tools, cells->count - 2), 2 * (size_t)CACHE_LINE);
-    ori_prefetch(ori_series_newest(cells, &h->tools), 2 * (size_t)CACHE_LINE);
+    ori_prefetch(ori_series_cell(cells, &h->tools, 0), 2 * CACHE_LINE);
+    ori_prefetch(ori_series_cell(cells, &h->tools, cells->count - 2), 2 * CACHE_LINE);
+    ori_prefetch(ori_series_cell(cells, &h->tools, cells->count - 1), 2 * CACHE_LINE);
 }
 
 oriel_status ori_history_fire(history *h, const firing *how)

@@ -35,6 +35,10 @@ void ori_history_free(history *h);
 void *ori_history_open(history *h, const key *k, uint64_t hash, int64_t slice_start,
                        const oriel_span *next);
 
+/* Starts to fetch what opening a new slice will touch, for three keys ever closer to their turn. */
+void ori_history_expect(const history *h, uint64_t far_hash, uint64_t near_hash,
+                        uint64_t next_hash);
+
 /* Fires a window for all its keys. Windows come in the order of their ends. */
 oriel_status ori_history_fire(history *h, const firing *how);
 

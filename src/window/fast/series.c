@@ -28,7 +28,7 @@ static void *cache_of(const series *s, const series_tools *tools, uint32_t index
 
 uint32_t ori_series_seek(const series *s, const series_tools *tools, int64_t start)
 {
-    if (s->count == 0 || ori_series_newest(s, tools)->start < start) {
+    if (s->count == 0 || s->newest_start < start) {
         return s->count;
     }
     if (ori_series_cell(s, tools, 0)->start >= start) {
@@ -78,6 +78,7 @@ static bool insert(series *s, const series_tools *tools, uint32_t index, int64_t
                    tools->cell_size);
         }
     }
+    s->newest_start = index == s->count ? start : s->newest_start;
     s->count++;
     cell *added = memset(ori_series_cell(s, tools, index), 0, tools->cell_size);
     added->start = start;

@@ -40,6 +40,7 @@ typedef struct series {
     uint32_t cached_to;
     uint32_t pivot_index; /* of the first cell at or after the pivot */
     int64_t pivot;
+    int64_t newest_start; /* a copy, which spares most searches a look at the ring */
 } series;
 
 /* False without memory. They can be freed either way. */
@@ -49,12 +50,6 @@ void ori_series_tools_free(series_tools *tools);
 static inline cell *ori_series_cell(const series *s, const series_tools *tools, size_t index)
 {
     return (cell *)(s->ring + ((s->head + index) & (s->capacity - 1)) * tools->cell_size);
-}
-
-/* The series is not empty. */
-static inline cell *ori_series_newest(const series *s, const series_tools *tools)
-{
-    return ori_series_cell(s, tools, s->count - 1);
 }
 
 /* The index of the first cell that starts at or after `start`. */

@@ -10,7 +10,7 @@
  */
 #include "base/key_sort.h"
 #include "base/span_tree.h"
-#include "base/timer_queue.h"
+#include "base/timer_wheel.h"
 #include "window/strategy.h"
 
 typedef struct session {
@@ -31,7 +31,7 @@ typedef struct closing {
 
 typedef struct sessions {
     key_table keys;
-    timer_queue timers;
+    timer_wheel timers;
     sort_list due;
     size_t closing_count;
     closing closings[CHUNK_ROWS];
@@ -80,10 +80,13 @@ static oriel_status settle(window_operator *op)
 static void sessions_close(window_operator *op)
 {
     sessions *s = op->state;
-    for (size_t i = 0; i < s->timers.heap.count; i++) {
-        free_session(op, ORI_CONTAINER(s->timers.heap.items[i].timer, session, timer));
+    for (size_t i = 0; i < WHEEL_BUCKETS; i++) {
+        const timer_bucket *bucket = &s->timers.buckets[i];
+        for (size_t at = 0; at < bucket->count; at++) {
+            free_session(op, ORI_CONTAINER(bucket->items[at].timer, session, timer));
+        }
     }
-    ori_timer_queue_free(&s->timers, &op->mem);
+    ori_wheel_free(&s->timers, &op->mem);
     ori_key_table_free(&s->keys, &op->mem);
     ori_array_free(&op->mem, &s->due);
 }
@@ -92,6 +95,14 @@ static int64_t due_time(const window_operator *op, const session *one)
 {
     int64_t last = one->node.span.end_ms - 1;
     return one->has_fired ? ori_cleanup_time(op, last) : last;
+}
+
+static oriel_status move_timer(window_operator *op, session *one)
+{
+    sessions *s = op->state;
+    int64_t time = due_time(op, one);
+    op->due_ms = ori_min(op->due_ms, time);
+    return ori_wheel_move(&s->timers, &op->mem, &one->timer, time) ? ORIEL_OK : ORIEL_ERR_NOMEM;
 }
 
 /* `slot` is the key's, or NULL if it has none. Returns NULL without memory. */
@@ -106,11 +117,11 @@ static session *add_session(window_operator *op, key_slot *slot, const key *k, u
     one->node.span = span;
     one->hash = hash;
     one->has_fired = span.end_ms - 1 <= ori_progress_of(op, k);
-    if (!ori_timer_add(&s->timers, &op->mem, &one->timer, due_time(op, one))) {
+    if (!ori_wheel_add(&s->timers, &op->mem, &one->timer, due_time(op, one))) {
         free_session(op, one);
         return NULL;
     }
-    op->due_ms = ori_timer_next_time(&s->timers);
+    op->due_ms = ori_min(op->due_ms, due_time(op, one));
     if (slot == NULL) {
         return ori_key_table_add(&s->keys, &op->mem, hash, one) ? one : NULL;
     }
@@ -131,13 +142,12 @@ static void unlink_session(window_operator *op, session *one)
     } else {
         slot->entry = session_of(root);
     }
-    ori_timer_remove(&s->timers, &op->mem, &one->timer);
+    ori_wheel_remove(&s->timers, &op->mem, &one->timer);
 }
 
 /* Widens `first`, the earliest session that `span` touches, over the span and all the others. */
 static oriel_status widen(window_operator *op, key_slot *slot, session *first, oriel_span span)
 {
-    sessions *s = op->state;
     if (first->has_fired) {
         ORI_TRY(settle(op));
     }
@@ -159,8 +169,7 @@ static oriel_status widen(window_operator *op, key_slot *slot, session *first, o
     first->node.span = merged;
     if (first->has_fired) {
         first->has_fired = merged.end_ms - 1 <= ori_progress_of(op, &first->key);
-        ori_timer_move(&s->timers, &first->timer, due_time(op, first));
-        op->due_ms = ori_timer_next_time(&s->timers);
+        return move_timer(op, first);
     }
     return ORIEL_OK;
 }
@@ -197,7 +206,7 @@ static inline oriel_status take_row(window_operator *op, size_t row)
     sessions *s = op->state;
     const uint64_t *hash = &op->keys.hashes[row];
     oriel_span span = ori_session_of_row(op, row);
-    ori_key_table_prefetch(&s->keys, hash[KEY_LOOKAHEAD], hash[KEY_LOOKAHEAD / 2]);
+    ori_key_table_prefetch(&s->keys, hash[KEY_LOOKAHEAD], hash[KEY_LOOKAHEAD / 2], 2 * CACHE_LINE);
     key_slot *slot = ori_key_table_slot(&s->keys, &op->keys.keys[row], *hash);
     if (slot != NULL) {
         /* The usual case: the row joins the key's newest session, and reaches no other. */
@@ -213,35 +222,38 @@ static inline oriel_status take_row(window_operator *op, size_t row)
     return place_row(op, slot, row, span);
 }
 
-/*
- * Collects the sessions that are due at the first timer's time. Their timers go to the end of time,
- * so that they stay queued whatever fails.
+/* Moves on the timers that came up early, and puts the other sessions in the order of their keys.
  */
-static bool collect_due(window_operator *op)
+static oriel_status collect_due(window_operator *op, const timer_bucket *bucket)
 {
     sessions *s = op->state;
-    int64_t now = ori_timer_next_time(&s->timers);
-    for (timer *first; (first = ori_timer_due(&s->timers, now)) != NULL;) {
-        session *one = ORI_CONTAINER(first, session, timer);
-        int64_t time = due_time(op, one);
-        if (time == now && !ori_array_push(&op->mem, &s->due, (sort_item){.entry = one})) {
-            return false;
+    s->due.count = 0;
+    for (size_t left = bucket->count; left > 0; left--) {
+        timer_slot slot = bucket->items[left - 1];
+        session *one = ORI_CONTAINER(slot.timer, session, timer);
+        if (due_time(op, one) > slot.time_ms) {
+            ORI_TRY(move_timer(op, one));
+            continue;
         }
-        ori_timer_move(&s->timers, first, time == now ? ORIEL_TIME_MAX : time);
+        ori_key_table_prefetch_slot(&s->keys, one->hash);
+        if (!ori_array_push(&op->mem, &s->due, (sort_item){.entry = one})) {
+            return ORIEL_ERR_NOMEM;
+        }
     }
-    return ori_key_sort(&s->due, &op->mem);
+    return ori_key_sort(&s->due, &op->mem) ? ORIEL_OK : ORIEL_ERR_NOMEM;
 }
 
 static oriel_status close_session(window_operator *op, session *one, int64_t cause)
 {
     sessions *s = op->state;
     bool is_over = one->has_fired || op->def.lateness_ms == 0;
+    ori_prefetch(one->accumulator, CACHE_LINE);
     s->closings[s->closing_count++] = (closing){one, cause, !one->has_fired, is_over};
     one->has_fired = true;
     if (is_over) {
         unlink_session(op, one);
     } else {
-        ori_timer_move(&s->timers, &one->timer, due_time(op, one));
+        ORI_TRY(move_timer(op, one));
     }
     return s->closing_count == CHUNK_ROWS ? settle(op) : ORIEL_OK;
 }
@@ -249,22 +261,22 @@ static oriel_status close_session(window_operator *op, session *one, int64_t cau
 static oriel_status advance(window_operator *op, int64_t cause)
 {
     sessions *s = op->state;
-    for (timer *first; (first = ori_timer_due(&s->timers, op->progress_ms)) != NULL;) {
-        if (ori_timer_next_time(&s->timers) == ORIEL_TIME_MAX) {
-            /* No session ends this late, so it is a cleanup, whose order does not show. */
-            ORI_TRY(close_session(op, ORI_CONTAINER(first, session, timer), cause));
-            continue;
-        }
-        if (!collect_due(op)) {
+    for (;;) {
+        const timer_bucket *bucket;
+        if (!ori_wheel_due(&s->timers, &op->mem, op->progress_ms, &bucket)) {
             return ORIEL_ERR_NOMEM;
         }
+        if (bucket == NULL) {
+            break;
+        }
+        ORI_TRY(collect_due(op, bucket));
         for (size_t i = 0; i < s->due.count; i++) {
             ORI_TRY(close_session(op, s->due.items[i].entry, cause));
         }
-        s->due.count = 0;
     }
+    s->due.count = 0;
     ori_array_trim(&op->mem, &s->due);
-    op->due_ms = ori_timer_next_time(&s->timers);
+    op->due_ms = ori_wheel_next_time(&s->timers);
     return ORIEL_OK;
 }
 

@@ -117,7 +117,7 @@ static inline oriel_status add_to_slice(window_operator *op, slice *one, size_t 
 {
     const key *k = &op->keys.keys[row];
     const uint64_t *hash = &op->keys.hashes[row];
-    ori_key_table_prefetch(&one->entries, hash[KEY_LOOKAHEAD], hash[KEY_LOOKAHEAD / 2]);
+    ori_key_table_prefetch(&one->entries, hash[KEY_LOOKAHEAD], hash[KEY_LOOKAHEAD / 2], CACHE_LINE);
     slice_entry *entry = ori_key_table_find(&one->entries, k, *hash);
     if (ORI_UNLIKELY(entry == NULL) && (entry = add_entry(op, one, k, *hash)) == NULL) {
         return ORIEL_ERR_NOMEM;
@@ -215,11 +215,16 @@ static oriel_status move_to_history(window_operator *op, slice *one, const firin
     if (!ori_key_table_reserve(&h->keys, &op->mem, one->entries.count)) {
         return ORIEL_ERR_NOMEM;
     }
-    size_t cursor = 0;
-    for (key_slot *slot; (slot = ori_key_table_next(&one->entries, &cursor)) != NULL;) {
-        slice_entry *entry = slot->entry;
+    size_t count = ori_key_table_pack(&one->entries);
+    const key_slot *slots = one->entries.slots;
+    for (size_t i = 0; i < count; i++) {
+        if (i + 12 < count) {
+            ori_history_expect(h, slots[i + 12].hash, slots[i + 8].hash, slots[i + 4].hash);
+            ori_prefetch(slots[i + 8].entry, CACHE_LINE);
+        }
+        slice_entry *entry = slots[i].entry;
         void *accumulator =
-            ori_history_open(h, &entry->key, slot->hash, one->span.start_ms, &how->window);
+            ori_history_open(h, &entry->key, slots[i].hash, one->span.start_ms, &how->window);
         if (accumulator == NULL) {
             return ORIEL_ERR_NOMEM;
         }

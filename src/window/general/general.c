@@ -76,7 +76,7 @@ static void end_step(general *g, keyed *owner)
 /* A row reads a slot, then a key, then a pane, so each is fetched some rows before the next. */
 ORI_PREFETCHES void fetch_ahead(const general *g, const uint64_t *hash)
 {
-    ori_key_table_prefetch(&g->keys, hash[KEY_LOOKAHEAD], hash[KEY_LOOKAHEAD / 2]);
+    ori_key_table_prefetch(&g->keys, hash[KEY_LOOKAHEAD], hash[KEY_LOOKAHEAD / 2], sizeof(keyed));
     const keyed *soon = ori_key_table_guess(&g->keys, hash[KEY_LOOKAHEAD / 4]);
     if (soon != NULL && soon->panes != NULL) {
         ori_prefetch(soon->panes, sizeof(pane) + 32);
