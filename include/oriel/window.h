@@ -26,7 +26,7 @@ typedef struct oriel_sink {
     oriel_status (*on_results)(void *user, const oriel_batch *results);
     /* A row that came after all its windows had expired, in the input's schema. */
     oriel_status (*on_late)(void *user, const oriel_value *row);
-    /* Rows that the process function sent to the side output `tag`. */
+    /* Rows that the process function sent to the side output `tag`, in its fields alone. */
     oriel_status (*on_side_output)(void *user, const char *tag, const oriel_batch *rows);
 } oriel_sink;
 

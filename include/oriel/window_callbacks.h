@@ -104,7 +104,8 @@ typedef struct oriel_trigger_ops {
     oriel_action (*on_timer)(void *user, oriel_context *context, void *state, oriel_domain domain,
                              int64_t time_ms);
     /* Runs for a merged window, with the states of the windows that it replaces, earliest first.
-     * Their timers are dropped. Without it, merging windows refuse the trigger. */
+     * Each of those is then cleared, and its timers dropped. Without it, merging windows refuse the
+     * trigger. */
     void (*on_merge)(void *user, oriel_context *context, void *state, void *const *replaced,
                      size_t replaced_count);
     /* Runs when a window is cleaned up or replaced. oriel then releases the state. */

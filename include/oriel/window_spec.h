@@ -155,7 +155,8 @@ ORIEL_API void oriel_spec_approx_percentile(oriel_spec *spec, const char *column
 ORIEL_API void oriel_spec_custom_aggregate(oriel_spec *spec, const oriel_aggregate_ops *ops,
                                            void *user);
 
-/* Combines the rows of a window into one of the input's schema. `flags` is 0 or ORIEL_ANY_ORDER. */
+/* Combines the rows of a window into one of the input's schema, so its columns repeat the keys.
+ * `flags` is 0 or ORIEL_ANY_ORDER. */
 ORIEL_API void oriel_spec_reduce(oriel_spec *spec, oriel_combine_fn reduce, void *user,
                                  unsigned flags);
 
