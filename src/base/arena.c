@@ -3,7 +3,8 @@
 #include <string.h>
 
 enum {
-    LARGEST_BLOCK = 64 * 1024
+    LARGEST_BLOCK = 8 << 20,
+    LARGEST_KEPT_BLOCK = 256 << 10,
 };
 
 typedef struct arena_block {
@@ -17,14 +18,18 @@ void *ori_arena_grow(arena *store, memory *mem, size_t size)
 {
     size_t usual = store->newest == NULL ? 0 : ori_min_size(2 * store->newest->size, LARGEST_BLOCK);
     size_t block_size = ori_max_size(size, usual);
+    /* In a larger block, things the size of a cache line are worth keeping to one line each. */
+    size_t slack = block_size >= 16 * CACHE_LINE ? CACHE_LINE : 0;
+    block_size += slack;
     arena_block *block = ori_alloc(mem, sizeof *block + block_size);
     if (block == NULL) {
         return NULL;
     }
     block->older = store->newest;
     block->size = block_size;
-    *store = (arena){.newest = block, .next = block->bytes + size, .left = block_size - size};
-    return block->bytes;
+    size_t start = slack == 0 ? 0 : -(uintptr_t)block->bytes % CACHE_LINE;
+    *store = (arena){block, block->bytes + start + size, block_size - slack - size};
+    return block->bytes + start;
 }
 
 void *ori_arena_zeroed(arena *store, memory *mem, size_t size)
@@ -64,7 +69,7 @@ static void free_blocks(arena_block *block, memory *mem)
 void ori_arena_reset(arena *store, memory *mem)
 {
     arena_block *kept = store->newest;
-    if (kept == NULL || kept->size > LARGEST_BLOCK) {
+    if (kept == NULL || kept->size > LARGEST_KEPT_BLOCK) {
         ori_arena_free(store, mem);
         return;
     }

@@ -7,7 +7,7 @@
 
 enum {
     MAX_KEY_COLUMNS = 64,
-    KEY_LOOKAHEAD = 16, /* `hashes` can be read this far past the last row, for prefetching */
+    KEY_LOOKAHEAD = 32, /* `hashes` can be read this far past the last row, for prefetching */
 };
 
 typedef struct key_batch {

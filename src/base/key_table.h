@@ -36,13 +36,7 @@ static inline key_slot *ori_key_table_slot(const key_table *table, const key *k,
     }
 }
 
-static inline void *ori_key_table_find(const key_table *table, const key *k, uint64_t hash)
-{
-    key_slot *slot = ori_key_table_slot(table, k, hash);
-    return slot == NULL ? NULL : slot->entry;
-}
-
-/* For prefetching: the entry that a key with this hash most likely has, or NULL. */
+/* The entry that a key with this hash most likely has, or NULL. It takes no branch on the data. */
 static inline void *ori_key_table_guess(const key_table *table, uint64_t hash)
 {
     if (ORI_UNLIKELY(table->capacity == 0)) {
@@ -52,10 +46,20 @@ static inline void *ori_key_table_guess(const key_table *table, uint64_t hash)
     return table->slots[(at + (table->slots[at].hash != hash)) & (table->capacity - 1)].entry;
 }
 
+static inline void *ori_key_table_find(const key_table *table, const key *k, uint64_t hash)
+{
+    void *likely = ori_key_table_guess(table, hash);
+    if (ORI_LIKELY(likely != NULL && ori_key_equal(likely, k))) {
+        return likely;
+    }
+    key_slot *slot = ori_key_table_slot(table, k, hash);
+    return slot == NULL ? NULL : slot->entry;
+}
+
 ORI_PREFETCHES void ori_key_table_prefetch_slot(const key_table *table, uint64_t hash)
 {
     if (ORI_LIKELY(table->capacity != 0)) {
-        __builtin_prefetch(&table->slots[hash & (table->capacity - 1)]);
+        ori_prefetch(&table->slots[hash & (table->capacity - 1)], 2 * sizeof(key_slot));
     }
 }
 

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 #include "base/error.h"
 
@@ -13,6 +14,20 @@ enum {
 static size_t real_size(size_t size)
 {
     return size == 0 ? 1 : size;
+}
+
+/* Keys fall all over a large table, and with small pages each lookup would miss the TLB. */
+static void *system_resize(void *block, size_t size)
+{
+    char *resized = realloc(block, size);
+#ifdef MADV_HUGEPAGE
+    const size_t huge_page = (size_t)2 << 20;
+    if (resized != NULL && size >= 2 * huge_page) {
+        size_t skipped = -(uintptr_t)resized % huge_page;
+        (void)madvise(resized + skipped, (size - skipped) / huge_page * huge_page, MADV_HUGEPAGE);
+    }
+#endif
+    return resized;
 }
 
 void *ori_resize(memory *mem, void *block, size_t old_size, size_t new_size)
@@ -27,7 +42,7 @@ void *ori_resize(memory *mem, void *block, size_t old_size, size_t new_size)
     }
     const oriel_allocator *own = &mem->allocator;
     void *resized = own->resize != NULL ? own->resize(own->user, block, old_size, new_size)
-                                        : realloc(block, new_size);
+                                        : system_resize(block, new_size);
     if (resized == NULL) {
         mem->limit_reached = false;
         return NULL;
