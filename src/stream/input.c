@@ -14,7 +14,7 @@ enum {
 typedef struct partition {
     timer place; /* in the order of reading: by watermark, then by position */
     const source *source;
-    int64_t watermark_ms;
+    int64_t newest_ms;
     chunk rows;
     size_t next_row;
 } partition;
@@ -67,7 +67,7 @@ stream *ori_graph_input(graph *job, const input_options *options)
                 ori_interleaver_init(&in->runs, &job->mem, options->column_count);
     for (size_t i = 0; made && i < options->source_count; i++) {
         in->partitions[i] =
-            (partition){.source = &options->sources[i], .watermark_ms = ORIEL_TIME_MIN};
+            (partition){.source = &options->sources[i], .newest_ms = ORIEL_TIME_MIN};
         made = ori_timer_add(&in->order, &job->mem, &in->partitions[i].place, ORIEL_TIME_MIN);
     }
     return made ? &in->output : ori_graph_out_of_memory(job);
@@ -106,34 +106,25 @@ static void raise_watermark(input *in, size_t before_row, int64_t time_ms)
 static size_t follow_times(input *in, partition *p, size_t end)
 {
     const int64_t *times = p->rows.columns[in->options.time_column].integers;
-    const size_t taken_before = in->runs.row_count;
-    const size_t first = p->next_row;
     const int64_t lag = ori_add_saturating(in->options.delay_ms, 1);
-    size_t row = first;
-    if (in->order.heap.count > 1) {
-        while (row < end && next_partition(in) == p) {
-            int64_t watermark = ori_subtract_saturating(times[row++], lag);
-            if (watermark > p->watermark_ms) {
-                p->watermark_ms = watermark;
-                ori_timer_move(&in->order, &p->place, watermark);
-                raise_watermark(in, taken_before + (row - first), ori_timer_next_time(&in->order));
-            }
+    const bool is_alone = in->order.heap.count == 1;
+    int64_t newest = p->newest_ms;
+    for (size_t row = p->next_row; row < end; row++) {
+        if (times[row] <= newest) {
+            continue;
         }
-        return row;
+        newest = p->newest_ms = times[row];
+        int64_t watermark = ori_subtract_saturating(newest, lag);
+        if (!is_alone) {
+            ori_timer_move(&in->order, &p->place, watermark);
+            watermark = ori_timer_next_time(&in->order);
+        }
+        raise_watermark(in, in->runs.row_count + (row + 1 - p->next_row), watermark);
+        if (!is_alone && next_partition(in) != p) {
+            return row + 1;
+        }
     }
-    /* Alone, its watermark is the job's. Whether a row raises it is too random for a branch. */
-    oriel_watermark *out = in->watermarks.items + in->watermarks.count;
-    int64_t highest = in->watermark_ms;
-    const int64_t sequence = in->next_sequence;
-    for (size_t at = taken_before; row < end; row++, at++) {
-        int64_t watermark = ori_subtract_saturating(times[row], lag);
-        *out = (oriel_watermark){at + 1, watermark, sequence + (int64_t)at};
-        out += watermark > highest;
-        highest = ori_max(highest, watermark);
-    }
-    in->watermarks.count = (size_t)(out - in->watermarks.items);
-    in->watermark_ms = highest;
-    return row;
+    return end;
 }
 
 static void take_rows(input *in, partition *p)
