@@ -25,6 +25,11 @@ static inline bool ori_span_less(oriel_span a, oriel_span b)
     return a.start_ms != b.start_ms ? a.start_ms < b.start_ms : a.end_ms < b.end_ms;
 }
 
+static inline bool ori_span_holds(oriel_span span, int64_t time_ms)
+{
+    return time_ms >= span.start_ms && time_ms < span.end_ms;
+}
+
 /* Sessions that only touch merge too. */
 static inline bool ori_span_touches(oriel_span a, oriel_span b)
 {

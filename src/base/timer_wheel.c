@@ -85,10 +85,11 @@ int64_t ori_wheel_next_time(const timer_wheel *wheel)
     return first == WHEEL_BUCKETS ? ORIEL_TIME_MAX : (int64_t)(start_of(wheel, first) ^ TIME_BIAS);
 }
 
+/* These timers are soon due, so what follows each in memory is fetched with it. */
 static bool spread(timer_wheel *wheel, memory *mem, const timer_bucket *bucket)
 {
     for (size_t left = bucket->count; left > 0; left--) {
-        ori_prefetch(bucket->items[left > 8 ? left - 8 : 0].timer, sizeof(timer));
+        ori_prefetch(bucket->items[left > 16 ? left - 16 : 0].timer, CACHE_LINE);
         timer_slot last = bucket->items[left - 1];
         if (!ori_wheel_move(wheel, mem, last.timer, last.time_ms)) {
             return false;

@@ -15,11 +15,11 @@
 
 typedef struct session {
     key key;
-    span_node node;
-    uint64_t hash;
     timer timer; /* at or before its end or, once it has fired, its cleanup */
     bool has_fired;
-    _Alignas(8) char accumulator[];
+    span_node node;
+    uint64_t hash;
+    char accumulator[];
 } session;
 
 typedef struct closing {

@@ -6,6 +6,7 @@
  * emitted and freed whole. Otherwise its accumulators move to the history, where any later rows of
  * the slice go directly.
  */
+#include "base/span_tree.h"
 #include "window/fast/history.h"
 
 typedef struct slice_entry {
@@ -183,7 +184,7 @@ static inline oriel_status take_row(window_operator *op, size_t row)
     slices *s = op->state;
     int64_t time = op->times[row];
     slice *one = s->recent[time >= s->recent[1]->span.start_ms];
-    if (ORI_LIKELY(time >= one->span.start_ms && time < one->span.end_ms)) {
+    if (ORI_LIKELY(ori_span_holds(one->span, time))) {
         return add_to_slice(op, one, row);
     }
     return place_row(op, row);

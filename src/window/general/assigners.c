@@ -47,6 +47,7 @@ oriel_status ori_assign_windows(general *g, keyed *owner, size_t row, const orie
     g->windows.count = 0;
     switch (op->def.windows.kind) {
     case WINDOWS_GRID:
+        g->assigned_slice = ori_grid_slice(&op->def.windows.grid, op->times[row]);
         return assign_from_grid(g, op->times[row], ORIEL_TIME_MIN);
     case WINDOWS_SESSIONS:
         return add_window(g, ori_session_of_row(op, row));

@@ -79,7 +79,7 @@ ORI_PREFETCHES void fetch_ahead(const general *g, const uint64_t *hash)
     ori_key_table_prefetch(&g->keys, hash[KEY_LOOKAHEAD], hash[KEY_LOOKAHEAD / 2], sizeof(keyed));
     const keyed *soon = ori_key_table_guess(&g->keys, hash[KEY_LOOKAHEAD / 4]);
     if (soon != NULL && soon->panes != NULL) {
-        ori_prefetch(soon->panes, sizeof(pane) + 32);
+        ori_prefetch(soon->panes, 2 * CACHE_LINE);
     }
 }
 
@@ -88,12 +88,16 @@ static oriel_status take_row(window_operator *op, size_t row)
     general *g = op->state;
     const uint64_t *hash = &op->keys.hashes[row];
     fetch_ahead(g, hash);
-    keyed *owner = ori_keyed_open(g, &op->keys.keys[row], *hash);
-    if (owner == NULL) {
+    const key *k = &op->keys.keys[row];
+    keyed *owner = ori_key_table_find(&g->keys, k, *hash);
+    if (owner == NULL && (owner = ori_keyed_add(g, k, *hash)) == NULL) {
         return ORIEL_ERR_NOMEM;
     }
     oriel_element element = element_of(g, row);
-    ORI_TRY(ori_assign_windows(g, owner, row, element.row));
+    if (op->def.windows.kind != WINDOWS_GRID ||
+        !ori_span_holds(g->assigned_slice, op->times[row])) {
+        ORI_TRY(ori_assign_windows(g, owner, row, element.row));
+    }
     bool is_taken = false;
     for (size_t i = 0; i < g->windows.count; i++) {
         pane *p;

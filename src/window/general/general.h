@@ -28,17 +28,17 @@ typedef struct pane_timer {
     struct pane *pane;
 } pane_timer;
 
+/* What each row touches is last, next to the state, so that it takes few cache lines. */
 typedef struct pane {
+    ORI_ARRAY(oriel_element) elements; /* if rows are stored */
+    struct held_result *held;          /* if only last firings are emitted: the latest so far */
     span_node node;
     keyed *owner;
     span_node *timers;
     pane_timer own_timer; /* room for one, which is all that most need; free if it has no pane */
-    ORI_ARRAY(oriel_element) elements; /* if rows are stored */
-    bool has_accumulated;              /* if they are not */
-    /* If only last firings are emitted: the latest so far. */
-    struct held_result *held;
+    bool has_accumulated;
     /* The trigger's state, the process function's, and the accumulator. */
-    char state[];
+    _Alignas(8) char state[];
 } pane;
 
 typedef struct held_result {
@@ -68,6 +68,7 @@ typedef struct general {
 
     /* Room for one step. */
     ORI_ARRAY(oriel_span) windows;
+    oriel_span assigned_slice; /* of a grid: the times that have `windows` */
     ORI_ARRAY(oriel_span) targets;
     ORI_ARRAY(pane *) replaced;
     ORI_ARRAY(void *) replaced_states;
@@ -94,20 +95,33 @@ typedef struct context {
 
 /* ---- panes.c. Those that return a pointer return NULL without memory. ---- */
 
-keyed *ori_keyed_open(general *g, const key *k, uint64_t hash);
+keyed *ori_keyed_add(general *g, const key *k, uint64_t hash);
 void ori_keyed_drop_if_blank(general *g, keyed *owner);
-pane *ori_pane_open(general *g, keyed *owner, oriel_span window);
+pane *ori_pane_add(general *g, keyed *owner, oriel_span window);
 void ori_pane_drop(general *g, pane *p);
 void ori_pane_drop_if_blank(general *g, pane *p);
 void ori_panes_free(general *g);
 
-bool ori_pane_set_timer(general *g, pane *p, oriel_domain domain, int64_t time_ms);
+bool ori_pane_add_timer(general *g, pane *p, oriel_domain domain, int64_t time_ms);
 void ori_pane_delete_timer(general *g, pane *p, oriel_domain domain, int64_t time_ms);
 bool ori_pane_timer_comes_first(const timer *a, const timer *b);
 
 static inline pane *ori_pane_of(span_node *node)
 {
     return ORI_CONTAINER(node, pane, node);
+}
+
+/* These two add only what is not there yet. */
+static inline pane *ori_pane_open(general *g, keyed *owner, oriel_span window)
+{
+    span_node *found = ori_span_find(&owner->panes, window);
+    return found != NULL ? ori_pane_of(found) : ori_pane_add(g, owner, window);
+}
+
+static inline bool ori_pane_set_timer(general *g, pane *p, oriel_domain domain, int64_t time_ms)
+{
+    return ori_span_find(&p->timers, (oriel_span){time_ms, domain}) != NULL ||
+           ori_pane_add_timer(g, p, domain, time_ms);
 }
 
 static inline int64_t ori_pane_last(const general *g, const pane *p)

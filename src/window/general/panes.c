@@ -2,11 +2,10 @@
 #include "window/general/general.h"
 #include "window/user_state.h"
 
-keyed *ori_keyed_open(general *g, const key *k, uint64_t hash)
+keyed *ori_keyed_add(general *g, const key *k, uint64_t hash)
 {
-    keyed *owner = ori_key_table_find(&g->keys, k, hash);
-    if (owner == NULL &&
-        (owner = ori_key_table_add_block(&g->keys, &g->op->mem, k, hash, g->keyed_size)) != NULL) {
+    keyed *owner = ori_key_table_add_block(&g->keys, &g->op->mem, k, hash, g->keyed_size);
+    if (owner != NULL) {
         owner->hash = hash;
     }
     return owner;
@@ -22,12 +21,8 @@ void ori_keyed_drop_if_blank(general *g, keyed *owner)
     }
 }
 
-pane *ori_pane_open(general *g, keyed *owner, oriel_span window)
+pane *ori_pane_add(general *g, keyed *owner, oriel_span window)
 {
-    span_node *found = ori_span_find(&owner->panes, window);
-    if (found != NULL) {
-        return ori_pane_of(found);
-    }
     pane *p = ori_alloc_zeroed(&g->op->mem, g->pane_size);
     if (p != NULL) {
         p->node.span = window;
@@ -98,18 +93,14 @@ void ori_panes_free(general *g)
     ori_timer_queue_free(&g->clock_timers, mem);
 }
 
-bool ori_pane_set_timer(general *g, pane *p, oriel_domain domain, int64_t time_ms)
+bool ori_pane_add_timer(general *g, pane *p, oriel_domain domain, int64_t time_ms)
 {
-    oriel_span name = {time_ms, domain};
-    if (ori_span_find(&p->timers, name) != NULL) {
-        return true;
-    }
     memory *mem = &g->op->mem;
     pane_timer *t = p->own_timer.pane == NULL ? &p->own_timer : ori_alloc(mem, sizeof *t);
     if (t == NULL) {
         return false;
     }
-    *t = (pane_timer){.node.span = name, .pane = p};
+    *t = (pane_timer){.node.span = {time_ms, domain}, .pane = p};
     if (!ori_timer_add(queue_of(g, domain), mem, &t->timer, time_ms)) {
         free_timer(g, t);
         return false;

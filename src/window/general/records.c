@@ -109,7 +109,7 @@ static oriel_status load_pane(general *g, keyed *owner, wire_reader *in)
     if (!ori_wire_expect(in, window.start_ms < window.end_ms && follows)) {
         return ORIEL_OK;
     }
-    pane *p = ori_pane_open(g, owner, window);
+    pane *p = ori_pane_add(g, owner, window);
     if (p == NULL) {
         return ORIEL_ERR_NOMEM;
     }
@@ -151,7 +151,7 @@ oriel_status ori_general_load(window_operator *op, const key *k, uint64_t hash, 
                                  ori_key_table_slot(&g->keys, k, hash) == NULL)) {
         return ORIEL_OK;
     }
-    keyed *owner = ori_keyed_open(g, k, hash);
+    keyed *owner = ori_keyed_add(g, k, hash);
     if (owner == NULL) {
         return ORIEL_ERR_NOMEM;
     }
