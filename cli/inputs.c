@@ -38,7 +38,7 @@ static oriel_status read_options(const input_arguments *given, pool *store, read
     return ORIEL_OK;
 }
 
-static oriel_status open_file(input_file *file, const input_arguments *given, oriel_error *err)
+static oriel_status open_file(opened_input *file, const input_arguments *given, oriel_error *err)
 {
     if (!is_given(&given->format)) {
         file->options.format = ori_input_format_of(file->path);
@@ -64,7 +64,7 @@ oriel_status inputs_open(inputs *all, const input_arguments *given, word_list pa
     }
     size_t standard_inputs = 0;
     while (all->count < count) {
-        input_file *file = &all->files[all->count];
+        opened_input *file = &all->files[all->count];
         file->path = paths.count > 0 ? paths.words[all->count] : "-";
         file->options = options;
         standard_inputs += strcmp(file->path, "-") == 0;
@@ -116,7 +116,7 @@ static spelling_hint hint_for(const column_use *use, const input_header *header)
     return hint;
 }
 
-static oriel_status check_header(const input_file *file, const char *name, const scope *columns,
+static oriel_status check_header(const opened_input *file, const char *name, const scope *columns,
                                  oriel_error *err)
 {
     if (file->options.format != INPUT_CSV || file->header.name_count == 0) {
@@ -146,7 +146,7 @@ oriel_status inputs_select(inputs *all, const scope *columns, const time_format 
         requests[i] = (column_request){use->name, use->as, *times};
     }
     for (size_t i = 0; i < all->count; i++) {
-        input_file *file = &all->files[i];
+        opened_input *file = &all->files[i];
         ORI_TRY(ori_reader_header(file->reader, &file->header, err));
         ORI_TRY(check_header(file, all->sources[i].name, columns, err));
         ORI_TRY(ori_reader_select(file->reader, requests, count, err));
@@ -191,7 +191,7 @@ oriel_status inputs_check_all_seen(const inputs *all, const scope *columns, orie
     return ORIEL_OK;
 }
 
-static bool have_same_layout(const input_file *a, const input_file *b)
+static bool have_same_layout(const opened_input *a, const opened_input *b)
 {
     if (a->options.format != b->options.format || a->options.format == INPUT_JSONL) {
         return a->options.format == b->options.format;
@@ -205,8 +205,8 @@ static bool have_same_layout(const input_file *a, const input_file *b)
 
 oriel_status inputs_shared_header(const inputs *all, oriel_text *line, oriel_error *err)
 {
-    const input_file *first = NULL;
-    for (const input_file *file = all->files; file < all->files + all->count; file++) {
+    const opened_input *first = NULL;
+    for (const opened_input *file = all->files; file < all->files + all->count; file++) {
         if (file->header.name_count == 0) {
             continue;
         }

@@ -12,16 +12,16 @@ typedef struct input_arguments {
     argument encoding;
 } input_arguments;
 
-typedef struct input_file {
+typedef struct opened_input {
     const char *path; /* "-" for standard input */
     reader_options options;
     reader *reader;
     input_header header;
-} input_file;
+} opened_input;
 
 /* Zeroed, it can be freed. */
 typedef struct inputs {
-    input_file *files;
+    opened_input *files;
     source *sources;
     size_t count;
 } inputs;

@@ -4,6 +4,7 @@
 
 #include "inputs.h"
 #include "io/writer.h"
+#include "stream/graph.h"
 
 typedef struct output_arguments {
     argument output;
@@ -16,9 +17,9 @@ typedef struct output_arguments {
 typedef struct outputs {
     const output_arguments *given;
     const inputs *sources;
-    output *results_file;
-    output *late_file;
-    output *rejects_file;
+    output_file *results_file;
+    output_file *late_file;
+    output_file *rejects_file;
     writer *results;
     writer *rejects;
 } outputs;

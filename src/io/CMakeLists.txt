@@ -29,7 +29,7 @@ add_library(oriel_io STATIC
     decimal.c
     digit_column.c
     number.c
-    output.c
+    output_file.c
     read/convert.c
     read/csv.c
     read/cutter.c

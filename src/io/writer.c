@@ -7,7 +7,7 @@
 struct writer {
     memory mem;
     arena fields;
-    output *file;
+    output_file *file;
     formatter *format;
     bool has_begun;
     byte_array text;
@@ -32,7 +32,7 @@ static const oriel_field *copy_fields(writer *results, const oriel_field *fields
     return copy;
 }
 
-oriel_status ori_writer_new(output *file, output_format format, const oriel_field *fields,
+oriel_status ori_writer_new(output_file *file, output_format format, const oriel_field *fields,
                             size_t field_count, writer **out, oriel_error *err)
 {
     *out = NULL;
@@ -107,19 +107,4 @@ oriel_status ori_writer_finish(writer *results, oriel_error *err)
 {
     ORI_TRY(begin(results, err));
     return ori_writer_flush(results, err);
-}
-
-static oriel_status write_to_sink(void *self, const chunk *rows, oriel_error *err)
-{
-    return ori_writer_write(self, rows, err);
-}
-
-static oriel_status flush_sink(void *self, oriel_error *err)
-{
-    return ori_writer_flush(self, err);
-}
-
-stream_sink ori_writer_sink(writer *results)
-{
-    return (stream_sink){.self = results, .write = write_to_sink, .flush = flush_sink};
 }

@@ -2,8 +2,8 @@
 #ifndef ORIEL_IO_WRITER_H
 #define ORIEL_IO_WRITER_H
 
-#include "io/output.h"
-#include "stream/graph.h"
+#include "base/chunk.h"
+#include "io/output_file.h"
 
 typedef struct writer writer;
 
@@ -20,7 +20,7 @@ typedef enum output_format {
  * The header is written with the first row or by ori_writer_finish, so a job that fails before its
  * first result prints nothing.
  */
-oriel_status ori_writer_new(output *file, output_format format, const oriel_field *fields,
+oriel_status ori_writer_new(output_file *file, output_format format, const oriel_field *fields,
                             size_t field_count, writer **out, oriel_error *err);
 
 /* Accepts NULL. */
@@ -33,8 +33,5 @@ oriel_status ori_writer_flush(writer *results, oriel_error *err);
 
 /* Flushes, after writing the header if there was no row. The output is still to be closed. */
 oriel_status ori_writer_finish(writer *results, oriel_error *err);
-
-/* ori_writer_write and ori_writer_flush, for the graph. */
-stream_sink ori_writer_sink(writer *results);
 
 #endif

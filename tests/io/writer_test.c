@@ -8,14 +8,13 @@ static buffer write_chunks(output_format format, const oriel_field *fields, size
                            const chunk *chunks, size_t chunk_count)
 {
     file_name name = make_file(BYTES("to be overwritten"));
-    output *file;
+    output_file *file;
     writer *results;
     assert_int_equal(ori_output_file_open(name.path, &file, NULL), ORIEL_OK);
     assert_int_equal(ori_writer_new(file, format, fields, field_count, &results, NULL), ORIEL_OK);
-    stream_sink sink = ori_writer_sink(results);
     for (size_t i = 0; i < chunk_count; i++) {
-        assert_int_equal(sink.write(sink.self, &chunks[i], NULL), ORIEL_OK);
-        assert_int_equal(sink.flush(sink.self, NULL), ORIEL_OK);
+        assert_int_equal(ori_writer_write(results, &chunks[i], NULL), ORIEL_OK);
+        assert_int_equal(ori_writer_flush(results, NULL), ORIEL_OK);
     }
     assert_int_equal(ori_writer_finish(results, NULL), ORIEL_OK);
     assert_int_equal(ori_output_file_close(file, NULL), ORIEL_OK);

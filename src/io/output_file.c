@@ -1,4 +1,4 @@
-#include "io/output.h"
+#include "io/output_file.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -12,7 +12,7 @@ enum {
     BUFFER_SIZE = 64 * 1024
 };
 
-struct output {
+struct output_file {
     memory mem;
     quoted name;
     int descriptor; /* -1 once it is closed */
@@ -21,7 +21,7 @@ struct output {
     char buffer[BUFFER_SIZE];
 };
 
-static oriel_status check(const output *file, oriel_error *err)
+static oriel_status check(const output_file *file, oriel_error *err)
 {
     if (file->failure != 0) {
         return ori_fail(err, ORIEL_ERR_IO, "cannot write to %s: %s", file->name.text,
@@ -30,11 +30,11 @@ static oriel_status check(const output *file, oriel_error *err)
     return ORIEL_OK;
 }
 
-oriel_status ori_output_file_open(const char *path, output **out, oriel_error *err)
+oriel_status ori_output_file_open(const char *path, output_file **out, oriel_error *err)
 {
     *out = NULL;
     memory mem = {0};
-    output *file = ori_alloc_zeroed(&mem, sizeof *file);
+    output_file *file = ori_alloc_zeroed(&mem, sizeof *file);
     if (file == NULL) {
         return ori_memory_fail(&mem, err);
     }
@@ -57,7 +57,7 @@ oriel_status ori_output_file_open(const char *path, output **out, oriel_error *e
 }
 
 /* Returns 0 if the write that has just failed is worth trying again, and otherwise the cause. */
-static int recover(const output *file)
+static int recover(const output_file *file)
 {
     /* Another process may have made a shared pipe or terminal non-blocking. */
     struct pollfd watched = {.fd = file->descriptor, .events = POLLOUT};
@@ -67,7 +67,7 @@ static int recover(const output *file)
     return errno == EINTR ? 0 : errno;
 }
 
-static void write_all(output *file, oriel_text bytes)
+static void write_all(output_file *file, oriel_text bytes)
 {
     while (bytes.length > 0 && file->failure == 0) {
         ssize_t written = write(file->descriptor, bytes.bytes, bytes.length);
@@ -79,14 +79,14 @@ static void write_all(output *file, oriel_text bytes)
     }
 }
 
-oriel_status ori_output_file_flush(output *file, oriel_error *err)
+oriel_status ori_output_file_flush(output_file *file, oriel_error *err)
 {
     write_all(file, (oriel_text){file->buffer, file->used});
     file->used = 0;
     return check(file, err);
 }
 
-oriel_status ori_output_file_write(output *file, oriel_text bytes, oriel_error *err)
+oriel_status ori_output_file_write(output_file *file, oriel_text bytes, oriel_error *err)
 {
     if (bytes.length > BUFFER_SIZE - file->used) {
         ORI_TRY(ori_output_file_flush(file, err));
@@ -100,13 +100,13 @@ oriel_status ori_output_file_write(output *file, oriel_text bytes, oriel_error *
     return check(file, err);
 }
 
-oriel_status ori_output_file_write_line(output *file, oriel_text line, oriel_error *err)
+oriel_status ori_output_file_write_line(output_file *file, oriel_text line, oriel_error *err)
 {
     ORI_TRY(ori_output_file_write(file, line, err));
     return ori_output_file_write(file, ori_text_of("\n"), err);
 }
 
-oriel_status ori_output_file_close(output *file, oriel_error *err)
+oriel_status ori_output_file_close(output_file *file, oriel_error *err)
 {
     (void)ori_output_file_flush(file, NULL);
     if (file->descriptor >= 0 && close(file->descriptor) != 0 && file->failure == 0) {
@@ -116,7 +116,7 @@ oriel_status ori_output_file_close(output *file, oriel_error *err)
     return check(file, err);
 }
 
-void ori_output_file_free(output *file)
+void ori_output_file_free(output_file *file)
 {
     if (file == NULL) {
         return;
@@ -127,12 +127,7 @@ void ori_output_file_free(output *file)
     ori_free(&file->mem, file, sizeof *file);
 }
 
-bool ori_output_file_is_terminal(const output *file)
+bool ori_output_file_is_terminal(const output_file *file)
 {
     return isatty(file->descriptor) == 1;
-}
-
-bool ori_output_file_lost_its_reader(const output *file)
-{
-    return file->failure == EPIPE;
 }

@@ -3,15 +3,15 @@
 #include <signal.h>
 #include <unistd.h>
 
-#include "io/output.h"
+#include "io/output_file.h"
 #include "support.h"
 
 /* Makes the descriptor standard output for as long as it takes to open that, and closes it. */
-static output *open_descriptor(int descriptor)
+static output_file *open_descriptor(int descriptor)
 {
     int usual = dup(STDOUT_FILENO);
     int moved = dup2(descriptor, STDOUT_FILENO);
-    output *file;
+    output_file *file;
     oriel_status status = ori_output_file_open("-", &file, NULL);
     assert_int_equal(dup2(usual, STDOUT_FILENO), moved);
     assert_int_equal(close(usual) | close(descriptor), 0);
@@ -21,7 +21,7 @@ static output *open_descriptor(int descriptor)
 
 static void names_a_file_that_cannot_be_made(void **state)
 {
-    output *file;
+    output_file *file;
     oriel_error err;
     assert_int_equal(ori_output_file_open("no/such.csv", &file, &err), ORIEL_ERR_IO);
     assert_string_equal(err.message, "cannot write to 'no/such.csv': No such file or directory");
@@ -30,7 +30,7 @@ static void names_a_file_that_cannot_be_made(void **state)
 
 static void keeps_reporting_a_full_disk(void **state)
 {
-    output *file;
+    output_file *file;
     oriel_error err;
     assert_int_equal(ori_output_file_open("/dev/full", &file, NULL), ORIEL_OK);
     assert_int_equal(ori_output_file_write_line(file, BYTES("x"), NULL), ORIEL_OK);
@@ -38,23 +38,21 @@ static void keeps_reporting_a_full_disk(void **state)
     assert_int_equal(ori_output_file_write(file, BYTES("y"), NULL), ORIEL_ERR_IO);
     assert_int_equal(ori_output_file_close(file, &err), ORIEL_ERR_IO);
     assert_string_equal(err.message, "cannot write to '/dev/full': No space left on device");
-    assert_false(ori_output_file_lost_its_reader(file));
     ori_output_file_free(file);
 }
 
-static void tells_a_closed_pipe_from_other_failures(void **state)
+static void names_a_closed_pipe(void **state)
 {
     assert_true(signal(SIGPIPE, SIG_IGN) != SIG_ERR);
     int ends[2];
     assert_int_equal(pipe(ends), 0);
-    output *file = open_descriptor(ends[1]);
+    output_file *file = open_descriptor(ends[1]);
     assert_false(ori_output_file_is_terminal(file));
     assert_int_equal(close(ends[0]), 0);
     oriel_error err;
     assert_int_equal(ori_output_file_write(file, BYTES("x"), NULL), ORIEL_OK);
     assert_int_equal(ori_output_file_close(file, &err), ORIEL_ERR_IO);
     assert_string_equal(err.message, "cannot write to standard output: Broken pipe");
-    assert_true(ori_output_file_lost_its_reader(file));
     ori_output_file_free(file);
 }
 
@@ -85,7 +83,7 @@ static void check_slow_pipe(int flags)
     int ends[2];
     assert_int_equal(pipe(ends), 0);
     assert_int_equal(fcntl(ends[1], F_SETFL, flags), 0);
-    output *file = open_descriptor(ends[1]);
+    output_file *file = open_descriptor(ends[1]);
     drain job = {.descriptor = ends[0], .writer = pthread_self()};
     pthread_t thread;
     assert_int_equal(pthread_create(&thread, NULL, drain_and_interrupt, &job), 0);
@@ -118,7 +116,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(names_a_file_that_cannot_be_made),
         cmocka_unit_test(keeps_reporting_a_full_disk),
-        cmocka_unit_test(tells_a_closed_pipe_from_other_failures),
+        cmocka_unit_test(names_a_closed_pipe),
         cmocka_unit_test(loses_nothing_to_signals_or_a_full_pipe),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
