@@ -133,8 +133,7 @@ static oriel_status check_header(const opened_input *file, const char *name, con
     return ORIEL_OK;
 }
 
-oriel_status inputs_select(inputs *all, const scope *columns, const time_format *times, pool *store,
-                           oriel_error *err)
+oriel_status inputs_select(inputs *all, const scope *columns, pool *store, oriel_error *err)
 {
     size_t count = columns->uses.count;
     column_request *requests = ori_pool_alloc(store, count * sizeof *requests);
@@ -143,7 +142,7 @@ oriel_status inputs_select(inputs *all, const scope *columns, const time_format 
     }
     for (size_t i = 0; i < count; i++) {
         const column_use *use = &columns->uses.items[i];
-        requests[i] = (column_request){use->name, use->as, *times};
+        requests[i] = (column_request){use->name, use->as, columns->times};
     }
     for (size_t i = 0; i < all->count; i++) {
         opened_input *file = &all->files[i];

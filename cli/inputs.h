@@ -32,8 +32,7 @@ oriel_status inputs_open(inputs *all, const input_arguments *given, word_list pa
 
 /* Waits for the headers, and has the readers give the columns that `columns` uses. One that a CSV
  * file lacks is a wrong call. */
-oriel_status inputs_select(inputs *all, const scope *columns, const time_format *times, pool *store,
-                           oriel_error *err);
+oriel_status inputs_select(inputs *all, const scope *columns, pool *store, oriel_error *err);
 
 /* Warns of each column that the first lines of JSON lack while they have one of a similar name. On
  * a live input, the end may be too long to wait for. */

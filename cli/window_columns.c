@@ -229,6 +229,8 @@ oriel_status window_columns_bind(window_columns *columns, const window_arguments
 {
     builder b = {columns, store, err};
     columns->group.input = &columns->read;
+    columns->read.time_column = given->time.text.bytes;
+    columns->read.times = settings->times;
     ORI_TRY(bind_keys(&b, &given->key));
     if (has_bounds(settings)) {
         ORI_TRY(pass_through(&b, "window_start", ORIEL_TIMESTAMP));

@@ -187,7 +187,7 @@ static oriel_status prepare(window_job *job, word_list paths, oriel_error *err)
     ORI_TRY(inputs_open(&job->sources, &given->input, paths, keeps_raw_rows, store, err));
     ORI_TRY(outputs_check(&job->files, &given->run.files, &job->sources, err));
     ORI_TRY(build_graph(job, err));
-    return inputs_select(&job->sources, &job->columns.read, &job->settings.times, store, err);
+    return inputs_select(&job->sources, &job->columns.read, store, err);
 }
 
 /* ---- Running ---- */

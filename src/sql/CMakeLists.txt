@@ -2,6 +2,7 @@ add_library(oriel_sql STATIC
     aggregates.c
     binder.c
     coercion.c
+    comparands.c
     diagnostic.c
     evaluator.c
     expression.c

@@ -8,6 +8,7 @@
 #include <string.h>
 
 #include "sql/coercion.h"
+#include "sql/comparands.h"
 
 typedef struct binder {
     binding context;
@@ -89,9 +90,10 @@ static oriel_status request_columns(binder *b, expression *node)
     if (!node->is_undeclared) {
         return ORIEL_OK;
     }
-    conversion as = node->type == ORIEL_TEXT      ? CONVERT_TEXT
-                    : node->type == TYPE_VERBATIM ? CONVERT_ANY_KEEPING_CODES
-                                                  : CONVERT_ANY;
+    conversion as = node->type == ORIEL_TEXT        ? CONVERT_TEXT
+                    : node->type == ORIEL_TIMESTAMP ? CONVERT_TIME
+                    : node->type == TYPE_VERBATIM   ? CONVERT_ANY_KEEPING_CODES
+                                                    : CONVERT_ANY;
     column_use use = {node->column_name, as, node->where};
     return ori_scope_use(b->context.columns, b->context.store, use, &node->column, b->err);
 }
@@ -174,6 +176,7 @@ static oriel_status bind_function(binder *b, const syntax *tree, expression **ou
     ORI_TRY(check_argument_count(b, tree, callee->least_arguments, callee->most_arguments));
     ORI_TRY(bind_operands(b, callee->kind, tree, out));
     (*out)->callee = callee;
+    ORI_TRY(ori_match_comparands(b->context.columns, b->context.store, *out, b->err));
     return settle_types(b, *out, callee->result);
 }
 
@@ -195,6 +198,9 @@ static oriel_status bind_in(binder *b, const syntax *tree, expression **out)
     for (const syntax *member = tree->operands->next; member != NULL; member = member->next) {
         ORI_TRY(ori_widen_type(&common, member->type, member->where, b->err));
         members[node->value_count++] = member->literal;
+    }
+    if (ori_match_times(b->context.columns, node->operands[0], members, node->value_count)) {
+        common = ORIEL_TIMESTAMP;
     }
     qsort(members, node->value_count, sizeof *members, compare_values);
     node->values = members;

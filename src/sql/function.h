@@ -33,6 +33,12 @@ typedef struct batch_call {
     vector_buffer *room; /* for the cells of the result, but not its `nulls` */
 } batch_call;
 
+typedef enum comparison_kind {
+    COMPARES_NOTHING,
+    COMPARES_EQUALITY,
+    COMPARES_ORDER,
+} comparison_kind;
+
 typedef struct function {
     const char *name;
     unsigned least_arguments;
@@ -48,6 +54,7 @@ typedef struct function {
     bool sees_nulls;      /* otherwise a NULL argument gives NULL without a call */
     expression_kind kind; /* if it is not a call, the evaluator computes it itself */
     int variant;          /* for entries that share their code */
+    comparison_kind compares;
     double (*real)(double);
 } function;
 

@@ -22,6 +22,8 @@ typedef struct scope {
     const oriel_field *fields;
     size_t field_count;
     ORI_ARRAY(column_use) uses;
+    const char *time_column; /* of an open scope: the one that CONVERT_TIME can read, or NULL */
+    time_format times;       /* how it is written */
 } scope;
 
 /* Finds a use of the same column under the same conversion, or else adds this one. */

@@ -60,6 +60,7 @@ JOB = "--time time --tumble 1s"
         (f"{JOB} --agg 'summ(price)'", "did you mean 'sum'?"),
         (f"{JOB} --agg price", "must be inside an aggregate"),
         (f"{JOB} --where 'price >'", "--where: expected an expression"),
+        (f"{JOB} --where \"time > '2026'\"", "expected a time such as"),
         (f"{JOB} --where 'price + 1'", "expected a condition"),
         (f"{JOB} --where 'origin = \"JFK\"'", "text goes in single quotes"),
         (f"{JOB} --key '\x1b[2J'", "'\\x1b[2J'"),

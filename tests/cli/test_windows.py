@@ -213,3 +213,43 @@ def test_file_and_pipe_give_the_same_bytes(options):
     assert from_file == everything(window(options, text))
     assert len(from_file[0].cells) > 1000
     assert len(from_file[2]) == 1 + text.count(",oops\n") + text.count(",0\n")
+
+
+@pytest.mark.parametrize(
+    ("options", "times"),
+    [
+        ("", "2026-01-31T09:00:00Z 2026-02-01T06:00:00-05:00 2026-02-01T13:00:00Z"),
+        ("", "1769850000000 1769943600000 1769950800000"),
+        ("--time-format s", "1769850000 1769943600 1769950800"),
+        ("--time-format %d/%m/%Y:%H", "31/01/2026:09 01/02/2026:11 01/02/2026:13"),
+        ("--time-zone +08:00", "2026-01-31T01:00Z 2026-02-01T03:00Z 2026-02-01T13:00"),
+    ],
+)
+def test_the_time_column_compares_with_text_as_a_time(options, times):
+    conditions = {
+        "t >= '2026-02-01'": 2,
+        "'2026-02-01 12:00:00' > t": 2,
+        "t between '2026-02-01 10:00' and '2026-02-01 11:00'": 1,
+        "t = '2026-02-01 11:00:00'": 1,
+        "t not in ('2026-02-01 13:00', '2026-01-31 09:00')": 1,
+        "t <> 'never'": 3,
+    }
+    counts = ", ".join(f"count(*) filter (where {condition})" for condition in conditions)
+    run = window(f'--time t --global {options} --agg "{counts}"', lines(f"t {times}"))
+    assert run.cells == [[str(count) for count in conditions.values()]]
+
+
+def test_a_time_to_compare_with_may_be_in_the_pattern_of_the_column():
+    run = window(
+        "--time t --time-format %d/%m/%Y --global --where \"t > '31/01/2026'\"",
+        lines("t 30/01/2026 01/02/2026"),
+    )
+    assert run.rows == ["1"]
+
+
+def test_two_columns_of_codes_are_equal_only_if_spelt_alike():
+    rows = lines(
+        "a,b 1,1.0 x,x 007,007 007,7 12e345,98e765 12345678901234567890,12345678901234567891"
+    )
+    run = window("--count 1 --where 'a = b' --agg 'first_value(b)'", rows)
+    assert run.rows == ["1.0", "x", "007"]

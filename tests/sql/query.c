@@ -7,7 +7,7 @@
 
 enum {
     COLUMNS = 3,
-    MOST_USES = 8,
+    MOST_USES = 3 * COLUMNS,
 };
 
 oriel_status query_compile(query *q, const char *text, oriel_type type)

@@ -7,7 +7,7 @@
 enum {
     SEEDS = 4000,
     COLUMNS = 4,
-    MOST_USES = 2 * COLUMNS,
+    MOST_USES = 3 * COLUMNS, /* as text, as any value, and keeping codes */
     MOST_OPERANDS = 8,
 };
 
