@@ -7,6 +7,7 @@ add_executable(oriel_command
     file_identity.c
     inputs.c
     main.c
+    missing_columns.c
     options.c
     outputs.c
     run.c

@@ -1,9 +1,8 @@
 #include "inputs.h"
 
-#include <stdio.h>
 #include <string.h>
 
-#include "sql/speller.h"
+#include "missing_columns.h"
 #include "values.h"
 
 static oriel_status read_delimiter(const argument *given, char *delimiter, oriel_error *err)
@@ -77,62 +76,6 @@ oriel_status inputs_open(inputs *all, const input_arguments *given, word_list pa
     return ORIEL_OK;
 }
 
-static void offer_names(const input_header *header, speller *guess)
-{
-    for (size_t i = 0; i < header->name_count; i++) {
-        ori_speller_offer(guess, header->names[i]);
-    }
-}
-
-static bool has_name(const input_header *header, const char *name)
-{
-    for (size_t i = 0; i < header->name_count; i++) {
-        if (strcmp(header->names[i], name) == 0) {
-            return true;
-        }
-    }
-    return false;
-}
-
-/* The nearest name or, failing that, the first names that there are. */
-static spelling_hint hint_for(const column_use *use, const input_header *header)
-{
-    speller guess = {.word = use->name};
-    offer_names(header, &guess);
-    spelling_hint hint = ori_speller_hint(&guess);
-    if (guess.nearest == NULL && use->where.text.bytes[0] == '"') {
-        return (spelling_hint){"; text goes in single quotes"};
-    }
-    for (size_t i = 0; guess.nearest == NULL && i < header->name_count; i++) {
-        quoted name = ori_quote_string(header->names[i]);
-        size_t used = strlen(hint.text);
-        bool fits = used + strlen(name.text) + sizeof "; it has , ..." <= sizeof hint.text;
-        (void)snprintf(hint.text + used, sizeof hint.text - used, "%s%s",
-                       i == 0 ? "; it has " : ", ", fits ? name.text : "...");
-        if (!fits) {
-            break;
-        }
-    }
-    return hint;
-}
-
-static oriel_status check_header(const opened_input *file, const char *name, const scope *columns,
-                                 oriel_error *err)
-{
-    if (file->options.format != INPUT_CSV || file->header.name_count == 0) {
-        return ORIEL_OK;
-    }
-    for (size_t i = 0; i < columns->uses.count; i++) {
-        const column_use *use = &columns->uses.items[i];
-        if (!has_name(&file->header, use->name)) {
-            return ori_fail_at(err, use->where, "there is no column %s in %s%s",
-                               ori_quote_string(use->name).text, ori_quote_string(name).text,
-                               hint_for(use, &file->header).text);
-        }
-    }
-    return ORIEL_OK;
-}
-
 oriel_status inputs_select(inputs *all, const scope *columns, pool *store, oriel_error *err)
 {
     size_t count = columns->uses.count;
@@ -147,45 +90,8 @@ oriel_status inputs_select(inputs *all, const scope *columns, pool *store, oriel
     for (size_t i = 0; i < all->count; i++) {
         opened_input *file = &all->files[i];
         ORI_TRY(ori_reader_header(file->reader, &file->header, err));
-        ORI_TRY(check_header(file, all->sources[i].name, columns, err));
+        ORI_TRY(check_csv_columns(all, i, columns, err));
         ORI_TRY(ori_reader_select(file->reader, requests, count, err));
-    }
-    return ORIEL_OK;
-}
-
-void inputs_warn_of_misspellings(const inputs *all, const scope *columns)
-{
-    for (size_t k = 0; k < columns->uses.count; k++) {
-        const column_use *use = &columns->uses.items[k];
-        speller guess = {.word = use->name};
-        bool is_known = false;
-        for (size_t i = 0; i < all->count; i++) {
-            is_known |= has_name(&all->files[i].header, use->name);
-            offer_names(&all->files[i].header, &guess);
-        }
-        if (!is_known && guess.nearest != NULL) {
-            (void)fprintf(stderr, "oriel: warning: %s: the first rows have no column %s%s\n",
-                          use->where.source->name, ori_quote_string(use->name).text,
-                          ori_speller_hint(&guess).text);
-        }
-    }
-}
-
-oriel_status inputs_check_all_seen(const inputs *all, const scope *columns, oriel_error *err)
-{
-    for (size_t k = 0; k < columns->uses.count; k++) {
-        bool is_seen = false;
-        for (size_t i = 0; i < all->count; i++) {
-            is_seen |= ori_reader_has_seen(all->files[i].reader, k);
-        }
-        if (!is_seen) {
-            const column_use *use = &columns->uses.items[k];
-            ori_error_set(err, ORIEL_ERR_IO, 0, "no row of the input has a column %s%s",
-                          ori_quote_string(use->name).text,
-                          hint_for(use, &all->files[0].header).text);
-            ori_error_locate(err, use->where);
-            return ORIEL_ERR_IO;
-        }
     }
     return ORIEL_OK;
 }

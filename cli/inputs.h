@@ -34,13 +34,6 @@ oriel_status inputs_open(inputs *all, const input_arguments *given, word_list pa
  * file lacks is a wrong call. */
 oriel_status inputs_select(inputs *all, const scope *columns, pool *store, oriel_error *err);
 
-/* Warns of each column that the first lines of JSON lack while they have one of a similar name. On
- * a live input, the end may be too long to wait for. */
-void inputs_warn_of_misspellings(const inputs *all, const scope *columns);
-
-/* For when some rows have been read: fails if there is a column that none of them had. */
-oriel_status inputs_check_all_seen(const inputs *all, const scope *columns, oriel_error *err);
-
 /* The header line under which rows of all the inputs can stand; a wrong call if there is none. */
 oriel_status inputs_shared_header(const inputs *all, oriel_text *line, oriel_error *err);
 

@@ -7,6 +7,7 @@
 #include <stdio.h>
 
 #include "command.h"
+#include "missing_columns.h"
 #include "sql/evaluator.h"
 #include "window/spec_internal.h"
 #include "window_columns.h"
@@ -194,7 +195,7 @@ static oriel_status prepare(window_job *job, word_list paths, oriel_error *err)
 
 static void print_warnings(const window_job *job)
 {
-    inputs_warn_of_misspellings(&job->sources, &job->columns.read);
+    warn_of_misspelt_columns(&job->sources, &job->columns.read);
     if (trigger_can_leave_rows(&job->policies.trigger, &job->settings)) {
         (void)fputs(
             "oriel: warning: this trigger does not fire when a window closes, so rows after "
@@ -221,7 +222,7 @@ static oriel_status run(window_job *job, int argc, char **argv, oriel_error *err
     }
     ORI_TRY(run_graph(job->graph, &job->files, err));
     if (ori_graph_counts(job->graph).read > 0) {
-        ORI_TRY(inputs_check_all_seen(&job->sources, &columns->read, err));
+        ORI_TRY(check_unseen_columns(&job->sources, &columns->read, &job->given.key, speaks, err));
     }
     if (speaks) {
         print_summary(job->graph);

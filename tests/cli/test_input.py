@@ -63,7 +63,23 @@ def test_nested_and_quoted_names():
     assert run.rows == ["x 0 1000 2"]
 
 
-def test_a_json_column_that_no_row_has_fails_at_the_end():
+def test_an_optional_json_member_that_no_row_has_gets_one_warning():
+    run = window(
+        "--format jsonl --global --agg 'count(error), count(distinct error)'", '{"n": 1}\n'
+    )
+    assert run.rows == ["0 0"]
+    assert run.err.count("warning: --agg: no row of the input has a column 'error'") == 1
+
+
+@pytest.mark.parametrize(
+    ("options", "hint"),
+    [("--key city --agg 'max(city)'", "it has 'n'"), ("--where 'n = \"Oslo\"'", "single quotes")],
+)
+def test_a_key_or_a_quoted_name_that_no_json_row_has_fails(options, hint):
+    assert hint in window(f"--format jsonl --global {options}", '{"n": 1}\n', status=1).err
+
+
+def test_a_misspelt_json_column_fails_at_the_end():
     run = window("--format jsonl --global --agg 'sum(byts)'", '{"bytes": 1}\n', status=1)
     assert "warning: --agg: the first rows have no column 'byts'" in run.err
     assert "no row of the input has a column 'byts'; did you mean 'bytes'?" in run.err
