@@ -1,6 +1,7 @@
 #include "inputs.h"
 
 #include <string.h>
+#include <sys/resource.h>
 
 #include "missing_columns.h"
 #include "values.h"
@@ -42,12 +43,31 @@ static oriel_status open_file(opened_input *file, const input_arguments *given, 
     if (!is_given(&given->format)) {
         file->options.format = ori_input_format_of(file->path);
     }
-    const argument *of_csv = is_given(&given->columns) ? &given->columns : &given->delimiter;
-    if (file->options.format == INPUT_JSONL && is_given(of_csv)) {
-        return wrong_call(err, "%s is for CSV, but %s is read as JSON Lines", of_csv->name,
-                          ori_quote_string(file->path).text);
-    }
     return ori_reader_open(file->path, &file->options, &file->reader, err);
+}
+
+static oriel_status check_csv_options(const inputs *all, const input_arguments *given,
+                                      oriel_error *err)
+{
+    const argument *of_csv = is_given(&given->columns) ? &given->columns : &given->delimiter;
+    bool applies = !is_given(of_csv);
+    for (size_t i = 0; i < all->count; i++) {
+        applies |= all->files[i].options.format == INPUT_CSV;
+    }
+    return applies ? ORIEL_OK
+                   : wrong_call(err, "%s is for CSV, but %s is read as JSON Lines", of_csv->name,
+                                ori_quote_string(all->sources[0].name).text);
+}
+
+/* All the files are open at once, and the usual soft limit is a mere 1,024. If it cannot be raised,
+ * the file that does not open says so. */
+static void allow_many_files(void)
+{
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_NOFILE, &limit) == 0) {
+        limit.rlim_cur = limit.rlim_max;
+        (void)setrlimit(RLIMIT_NOFILE, &limit);
+    }
 }
 
 oriel_status inputs_open(inputs *all, const input_arguments *given, word_list paths,
@@ -61,6 +81,7 @@ oriel_status inputs_open(inputs *all, const input_arguments *given, word_list pa
     if (all->files == NULL || all->sources == NULL) {
         return ori_fail_nomem(err);
     }
+    allow_many_files();
     size_t standard_inputs = 0;
     while (all->count < count) {
         opened_input *file = &all->files[all->count];
@@ -73,7 +94,7 @@ oriel_status inputs_open(inputs *all, const input_arguments *given, word_list pa
         ORI_TRY(open_file(file, given, err));
         all->sources[all->count++] = ori_reader_source(file->reader);
     }
-    return ORIEL_OK;
+    return check_csv_options(all, given, err);
 }
 
 oriel_status inputs_select(inputs *all, const scope *columns, pool *store, oriel_error *err)

@@ -146,6 +146,22 @@ static oriel_status add_name(name_list *list, place where, pool *store, oriel_er
     return list->names[list->count++] == NULL ? ori_fail_nomem(err) : ORIEL_OK;
 }
 
+/* Leaves *at on the comma after the name, or at the end. */
+static oriel_text take_name(const char **at)
+{
+    static const char blanks[] = " \t";
+    const char *start = *at + strspn(*at, blanks);
+    const char *closing = *start == '`' || *start == '"' ? strchr(start + 1, *start) : NULL;
+    if (closing != NULL) {
+        *at = closing + 1 + strspn(closing + 1, blanks);
+        if (**at == ',' || **at == '\0') {
+            return (oriel_text){start + 1, (size_t)(closing - start) - 1};
+        }
+    }
+    *at = start + strcspn(start, ",");
+    return ori_trim_blanks((oriel_text){start, (size_t)(*at - start)});
+}
+
 oriel_status read_names(const argument *given, pool *store, name_list *list, oriel_error *err)
 {
     *list = (name_list){0};
@@ -160,9 +176,7 @@ oriel_status read_names(const argument *given, pool *store, name_list *list, ori
     }
     const char *at = given->text.bytes;
     do {
-        oriel_text name = {at, strcspn(at, ",")};
-        at += name.length;
-        ORI_TRY(add_name(list, (place){given, ori_trim_blanks(name)}, store, err));
+        ORI_TRY(add_name(list, (place){given, take_name(&at)}, store, err));
     } while (*at++ == ',');
     return ORIEL_OK;
 }

@@ -29,8 +29,8 @@ typedef struct name_list {
     size_t count;
 } name_list;
 
-/* Names between commas, without the spaces around them. None may be empty or come twice. An
- * argument that was not given is an empty list. */
+/* Names between commas, without the spaces around them; backticks or double quotes hold one
+ * together. None may be empty or come twice. An argument that was not given is an empty list. */
 oriel_status read_names(const argument *given, pool *store, name_list *list, oriel_error *err);
 
 #endif

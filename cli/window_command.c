@@ -196,6 +196,18 @@ static oriel_status prepare(window_job *job, word_list paths, oriel_error *err)
 static void print_warnings(const window_job *job)
 {
     warn_of_misspelt_columns(&job->sources, &job->columns.read);
+    const window_arguments *given = &job->given;
+    const argument *waits = is_given(&given->delay) ? &given->delay : &given->allowed_lateness;
+    if (job->settings.time == TIME_INGESTION && is_given(waits)) {
+        (void)fprintf(
+            stderr,
+            "oriel: warning: %s changes no result, since ingestion time is never out of order\n",
+            waits->name);
+    } else if (is_given(&given->allowed_lateness) && !has_bounds(&job->settings)) {
+        (void)fputs("oriel: warning: --allowed-lateness changes no result, since no row is late "
+                    "for a count or global window\n",
+                    stderr);
+    }
     if (trigger_can_leave_rows(&job->policies.trigger, &job->settings)) {
         (void)fputs(
             "oriel: warning: this trigger does not fire when a window closes, so rows after "

@@ -209,9 +209,13 @@ oriel_status window_policies_read(const window_arguments *given, const window_se
                                   window_policies *policies, oriel_error *err)
 {
     *policies = (window_policies){0};
-    if (settings->shape == SHAPE_COUNT && (is_given(&given->trigger) || is_given(&given->evict))) {
-        return wrong_call(err, "--count sets its own trigger and evictor; for others use --global, "
+    if (settings->shape == SHAPE_COUNT && is_given(&given->trigger)) {
+        return wrong_call(err, "--count sets its own trigger; for another use --global, "
                                "as in --global --trigger 'every 100 rows or 5s, purge'");
+    }
+    if (settings->shape == SHAPE_COUNT && settings->step != 0 && is_given(&given->evict)) {
+        return wrong_call(err, "--count with --every sets its own evictor; for another use "
+                               "--global --trigger 'count M'");
     }
     ORI_TRY(read_trigger(&given->trigger, settings, &policies->trigger, err));
     return is_given(&given->evict) ? read_evictor(&given->evict, settings, &policies->evictor, err)

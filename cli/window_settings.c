@@ -17,7 +17,7 @@ static oriel_status choose(const argument *const *rivals, size_t count, size_t *
     return ORIEL_OK;
 }
 
-/* An option that would have no effect is a misunderstanding, so it does not pass. */
+/* An option that can have no meaning here is a misunderstanding, so it does not pass. */
 static oriel_status allow_only(const argument *given, bool applies, const char *with,
                                oriel_error *err)
 {
@@ -124,10 +124,9 @@ static oriel_status read_time(const window_arguments *given, window_settings *se
 static oriel_status read_lateness(const window_arguments *given, window_settings *settings,
                                   oriel_error *err)
 {
-    bool has_time = is_given(&given->time);
-    ORI_TRY(allow_only(&given->delay, has_time, "--time", err));
-    ORI_TRY(allow_only(&given->allowed_lateness, has_time && has_bounds(settings),
-                       "--time and windows of time", err));
+    bool has_time = settings->time != TIME_NONE;
+    ORI_TRY(allow_only(&given->delay, has_time, "--time or --ingestion-time", err));
+    ORI_TRY(allow_only(&given->allowed_lateness, has_time, "--time or --ingestion-time", err));
     settings->has_delay = is_given(&given->delay);
     ORI_TRY(read_optional_duration(&given->delay, ZERO_OR_LONGER, &settings->delay_ms, err));
     return read_optional_duration(&given->allowed_lateness, ZERO_OR_LONGER, &settings->lateness_ms,

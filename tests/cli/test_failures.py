@@ -42,7 +42,7 @@ JOB = "--time time --tumble 1s"
         ("--count 5 --every 1s", "--every: expected a number of rows"),
         ("--global --delay 1s", "--delay goes only with --time"),
         ("--global --time-format s", "--time-format goes only with --time"),
-        ("--global --time time --allowed-lateness 1s", "--allowed-lateness goes only with"),
+        ("--global --allowed-lateness 1s", "--allowed-lateness goes only with"),
         (f"{JOB} --time-zone Mars/Olympus", "--time-zone: unknown time zone 'Mars/Olympus'"),
         (f"{JOB} --time-format seconds", "--time-format: unknown time format"),
         (f"{JOB} --format json", "expected csv or jsonl, found 'json'; did you mean 'jsonl'?"),

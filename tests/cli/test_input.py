@@ -1,6 +1,7 @@
 """The Input options, and several files."""
 
 import gzip
+import resource
 from pathlib import Path
 
 import pytest
@@ -106,3 +107,29 @@ def test_each_file_has_its_own_watermark_and_order_of_columns():
 def test_without_a_delay_files_are_read_in_turn():
     Path("a.csv").write_text(lines("v 1 2 3"))
     assert window("a.csv - --count 2 --agg 'sum(v)'", lines("v 10")).rows == ["3", "13"]
+
+
+@pytest.mark.parametrize(
+    ("options", "content"), [("--delimiter ';'", "k;v é;4"), ("--columns k,v", "é,4")]
+)
+def test_options_of_csv_pass_over_json_files(options, content):
+    Path("a.jsonl").write_bytes(JSON)
+    assert window(f"{SUM} {options} a.jsonl -", lines(content)).rows == ["é 7"]
+
+
+def test_more_files_than_the_soft_limit_lets_be_open():
+    names = [f"{i}.csv" for i in range(100)]
+    for name in names:
+        Path(name).write_text(CSV)
+    limits = (50, resource.getrlimit(resource.RLIMIT_NOFILE)[1])
+    run = window(
+        f"{SUM} {' '.join(names)}",
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_NOFILE, limits),
+    )
+    assert run.rows == ["é 300"]
+
+
+@pytest.mark.parametrize("keys", ['"a,b"," c",`d', "`a,b` , ` c`, `d"])
+def test_a_key_may_be_quoted(keys):
+    run = window(f"--global --key '{keys}'", '"a,b", c,`d\n1,2,3\n')
+    assert (run.header, run.rows) == (["a,b", " c", "`d", "count(*)"], ["1 2 3 1"])

@@ -24,6 +24,7 @@ ROWS = lines("t,v 1,1 4,2 9,4 12,8 25,16")
         ("--tumble 20ms --trigger 'count 3'", ["0 20 7"], True),
         ("--tumble 20ms --trigger 'every 1d clock'", ["0 20 15", "20 40 16"], False),
         ("--global --evict 'count 2'", ["24"], False),
+        ("--count 4 --evict 'delta v 5'", ["12"], False),
         ("--global --evict 'time 16ms before'", ["24"], False),
         ("--global --evict 'delta `v` 12.5'", ["28"], False),
         ("--global --trigger 'every 2 rows' --evict 'count 1, after'", ["3", "14", "24"], False),
@@ -78,6 +79,7 @@ def test_delta_needs_a_number_in_every_row(cell):
     [
         ("--tumble 1m --trigger 'every 1s'", "early results need --delay"),
         ("--count 5 --trigger never", "--count sets its own trigger"),
+        ("--count 5 --every 2 --evict 'count 1'", "sets its own evictor"),
         ("--global --trigger 'evry 1s'", "did you mean 'every'?"),
         ("--global --trigger ''", "found nothing"),
         ("--global --trigger 'every 100'", "expected a duration"),

@@ -253,3 +253,18 @@ def test_two_columns_of_codes_are_equal_only_if_spelt_alike():
     )
     run = window("--count 1 --where 'a = b' --agg 'first_value(b)'", rows)
     assert run.rows == ["1.0", "x", "007"]
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        "--time t --global --allowed-lateness 1s",
+        "--time t --count 5 --delay 0 --allowed-lateness 1s",
+        "--ingestion-time --session 1w --delay 1s",
+        "--ingestion-time --session 1w --allowed-lateness 1s",
+    ],
+)
+def test_lateness_where_no_row_can_be_late_gets_a_warning(options):
+    run = window(options, ROWS)
+    assert [row[-1] for row in run.cells] == ["5"]
+    assert "changes no result" in run.err
