@@ -224,13 +224,17 @@ static oriel_status apply_filter(binder *b, const syntax *filter, expression **a
 }
 
 /* `b` binds the rows that go into the window. */
-static oriel_status bind_argument(binder *b, const syntax *tree, oriel_type type, expression **out)
+static oriel_status bind_argument(binder *b, const syntax *tree, const aggregate_function *callee,
+                                  expression **out)
 {
     static const oriel_value one = {ORIEL_INT64, {1}};
     ORI_TRY(tree->has_star ? new_constant(b, ORIEL_INT64, &one, tree->where, out)
                            : bind(b, tree->operands, out));
-    if (type != ORIEL_TEXT || (*out)->type == TYPE_ANY) {
-        ORI_TRY(coerce(b, out, type));
+    if (callee->code == ORIEL_MIN || callee->code == ORIEL_MAX) {
+        ORI_TRY(ori_match_extreme(b->context.columns, b->context.store, out, b->err));
+    }
+    if (callee->parameter != ORIEL_TEXT || (*out)->type == TYPE_ANY) {
+        ORI_TRY(coerce(b, out, callee->parameter));
     }
     if (tree->filter != NULL) {
         ORI_TRY(apply_filter(b, tree->filter, out));
@@ -286,7 +290,7 @@ static oriel_status bind_aggregate(binder *b, const syntax *tree, expression **o
     if (call.has_argument) {
         binder rows = {{store, group->input, NULL}, b->size, b->err};
         expression *argument;
-        ORI_TRY(bind_argument(&rows, tree, call.callee->parameter, &argument));
+        ORI_TRY(bind_argument(&rows, tree, call.callee, &argument));
         b->size = rows.size;
         if (!ori_expression_list_intern(&group->inputs, store, argument, &call.argument)) {
             return ori_fail_nomem(b->err);

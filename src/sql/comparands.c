@@ -84,3 +84,30 @@ oriel_status ori_match_comparands(const scope *columns, pool *store, expression 
     ORI_TRY(match_time_literal(columns, store, call, left, right, err));
     return match_time_literal(columns, store, call, right, left, err);
 }
+
+static oriel_status wall_clock_row(const row_call *call, oriel_value *result)
+{
+    time_zone zone = *call->node->zone;
+    *result = oriel_int64_value(ori_time_zone_to_wall(&zone, call->arguments[0].integer));
+    return ORIEL_OK;
+}
+
+oriel_status ori_match_extreme(const scope *columns, pool *store, expression **argument,
+                               oriel_error *err)
+{
+    static const function wall_clock = {.result = ORIEL_TIMESTAMP, .row = wall_clock_row};
+    if (!is_time_column(columns, *argument) || columns->times.spelling != SPELLING_PATTERN) {
+        return ORIEL_OK;
+    }
+    (*argument)->type = ORIEL_TIMESTAMP;
+    expression *call = ori_expression_new(store, EXPRESSION_CALL, (*argument)->where, 1);
+    if (call == NULL) {
+        return ori_fail_nomem(err);
+    }
+    call->type = ORIEL_TIMESTAMP;
+    call->callee = &wall_clock;
+    call->zone = &columns->times.zone;
+    call->operands[0] = *argument;
+    *argument = call;
+    return ORIEL_OK;
+}

@@ -17,4 +17,10 @@ oriel_status ori_match_comparands(const scope *columns, pool *store, expression 
  * times and returns true. Otherwise it changes nothing. */
 bool ori_match_times(const scope *columns, expression *subject, oriel_value *members, size_t count);
 
+/* If the argument of min or max is the column of times, and a pattern spells those in an order of
+ * its own, makes it a time on the wall clock, as the bounds of windows are. The scope must outlive
+ * the expression. */
+oriel_status ori_match_extreme(const scope *columns, pool *store, expression **argument,
+                               oriel_error *err);
+
 #endif

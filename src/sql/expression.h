@@ -34,6 +34,7 @@ typedef struct expression {
     place where;
 
     const struct function *callee;
+    const struct time_zone *zone; /* of a call that needs one; a job has only one */
 
     /* The one value of a constant; or the set of IN, sorted, so with any NULL first. */
     const oriel_value *values;

@@ -247,6 +247,16 @@ def test_a_time_to_compare_with_may_be_in_the_pattern_of_the_column():
     assert run.rows == ["1"]
 
 
+@pytest.mark.parametrize("shape", ["--global", "--session 1w"])
+def test_the_extremes_of_times_in_a_pattern_are_times(shape):
+    run = window(
+        f"--time t --time-format %d/%b/%Y --time-zone Asia/Tokyo {shape} "
+        "--agg 'min(t), max(t) filter (where v = 1), max(t) - min(t)'",
+        lines("t,v 31/Jan/2026,1 01/Feb/2026,1 02/Feb/2026,2"),
+    )
+    assert run.cells[0][-3:] == ["2026-01-31 00:00:00.000", "2026-02-01 00:00:00.000", "172800000"]
+
+
 def test_two_columns_of_codes_are_equal_only_if_spelt_alike():
     rows = lines(
         "a,b 1,1.0 x,x 007,007 007,7 12e345,98e765 12345678901234567890,12345678901234567891"
