@@ -172,6 +172,22 @@ static output_format format_by_extension(const char *path)
     return ori_input_format_of(path) == INPUT_JSONL ? OUTPUT_JSONL : OUTPUT_CSV;
 }
 
+/* Whatever reads a JSON object keeps only one of two members with the same name. */
+static oriel_status check_names_differ(const oriel_field *fields, size_t count, oriel_error *err)
+{
+    for (size_t i = 0; i < count; i++) {
+        for (size_t j = 0; j < i; j++) {
+            if (strcmp(fields[i].name, fields[j].name) == 0) {
+                return wrong_call(err,
+                                  "two columns of the results are named %s, and JSON would lose "
+                                  "one; rename one with 'as NAME'",
+                                  ori_quote_string(fields[i].name).text);
+            }
+        }
+    }
+    return ORIEL_OK;
+}
+
 static oriel_status open_late(outputs *all, oriel_error *err)
 {
     oriel_text header;
@@ -195,16 +211,19 @@ static oriel_status open_rejects(outputs *all, oriel_error *err)
 oriel_status outputs_open(outputs *all, const oriel_field *result_fields, size_t field_count,
                           oriel_error *err)
 {
+    const output_arguments *given = all->given;
+    output_format format = format_by_extension(results_path(given));
+    ORI_TRY(read_format(&given->output_format, &format, err));
+    ORI_TRY(format == OUTPUT_JSONL ? check_names_differ(result_fields, field_count, err)
+                                   : ORIEL_OK);
     /* The late file is first, because it can still find a wrong call. The results are last, so that
      * those of an earlier run survive if another file cannot be opened. */
-    const output_arguments *given = all->given;
     ORI_TRY(is_given(&given->late) ? open_late(all, err) : ORIEL_OK);
     ORI_TRY(is_given(&given->rejects) ? open_rejects(all, err) : ORIEL_OK);
     ORI_TRY(ori_output_file_open(results_path(given), &all->results_file, err));
-    output_format format = ori_output_file_is_terminal(all->results_file)
-                               ? OUTPUT_TABLE
-                               : format_by_extension(results_path(given));
-    ORI_TRY(read_format(&given->output_format, &format, err));
+    if (!is_given(&given->output_format) && ori_output_file_is_terminal(all->results_file)) {
+        format = OUTPUT_TABLE;
+    }
     return ori_writer_new(all->results_file, format, result_fields, field_count, &all->results,
                           err);
 }

@@ -47,6 +47,7 @@ JOB = "--time time --tumble 1s"
         (f"{JOB} --time-format seconds", "--time-format: unknown time format"),
         (f"{JOB} --format json", "expected csv or jsonl, found 'json'; did you mean 'jsonl'?"),
         (f"{JOB} --output-format xml", "expected csv, jsonl or table"),
+        (f"{JOB} --output-format jsonl --key price --agg '1 as price'", "are named 'price'"),
         (f"{JOB} --rejects bad.csv.gz", "would not be compressed"),
         (f"{JOB} --delimiter ab", "expected one ASCII character"),
         (f"{JOB} --encoding klingon", "unknown encoding"),
@@ -101,6 +102,10 @@ def test_bad_data(rows, parts):
     run = window(f"{JOB} in.csv --agg 'sum(price)'", status=1)
     assert run.out == ""
     assert [part for part in parts if part not in run.err] == []
+
+
+def test_json_that_is_read_as_csv():
+    assert "looks like JSON" in window(JOB, '{"time":1,"origin":"a"}\n', status=1).err
 
 
 def test_results_before_a_bad_row_stand():

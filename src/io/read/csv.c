@@ -84,7 +84,9 @@ static oriel_status take_indexed_header(row_block *rows, const csv_index *index,
     size_t length = ends[count - 1] + 1;
     oriel_text raw = ori_line_text(text, text + length - 1);
     if (index->junk.count > 0 && index->junk.items[0] < length) {
-        return ori_fail(err, ORIEL_ERR_IO, "the header has text after a closing quote: %s",
+        return ori_fail(err, ORIEL_ERR_IO, "%s: %s",
+                        text[0] == '{' ? "this looks like JSON, but the format is csv, not jsonl"
+                                       : "the header has text after a closing quote",
                         ori_quote(raw).text);
     }
     for (size_t i = 0, start = 0; i < count; start = ends[i++] + 1) {
