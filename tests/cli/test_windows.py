@@ -278,3 +278,12 @@ def test_lateness_where_no_row_can_be_late_gets_a_warning(options):
     run = window(options, ROWS)
     assert [row[-1] for row in run.cells] == ["5"]
     assert "changes no result" in run.err
+
+
+@pytest.mark.parametrize(("bad", "total"), [("5000,oops", 1), ("5000,1,1", 3), ("noon,1", 3)])
+def test_a_rejected_row_moves_the_watermark_only_if_it_could_be_read(bad, total):
+    run = window(
+        "--time t --tumble 1s --delay 0 --agg 'sum(v)' --rejects bad.csv",
+        lines(f"t,v 1,1 {bad} 2,2"),
+    )
+    assert run.rows == [f"0 1000 {total}"]
