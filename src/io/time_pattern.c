@@ -5,7 +5,7 @@
 #include "io/text.h"
 #include "io/time_parts.h"
 
-static const char DIRECTIVES[] = "YymdejbBhaAHkIlMSfpzZsFTDRnt%";
+static const char DIRECTIVES[] = "YymdejbBhaAHkIlMSfpzZsFTDRrcxXnt%";
 
 static const char *const MONTHS[] = {"january",   "february", "march",    "april",
                                      "may",       "june",     "july",     "august",
@@ -22,6 +22,12 @@ typedef struct match {
     oriel_text epoch_seconds; /* or empty */
 } match;
 
+/* The letter after a %. Flags of padding, as in %-d, and of a locale's forms mean nothing here. */
+static const char *directive_of(const char *percent)
+{
+    return percent + 1 + strspn(percent + 1, "-_0EO");
+}
+
 oriel_status ori_check_time_pattern(const char *pattern, oriel_error *err)
 {
     const char *at = strchr(pattern, '%');
@@ -31,12 +37,14 @@ oriel_status ori_check_time_pattern(const char *pattern, oriel_error *err)
                         "'%%d/%%m/%%Y %%H:%%M:%%S'",
                         ori_quote_string(pattern).text);
     }
-    for (; at != NULL; at = strchr(at + 2, '%')) {
-        if (at[1] == '\0' || strchr(DIRECTIVES, at[1]) == NULL) {
-            return ori_fail(err, ORIEL_ERR_INVALID,
-                            "the time format %s has %s; after %% expected one of %s",
-                            ori_quote_string(pattern).text,
-                            ori_quote((oriel_text){at, strnlen(at, 2)}).text, DIRECTIVES);
+    for (; at != NULL; at = strchr(directive_of(at) + 1, '%')) {
+        const char *letter = directive_of(at);
+        if (*letter == '\0' || strchr(DIRECTIVES, *letter) == NULL) {
+            return ori_fail(
+                err, ORIEL_ERR_INVALID, "the time format %s has %s; after %% expected one of %s",
+                ori_quote_string(pattern).text,
+                ori_quote((oriel_text){at, strnlen(at, (size_t)(letter - at) + 1)}).text,
+                DIRECTIVES);
         }
     }
     return ORIEL_OK;
@@ -132,11 +140,17 @@ static bool take_directive(match *found, char directive)
     case 'F':
         return take_pattern(found, "%Y-%m-%d");
     case 'T':
+    case 'X':
         return take_pattern(found, "%H:%M:%S");
     case 'D':
+    case 'x':
         return take_pattern(found, "%m/%d/%y");
     case 'R':
         return take_pattern(found, "%H:%M");
+    case 'r':
+        return take_pattern(found, "%I:%M:%S %p");
+    case 'c':
+        return take_pattern(found, "%a %b %e %T %Y");
     case 'n':
     case 't':
         return take_pattern(found, " ");
@@ -151,7 +165,8 @@ static bool take_pattern(match *found, const char *pattern)
         if (ori_is_blank(*at)) {
             ori_skip_blanks(&found->text);
         } else if (*at == '%') {
-            if (!take_directive(found, *++at)) {
+            at = directive_of(at);
+            if (!take_directive(found, *at)) {
                 return false;
             }
         } else if (!ori_take_byte(&found->text, *at)) {

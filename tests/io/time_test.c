@@ -94,7 +94,7 @@ static void reads_patterns(void **state)
     check_time("%F", "2026-01-01 10:00", "refused");
 
     static const char *const wrong[][2] = {{"yyyy-MM-dd", "unknown time format 'yyyy-MM-dd'"},
-                                           {"%Y %c", "has '%c'"},
+                                           {"%Y %-Q", "has '%-Q'"},
                                            {"%Y%", "has '%'"}};
     for (size_t i = 0; i < ORI_COUNT(wrong); i++) {
         time_format format;
