@@ -104,13 +104,25 @@ static inline oriel_value cell_value(const oriel_column *column, size_t stride, 
     }
 }
 
+static bool has_bad_offsets(const oriel_column *column, oriel_value value)
+{
+    return (column->layout == ORIEL_LAYOUT_OFFSETS32 || column->layout == ORIEL_LAYOUT_OFFSETS64) &&
+           value.type == ORIEL_TEXT && value.text.length == SIZE_MAX;
+}
+
 oriel_value oriel_batch_value(const oriel_batch *batch, size_t column, size_t row)
 {
-    if (batch == NULL || column >= batch->column_count || row >= batch->row_count ||
-        !is_known(batch->columns[column].layout)) {
-        return (oriel_value){.type = ORIEL_NULL};
+    const oriel_value null = {.type = ORIEL_NULL};
+    if (batch == NULL || batch->columns == NULL || column >= batch->column_count ||
+        row >= batch->row_count) {
+        return null;
     }
-    return cell_value(&batch->columns[column], stride_of(&batch->columns[column]), row);
+    const oriel_column *view = &batch->columns[column];
+    if (!is_known(view->layout) || view->cells == NULL) {
+        return null;
+    }
+    oriel_value value = cell_value(view, stride_of(view), row);
+    return has_bad_offsets(view, value) ? null : value;
 }
 
 bool ori_importer_init(batch_importer *importer, memory *mem, const oriel_field *fields,
@@ -225,6 +237,10 @@ static oriel_status import_column(batch_importer *importer, size_t index,
             oriel_value checked = value;
             status = ori_value_check(field, &checked, ORIEL_ERR_BAD_ROW, err);
             if (status != ORIEL_OK) {
+                if (has_bad_offsets(&column, value)) {
+                    status = ori_fail_row(err, 0, "column %s has offsets that are negative or fall",
+                                          ori_quote_string(field->name).text);
+                }
                 break;
             }
         }

@@ -12,9 +12,24 @@ static oriel_status note_replaced(general *g, span_node *node)
                : ORIEL_ERR_NOMEM;
 }
 
+/* A user's rule may merge into a live window. Its contents then follow those of earlier ones. */
+static oriel_status take_place_in_order(general *g, pane *merged)
+{
+    pane *const *replaced = g->replaced.items;
+    if (ori_pane_is_empty(merged) || !ori_span_less(replaced[0]->node.span, merged->node.span)) {
+        return ORIEL_OK;
+    }
+    for (size_t i = 1;
+         i < g->replaced.count && ori_span_less(replaced[i]->node.span, merged->node.span); i++) {
+        ORI_TRY(ori_contents_join(g, replaced[0], replaced[i]));
+    }
+    return ori_contents_join(g, replaced[0], merged);
+}
+
 static oriel_status join_all(general *g, pane *merged)
 {
     ORI_TRY(ori_accumulators_settle(&g->op->accumulators));
+    ORI_TRY(take_place_in_order(g, merged));
     for (size_t i = 0; i < g->replaced.count; i++) {
         pane *old = g->replaced.items[i];
         context ctx = ori_context_for(g, old, ROLE_TRIGGER);
@@ -116,6 +131,32 @@ static oriel_status merge_group(general *g, keyed *owner, size_t first, pane **o
     return replace_with(g, owner, target, out);
 }
 
+static oriel_status check_targets(const oriel_span *targets, const oriel_span *windows,
+                                  size_t count, oriel_error *err)
+{
+    for (size_t i = 0; i < count; i++) {
+        oriel_span target = targets[i];
+        if (ori_span_equal(target, windows[i])) {
+            continue;
+        }
+        if (target.start_ms >= target.end_ms) {
+            return ori_fail(err, ORIEL_ERR_CALLBACK,
+                            "the assigner merged into the empty window [%" PRId64 ", %" PRId64 ")",
+                            target.start_ms, target.end_ms);
+        }
+        /* Where the rows of such a chain end up would depend on the order of the merges. */
+        for (size_t j = 0; j < count; j++) {
+            if (ori_span_equal(windows[j], target) && !ori_span_equal(targets[j], target)) {
+                return ori_fail(err, ORIEL_ERR_CALLBACK,
+                                "the assigner merged into [%" PRId64 ", %" PRId64
+                                "), and that window into another",
+                                target.start_ms, target.end_ms);
+            }
+        }
+    }
+    return ORIEL_OK;
+}
+
 /* The user's rule may merge windows that the new one has no part in, as Flink's may. */
 static oriel_status merge_by_callback(general *g, keyed *owner, oriel_span window, pane **out)
 {
@@ -126,13 +167,7 @@ static oriel_status merge_by_callback(general *g, keyed *owner, oriel_span windo
     const oriel_span *targets = g->targets.items;
     const oriel_span *windows = targets + count;
     def->assigner.merge(def->user, g->targets.items, count);
-    for (size_t i = 0; i < count; i++) {
-        if (targets[i].start_ms >= targets[i].end_ms) {
-            return ori_fail(&g->op->error, ORIEL_ERR_CALLBACK,
-                            "the assigner merged into the empty window [%" PRId64 ", %" PRId64 ")",
-                            targets[i].start_ms, targets[i].end_ms);
-        }
-    }
+    ORI_TRY(check_targets(targets, windows, count, &g->op->error));
     for (size_t i = 0; i < count; i++) {
         if (ori_span_equal(targets[i], windows[i]) ||
             ori_span_equal(targets[i], targets[position])) {
