@@ -51,7 +51,8 @@ static oriel_status apply_filter(stage *self, const chunk *rows, bool *was_refus
     if (count == rows->row_count) {
         return ori_stream_push(&self->output, rows, err);
     }
-    f->filtered += (int64_t)(rows->row_count - count);
+    /* The counts are of the rows that were read, and a result is not one of them. */
+    f->filtered += rows->lines == NULL ? 0 : (int64_t)(rows->row_count - count);
     if (!ori_array_reserve(&self->output.job->mem, &f->watermarks, rows->watermark_count)) {
         return ori_fail_nomem(err);
     }
