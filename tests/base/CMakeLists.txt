@@ -1,0 +1,3 @@
+foreach(name key ordering wire)
+    oriel_test(base_${name} SOURCES ${name}_test.c LIBRARIES oriel_core)
+endforeach()
