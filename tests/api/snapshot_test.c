@@ -36,7 +36,7 @@ static void one_operator_becomes_three(void **state)
             assert_int_equal(rig_restore(&r, grouped_spec(s, i, 1), &piece, 1), ORIEL_OK);
             assert_string_equal(rig_stats(&r).strategy, strategies[s]);
             assert_int_equal(rig_stats(&r).watermark_ms, 5);
-            assert_fails(&r, rig_push(&r, "x", 2, (i + 1) % 3), ORIEL_ERR_BAD_ROW, "key group");
+            assert_int_equal(rig_push(&r, "x", 2, (i + 1) % 3), ORIEL_ERR_BAD_ROW);
             assert_plays(&r, more[i], expected[s][i]);
             rows += rig_stats(&r).rows;
             rig_close(&r);

@@ -237,7 +237,7 @@ static void run_model(size_t partitions, int64_t delay_ms)
     int64_t marks[MOST_PARTITIONS] = {INT64_MIN, INT64_MIN, INT64_MIN, INT64_MIN};
     for (;;) {
         size_t p = 0;
-        for (size_t i = 1; i < partitions; i++) {
+        for (size_t i = 1; i < ori_min_size(partitions, MOST_PARTITIONS); i++) {
             p = marks[i] < marks[p] ? i : p;
         }
         model_advance(&m, marks[p]);
