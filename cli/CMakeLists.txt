@@ -8,6 +8,7 @@ add_executable(oriel_command
     inputs.c
     main.c
     missing_columns.c
+    mixed_extremes.c
     options.c
     outputs.c
     run.c

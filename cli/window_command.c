@@ -8,6 +8,7 @@
 
 #include "command.h"
 #include "missing_columns.h"
+#include "mixed_extremes.h"
 #include "sql/evaluator.h"
 #include "window/spec_internal.h"
 #include "window_columns.h"
@@ -21,6 +22,7 @@ typedef struct window_job {
     inputs sources;
     outputs files;
     graph *graph;
+    mixed_extremes extremes;
 
     evaluator *condition;
     evaluator *window_rows;
@@ -140,20 +142,27 @@ static stream *add_input(window_job *job)
                                   : rows;
 }
 
-static stream *add_window(window_job *job, stream *rows, const oriel_spec *spec, stream **late)
+static bool has_zone(const window_settings *settings)
+{
+    return has_bounds(settings) && !ori_time_zone_is_utc(&settings->times.zone);
+}
+
+static stream *add_window_rows(window_job *job, stream *rows)
 {
     const window_settings *settings = &job->settings;
     size_t field_count = job->columns.group.inputs.count;
     job->row_zone = job->watermark_zone = settings->times.zone;
-    bool has_zone = has_bounds(settings) && !ori_time_zone_is_utc(&settings->times.zone);
-    if (has_zone && !settings->in_processing_time) {
-        rows = ori_stream_map(rows, field_count, map_to_wall_clock_rows, job);
-        rows = ori_stream_map_watermarks(rows, ori_time_zone_wall_watermark, &job->watermark_zone);
-    } else {
-        rows = ori_stream_map(rows, field_count, ori_evaluator_map, job->window_rows);
+    if (!has_zone(settings) || settings->in_processing_time) {
+        return ori_stream_map(rows, field_count, ori_evaluator_map, job->window_rows);
     }
+    rows = ori_stream_map(rows, field_count, map_to_wall_clock_rows, job);
+    return ori_stream_map_watermarks(rows, ori_time_zone_wall_watermark, &job->watermark_zone);
+}
+
+static stream *add_window(window_job *job, stream *rows, const oriel_spec *spec, stream **late)
+{
     /* In event time the clock only measures waits, which a change of the wall clock would upset. */
-    bool scales_clock = has_zone && settings->in_processing_time;
+    bool scales_clock = has_zone(&job->settings) && job->settings.in_processing_time;
     return ori_stream_window(rows, spec, scales_clock ? ori_time_zone_wall_watermark : NULL,
                              &job->watermark_zone, late);
 }
@@ -167,13 +176,15 @@ static oriel_status build_graph(window_job *job, oriel_error *err)
     if (status == ORIEL_OK) {
         stream *late = NULL;
         bool keeps_late = is_given(&job->given.run.files.late);
-        stream *results = add_window(job, add_input(job), spec, keeps_late ? &late : NULL);
+        stream *rows = add_window_rows(job, add_input(job));
+        stream *results = add_window(job, rows, spec, keeps_late ? &late : NULL);
         results = ori_stream_map(results, job->columns.result_fields.count, map_to_results, job);
         outputs_connect(&job->files, job->graph, results, late);
-        status = ori_graph_check(job->graph, err);
+        status = mixed_extremes_watch(&job->extremes, &job->columns, rows, &job->store, err);
     }
     oriel_spec_free(spec);
-    return status;
+    ORI_TRY(status);
+    return ori_graph_check(job->graph, err);
 }
 
 /* All that can be checked without waiting for input comes first, and no output is touched here. */
@@ -237,6 +248,7 @@ static oriel_status run(window_job *job, int argc, char **argv, oriel_error *err
         ORI_TRY(check_unseen_columns(&job->sources, &columns->read, &job->given.key, speaks, err));
     }
     if (speaks) {
+        mixed_extremes_warn(&job->extremes, &job->sources);
         print_summary(job->graph);
     }
     return ORIEL_OK;

@@ -80,7 +80,7 @@ typedef struct oriel_assigner_ops {
     size_t (*assign)(void *user, const oriel_value *row, int64_t time_ms, oriel_span *windows,
                      size_t capacity);
     /* Optional. Gets the live windows of a key and a new one, by start and then end. To merge
-     * some, overwrite each of them with the merged window. */
+     * some, overwrite each of them with the merged window, which must not itself merge on. */
     void (*merge)(void *user, oriel_span *windows, size_t count);
 } oriel_assigner_ops;
 
@@ -103,9 +103,9 @@ typedef struct oriel_trigger_ops {
     /* Runs for the timer that cleans the window up too, as in Flink. */
     oriel_action (*on_timer)(void *user, oriel_context *context, void *state, oriel_domain domain,
                              int64_t time_ms);
-    /* Runs for a merged window, with the states of the windows that it replaces, earliest first.
-     * Each of those is then cleared, and its timers dropped. Without it, merging windows refuse the
-     * trigger. */
+    /* Runs for a merged window, whose state is zeros unless it was live already, with the states of
+     * the windows that it replaces, earliest first. Each of those is then cleared, and its timers
+     * dropped. Without it, merging windows refuse the trigger. */
     void (*on_merge)(void *user, oriel_context *context, void *state, void *const *replaced,
                      size_t replaced_count);
     /* Runs when a window is cleaned up or replaced. oriel then releases the state. */

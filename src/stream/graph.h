@@ -90,7 +90,10 @@ typedef struct reject_sink {
     oriel_status (*flush)(void *self, oriel_error *err); /* as a stream_sink's */
 } reject_sink;
 
-/* Collects bad input rows, in the order of the input. Without this, the first stops the job. */
+/*
+ * Collects bad input rows, in the order of the input. Without this, the first stops the job. A
+ * rejected row moves no watermark, so filters and maps then see each row once more, beforehand.
+ */
 void ori_graph_collect_rejects(graph *job, const reject_sink *sink);
 
 /* Replaces the system's clock, in milliseconds since 1970. */

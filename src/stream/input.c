@@ -1,6 +1,7 @@
 #include "stream/input.h"
 
 #include <limits.h>
+#include <string.h>
 
 #include "base/time_math.h"
 #include "base/timer_queue.h"
@@ -17,6 +18,7 @@ typedef struct partition {
     int64_t newest_ms;
     chunk rows;
     size_t next_row;
+    bool will_be_rejected[CHUNK_ROWS];
 } partition;
 
 struct input {
@@ -110,7 +112,7 @@ static size_t follow_times(input *in, partition *p, size_t end)
     const bool is_alone = in->order.heap.count == 1;
     int64_t newest = p->newest_ms;
     for (size_t row = p->next_row; row < end; row++) {
-        if (times[row] <= newest) {
+        if (times[row] <= newest || p->will_be_rejected[row]) {
             continue;
         }
         newest = p->newest_ms = times[row];
@@ -159,6 +161,21 @@ static oriel_status push_taken(input *in, int64_t now_ms, oriel_error *err)
     return ori_stream_push(&in->output, &rows, err);
 }
 
+/* Finds the rows that later stages will reject, so that their times move no watermark. */
+static oriel_status rehearse(input *in, partition *p, oriel_error *err)
+{
+    graph *job = in->output.job;
+    chunk rows = p->rows;
+    for (size_t row = 0; row < rows.row_count; row++) {
+        in->sequences[row] = (int64_t)row;
+    }
+    rows.sequences = in->sequences;
+    job->refused = memset(p->will_be_rejected, 0, sizeof p->will_be_rejected);
+    oriel_status status = ori_stream_push(&in->output, &rows, err);
+    job->refused = NULL;
+    return status;
+}
+
 /* Nothing is taken and unpushed, since the partition's last chunk is about to go. */
 static oriel_status refill(input *in, partition *p, input_state *state, oriel_error *err)
 {
@@ -167,7 +184,8 @@ static oriel_status refill(input *in, partition *p, input_state *state, oriel_er
     p->next_row = 0;
     ORI_TRY(p->source->next(p->source->self, &event, &p->rows, err));
     if (event == SOURCE_ROWS) {
-        return ORIEL_OK;
+        return in->options.has_delay && job->rejects.write != NULL ? rehearse(in, p, err)
+                                                                   : ORIEL_OK;
     }
     chunk bad = p->rows;
     p->rows = (chunk){0};

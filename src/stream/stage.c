@@ -36,6 +36,10 @@ void *ori_stage_new(stream *input, const stage_ops *ops, size_t output_column_co
 
 oriel_status ori_graph_reject(graph *job, const chunk *rows, size_t row, oriel_error *err)
 {
+    if (job->refused != NULL) {
+        job->refused[rows->sequences[row]] = true;
+        return ORIEL_OK;
+    }
     /* A bad result has no place in the input, and no reject file can make up for it. */
     if (rows->lines == NULL) {
         return err->status = ORIEL_ERR_CALLBACK;

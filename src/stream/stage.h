@@ -46,7 +46,15 @@ struct graph {
     int64_t (*now_ms)(void *user);
     void *clock_user;
     graph_counts counts;
+    bool *refused; /* in a rehearsal, by sequence number; otherwise NULL */
 };
+
+/* In a rehearsal a stage refuses the rows that it would refuse, and keeps, counts and writes none.
+ */
+static inline bool ori_is_rehearsal(const stage *self)
+{
+    return self->output.job->refused != NULL;
+}
 
 /* Records that building ran out of memory, and returns NULL. */
 void *ori_graph_out_of_memory(graph *job);

@@ -52,7 +52,9 @@ static oriel_status apply_filter(stage *self, const chunk *rows, bool *was_refus
         return ori_stream_push(&self->output, rows, err);
     }
     /* The counts are of the rows that were read, and a result is not one of them. */
-    f->filtered += rows->lines == NULL ? 0 : (int64_t)(rows->row_count - count);
+    if (rows->lines != NULL && !ori_is_rehearsal(self)) {
+        f->filtered += (int64_t)(rows->row_count - count);
+    }
     if (!ori_array_reserve(&self->output.job->mem, &f->watermarks, rows->watermark_count)) {
         return ori_fail_nomem(err);
     }
@@ -195,7 +197,8 @@ typedef struct sink_stage {
 static oriel_status sink_push(stage *self, const chunk *rows, oriel_error *err)
 {
     const stream_sink *sink = &((sink_stage *)self)->sink;
-    return rows->row_count == 0 ? ORIEL_OK : sink->write(sink->self, rows, err);
+    return rows->row_count == 0 || ori_is_rehearsal(self) ? ORIEL_OK
+                                                          : sink->write(sink->self, rows, err);
 }
 
 static oriel_status sink_flush(stage *self, oriel_error *err)

@@ -31,12 +31,17 @@ static oriel_status note_late(void *self, const chunk *input, size_t row, oriel_
 static oriel_status window_push(stage *self, const chunk *rows, oriel_error *err)
 {
     window_stage *w = (window_stage *)self;
+    if (ori_is_rehearsal(self)) {
+        size_t good_rows;
+        return ori_operator_check_rows(w->op, rows, &good_rows, err);
+    }
     w->late_count = 0;
     oriel_status status = ori_operator_push(w->op, rows, err);
-    if (w->late_count > 0 && (status == ORIEL_OK || status == ORIEL_ERR_BAD_ROW)) {
+    if (w->late_count > 0) {
         chunk late = ori_gather(&w->gatherer, rows, w->late_rows, w->late_count);
         oriel_error late_error;
-        if (ori_stream_push(&w->late, &late, &late_error) != ORIEL_OK) {
+        bool goes_on = status == ORIEL_OK || status == ORIEL_ERR_BAD_ROW;
+        if (ori_stream_push(&w->late, &late, &late_error) != ORIEL_OK && goes_on) {
             *err = late_error;
             return err->status;
         }

@@ -193,27 +193,11 @@ static oriel_status run_strategy(window_operator *op, const chunk *rows)
     return status;
 }
 
-static const int64_t *times_of(window_operator *op, const chunk *rows)
-{
-    if (op->same_times == NULL) {
-        return op->def.domain == ORIEL_EVENT_TIME ? rows->columns[op->def.time_column].integers
-                                                  : NULL;
-    }
-    for (size_t row = 0; row < rows->row_count; row++) {
-        op->same_times[row] = op->clock_ms;
-    }
-    return op->same_times;
-}
-
 oriel_status ori_operator_push(window_operator *op, const chunk *rows, oriel_error *err)
 {
     ORI_TRY(ori_operator_finish(op, op->error.status, err));
     chunk good = *rows;
-    oriel_status checked = ORIEL_OK;
-    if (rows->row_count > 0) {
-        op->times = times_of(op, rows);
-        checked = ori_check_rows(op, rows, &good.row_count, err);
-    }
+    oriel_status checked = ori_operator_check_rows(op, rows, &good.row_count, err);
     for (good.watermark_count = 0;
          good.watermark_count < rows->watermark_count &&
          rows->watermarks[good.watermark_count].before_row <= good.row_count;

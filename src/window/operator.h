@@ -13,6 +13,10 @@ oriel_status ori_operator_new(const oriel_spec *spec, const operator_sink *sink,
                               window_operator **out, oriel_error *err);
 void ori_operator_free(window_operator *op);
 
+/* Refuses the row that a push would refuse, and gives the number of rows before it. */
+oriel_status ori_operator_check_rows(window_operator *op, const chunk *rows, size_t *good_rows,
+                                     oriel_error *err);
+
 /* The chunk has sequence numbers. */
 oriel_status ori_operator_push(window_operator *op, const chunk *rows, oriel_error *err);
 oriel_status ori_operator_advance_clock(window_operator *op, int64_t now_ms, oriel_error *err);

@@ -99,11 +99,27 @@ static oriel_status check_groups(const definition *def, const chunk *rows, size_
                         name_of(def, def->group_column).text, def->first_owned_group, last);
 }
 
-oriel_status ori_check_rows(window_operator *op, const chunk *rows, size_t *good_rows,
-                            oriel_error *err)
+static const int64_t *times_of(window_operator *op, const chunk *rows)
+{
+    if (op->same_times == NULL) {
+        return op->def.domain == ORIEL_EVENT_TIME ? rows->columns[op->def.time_column].integers
+                                                  : NULL;
+    }
+    for (size_t row = 0; row < rows->row_count; row++) {
+        op->same_times[row] = op->clock_ms;
+    }
+    return op->same_times;
+}
+
+oriel_status ori_operator_check_rows(window_operator *op, const chunk *rows, size_t *good_rows,
+                                     oriel_error *err)
 {
     const definition *def = &op->def;
     *good_rows = rows->row_count;
+    if (rows->row_count == 0) {
+        return ORIEL_OK;
+    }
+    op->times = times_of(op, rows);
     /* Each check looks only at the rows that passed the ones before, so the first bad row wins. */
     bool is_bad = false;
     if (ori_windows_are_timed(&def->windows)) {

@@ -139,10 +139,6 @@ oriel_status ori_emit_accumulator(window_operator *op, const key *k, const firin
 oriel_status ori_emit_row(window_operator *op, const key *k, const firing *how,
                           const oriel_value *row);
 
-/* Refuses the first row of `rows` that has no windows for want of a time, a gap or a key group. */
-oriel_status ori_check_rows(window_operator *op, const chunk *rows, size_t *good_rows,
-                            oriel_error *err);
-
 /* Whether the windows fire once, at their end, with aggregates that merge in any order. */
 bool ori_suits_fast_time_windows(const definition *def);
 bool ori_suits_fast_strategies(const definition *def);

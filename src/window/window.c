@@ -67,16 +67,16 @@ oriel_status oriel_window_new(const oriel_spec *spec, const oriel_sink *sink, or
 
     oriel_window *window = ori_alloc_zeroed(&op->mem, sizeof *window);
     if (window == NULL) {
-        oriel_status status = ori_operator_finish(op, ORIEL_ERR_NOMEM, err);
+        ori_memory_fail(&op->mem, err);
         ori_operator_free(op);
-        return status;
+        return ORIEL_ERR_NOMEM;
     }
     window->op = op;
     window->sink = known;
     if (!set_up(window)) {
-        oriel_status status = ori_operator_finish(op, ORIEL_ERR_NOMEM, err);
+        ori_memory_fail(&op->mem, err);
         oriel_window_free(window);
-        return status;
+        return ORIEL_ERR_NOMEM;
     }
     *out = window;
     return ORIEL_OK;

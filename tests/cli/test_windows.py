@@ -283,10 +283,19 @@ def test_lateness_where_no_row_can_be_late_gets_a_warning(options):
     assert "changes no result" in run.err
 
 
-@pytest.mark.parametrize(("bad", "total"), [("5000,oops", 1), ("5000,1,1", 3), ("noon,1", 3)])
-def test_a_rejected_row_moves_the_watermark_only_if_it_could_be_read(bad, total):
+def test_stray_text_in_a_maximum_gets_a_warning():
+    rows = lines("t,v,word 1,5,a 2,n/a,b 3,7,c")
+    run = window("--time t --tumble 1s --agg 'max(v)'", rows)
+    assert "'max(v)' met both numbers and text, such as 'n/a' at standard input:3" in run.err
+    run = window("""--time t --tumble 1s --agg "max(nullif(v, 'n/a')), max(word), min(t)" """, rows)
+    assert run.cells[0][2:4] == ["7", "c"]
+    assert "warning" not in run.err
+
+
+@pytest.mark.parametrize("bad", ["5000,oops", "5000,1,1", "noon,1", f"{2**63 - 1},1"])
+def test_a_rejected_row_does_not_move_the_watermark(bad):
     run = window(
         "--time t --tumble 1s --delay 0 --agg 'sum(v)' --rejects bad.csv",
         lines(f"t,v 1,1 {bad} 2,2"),
     )
-    assert run.rows == [f"0 1000 {total}"]
+    assert run.rows == ["0 1000 3"]

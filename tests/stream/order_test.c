@@ -252,7 +252,8 @@ static void run_model(size_t partitions, int64_t delay_ms)
         int64_t time_ms = tables[p].cells[TIME][row];
         int64_t fate = tables[p].cells[FATE][row];
         model_take(&m, (int64_t)p, tables[p].lines[row], time_ms, fate);
-        if (delay_ms >= 0 && fate != BAD_IN_SOURCE && time_ms - delay_ms - 1 > marks[p]) {
+        if (delay_ms >= 0 && (fate == USED || fate == FILTERED) &&
+            time_ms - delay_ms - 1 > marks[p]) {
             marks[p] = time_ms - delay_ms - 1;
         }
     }

@@ -69,12 +69,11 @@ void record_free(record *r);
 /* Doubles may differ by `tolerance`, relative to the larger of themselves and 1. */
 void assert_same_results(const job *j, const record *a, const record *b, double tolerance);
 
-#define assert_ok(call)                  \
-    do {                                 \
-        oriel_error err;                 \
-        if ((call) != ORIEL_OK) {        \
-            fail_msg("%s", err.message); \
-        }                                \
+/* The call passes `&err`. */
+#define assert_ok(call)                                     \
+    do {                                                    \
+        oriel_error err;                                    \
+        assert_string_equal((call) ? err.message : "", ""); \
     } while (0)
 
 /* Rows `from` to `to` with their watermarks, as one batch unless the job is on the clock. */

@@ -1,0 +1,77 @@
+#include "mixed_extremes.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+typedef struct extreme_watch {
+    const aggregate_call *call;
+    bool has_number;
+    bool has_text;
+    /* The first text, and where it was. */
+    quoted text;
+    size_t partition;
+    int64_t line;
+} extreme_watch;
+
+static bool has_all_it_can_show(const extreme_watch *watch, const vector *column)
+{
+    return (watch->has_text || (column->storage != ORIEL_TEXT && column->storage != TYPE_ANY)) &&
+           (watch->has_number || column->storage == ORIEL_TEXT);
+}
+
+static oriel_status look_at(void *self, const chunk *rows, oriel_error *err)
+{
+    (void)err;
+    const mixed_extremes *watcher = self;
+    for (extreme_watch *watch = watcher->watches; watch < watcher->watches + watcher->count;
+         watch++) {
+        const vector *column = &rows->columns[watch->call->argument];
+        size_t count = has_all_it_can_show(watch, column) ? 0 : rows->row_count;
+        for (size_t row = 0; row < count; row++) {
+            oriel_value value;
+            ori_vector_read(column, row, &value);
+            watch->has_number |= value.type == ORIEL_INT64 || value.type == ORIEL_DOUBLE;
+            if (value.type == ORIEL_TEXT && !watch->has_text) {
+                watch->has_text = true;
+                watch->text = ori_quote(value.text);
+                watch->partition = (size_t)rows->partitions[row];
+                watch->line = rows->lines[row];
+            }
+        }
+    }
+    return ORIEL_OK;
+}
+
+oriel_status mixed_extremes_watch(mixed_extremes *watcher, const window_columns *columns,
+                                  stream *rows, pool *store, oriel_error *err)
+{
+    size_t call_count = columns->group.calls.count;
+    watcher->watches = ori_pool_alloc(store, call_count * sizeof *watcher->watches);
+    if (watcher->watches == NULL) {
+        return ori_fail_nomem(err);
+    }
+    for (size_t i = 0; i < call_count; i++) {
+        const aggregate_call *call = &columns->group.calls.items[i];
+        bool is_extreme = call->callee->code == ORIEL_MIN || call->callee->code == ORIEL_MAX;
+        if (is_extreme && columns->fields[call->argument].type == TYPE_ANY) {
+            watcher->watches[watcher->count++] = (extreme_watch){.call = call};
+        }
+    }
+    ori_stream_sink(rows, &(stream_sink){.self = watcher, .write = look_at});
+    return ORIEL_OK;
+}
+
+void mixed_extremes_warn(const mixed_extremes *watcher, const inputs *all)
+{
+    for (size_t i = 0; i < watcher->count; i++) {
+        const extreme_watch *watch = &watcher->watches[i];
+        if (watch->has_number && watch->has_text) {
+            (void)fprintf(
+                stderr,
+                "oriel: warning: %s met both numbers and text, such as %s at %s:%" PRId64
+                ", and text counts as greater; leave it out with nullif, or cast to string\n",
+                ori_quote(watch->call->text).text, watch->text.text,
+                all->sources[watch->partition].name, watch->line);
+        }
+    }
+}
