@@ -4,14 +4,15 @@ enum {
     SMALL_TABLE = 64 /* slots; not worth shrinking */
 };
 
+/* In a stream the newest keys are the busiest, so a new one gets its home, and the run moves up. */
 static void place(key_table *table, key_slot slot)
 {
     size_t mask = table->capacity - 1;
-    size_t at = (size_t)slot.hash & mask;
-    while (table->slots[at].entry != NULL) {
-        at = (at + 1) & mask;
+    for (size_t at = (size_t)slot.hash & mask; slot.entry != NULL; at = (at + 1) & mask) {
+        key_slot moved = table->slots[at];
+        table->slots[at] = slot;
+        slot = moved;
     }
-    table->slots[at] = slot;
 }
 
 static bool resize(key_table *table, memory *mem, size_t capacity)
