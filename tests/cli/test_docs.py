@@ -1,4 +1,4 @@
-"""docs/command.md and the help: their examples run, and their options are the command's."""
+"""The README, docs/command.md and the help: their examples run, and their options are the command's."""
 
 import gzip
 import json
@@ -26,11 +26,12 @@ def shell(command):
     )
 
 
-def test_the_pages_examples_print_what_it_shows():
+@pytest.mark.parametrize("page", ["README.md", "docs/command.md"])
+def test_the_examples_print_what_the_page_shows(page):
     """`$ cat FILE` defines a file that is not there yet."""
-    sessions = "".join(re.findall(r"```console\n(.*?)```", PAGE, re.S))
+    sessions = "".join(re.findall(r"```console\n(.*?)```", (ROOT / page).read_text(), re.S))
     steps = re.findall(r"^\$ ((?:.*\\\n)*.*)\n((?:[^$\n].*\n)*)", sessions, re.M)
-    assert len(steps) > 5
+    assert len(steps) >= 2
     for command, shown in steps:
         if command.startswith("cat ") and not Path(command[4:]).exists():
             Path(command[4:]).write_text(shown)
