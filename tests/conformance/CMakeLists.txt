@@ -30,7 +30,7 @@ conformance_test(general "--general")
 conformance_test(general_batches "--general --batches")
 conformance_test(general_restarts "--general --restart-every 1")
 
-oriel_test(allocation_failures SOURCES operator/test_allocation_failures.c
+oriel_test(allocation_failures SOURCES operator/allocation_failures_test.c
            LIBRARIES scenario_player)
 target_compile_definitions(test_allocation_failures PRIVATE
                            EXAMPLES_PATH="${CMAKE_CURRENT_SOURCE_DIR}/operator/cases/examples.txt")

@@ -3,5 +3,5 @@ if(NOT ORIEL_COMMAND)
 endif()
 
 foreach(part binder evaluator functions parser)
-    oriel_test(sql_${part} SOURCES test_${part}.c query.c LIBRARIES oriel_sql)
+    oriel_test(sql_${part} SOURCES ${part}_test.c query.c LIBRARIES oriel_sql)
 endforeach()

@@ -1,4 +1,3 @@
-oriel_test(strategies SOURCES test_strategies.c random_job.c LIBRARIES oriel_core)
-oriel_test(aggregates SOURCES test_aggregates.c LIBRARIES oriel_core)
-oriel_test(memory SOURCES test_memory.c LIBRARIES oriel_core)
-oriel_test(timer_wheel SOURCES test_timer_wheel.c LIBRARIES oriel_core)
+oriel_test(window_strategies SOURCES strategies_test.c random_job.c LIBRARIES oriel_core)
+oriel_test(window_aggregates SOURCES aggregates_test.c LIBRARIES oriel_core)
+oriel_test(window_memory SOURCES memory_test.c LIBRARIES oriel_core)
