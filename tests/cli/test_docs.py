@@ -1,4 +1,4 @@
-"""The README, docs/command.md and the help: their examples run, and their options are the command's."""
+"""The README, docs/command.md and the help: examples run, and options are the command's."""
 
 import gzip
 import json
