@@ -20,9 +20,21 @@ typedef struct chunk {
     const int64_t *lines;       /* from 1; of a row's first line */
     const oriel_text *raw_rows; /* as read, without the line's end; only if the job asked */
 
-    /* Of results only. */
-    const int64_t *timestamps_ms;
-    const uint8_t *firings;
+    const int64_t *timestamps_ms; /* absent, or ORIEL_TIME_MIN, for rows that have none */
+    const uint8_t *firings;       /* of results only */
 } chunk;
+
+/* The first `count` rows, with the watermarks before the row that follows them. */
+static inline chunk ori_chunk_head(const chunk *rows, size_t count)
+{
+    chunk head = *rows;
+    head.row_count = count;
+    head.watermark_count = 0;
+    while (head.watermark_count < rows->watermark_count &&
+           rows->watermarks[head.watermark_count].before_row <= count) {
+        head.watermark_count++;
+    }
+    return head;
+}
 
 #endif

@@ -114,6 +114,14 @@ static inline key ori_key_copy(const key *k, void *extra)
     return copy;
 }
 
+/* A copy whose bytes, if they are many, are in `store`. False without memory. */
+static inline bool ori_key_keep(const key *k, arena *store, memory *mem, key *out)
+{
+    *out = *k;
+    return !ori_key_is_long(k) ||
+           (out->bytes = ori_arena_copy(store, mem, k->bytes, ori_key_length(k))) != NULL;
+}
+
 /* A zeroed block of `size` bytes that starts with its own copy of the key, or NULL. */
 void *ori_keyed_block_new(memory *mem, const key *k, size_t size);
 void ori_keyed_block_free(memory *mem, void *block, size_t size);

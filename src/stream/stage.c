@@ -60,18 +60,6 @@ oriel_status ori_graph_reject(graph *job, const chunk *rows, size_t row, oriel_e
     return job->rejects.write(job->rejects.self, &rejected, err);
 }
 
-chunk ori_chunk_head(const chunk *rows, size_t count)
-{
-    chunk head = *rows;
-    head.row_count = count;
-    head.watermark_count = 0;
-    while (head.watermark_count < rows->watermark_count &&
-           rows->watermarks[head.watermark_count].before_row <= count) {
-        head.watermark_count++;
-    }
-    return head;
-}
-
 #define FROM(array, first) ((array) == NULL ? NULL : (array) + (first))
 
 /* Rows `first` to `end`, with the watermarks from `*mark` up to those before row `end`. */

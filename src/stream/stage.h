@@ -68,7 +68,4 @@ oriel_status ori_stream_push(const stream *from, const chunk *rows, oriel_error 
 /* Collects the row, whose reason is in `err`, or fails with its place put in front of that. */
 oriel_status ori_graph_reject(graph *job, const chunk *rows, size_t row, oriel_error *err);
 
-/* The first `count` rows, with the watermarks before the row that follows them. */
-chunk ori_chunk_head(const chunk *rows, size_t count);
-
 #endif

@@ -31,12 +31,15 @@ static oriel_status note_late(void *self, const chunk *input, size_t row, oriel_
 static oriel_status window_push(stage *self, const chunk *rows, oriel_error *err)
 {
     window_stage *w = (window_stage *)self;
+    size_t good_rows;
+    oriel_status status = ori_check_rows(ori_operator_definition(w->op), rows, 0, &good_rows, err);
     if (ori_is_rehearsal(self)) {
-        size_t good_rows;
-        return ori_operator_check_rows(w->op, rows, &good_rows, err);
+        return status;
     }
     w->late_count = 0;
-    oriel_status status = ori_operator_push(w->op, rows, err);
+    chunk good = ori_chunk_head(rows, good_rows);
+    oriel_status pushed = ori_operator_push(w->op, &good, err);
+    status = pushed != ORIEL_OK ? pushed : status;
     if (w->late_count > 0) {
         chunk late = ori_gather(&w->gatherer, rows, w->late_rows, w->late_count);
         oriel_error late_error;
@@ -61,7 +64,7 @@ static oriel_status window_tick(stage *self, int64_t now_ms, int64_t *wake_ms, o
         return ORIEL_OK;
     }
     int64_t own_now = w->clock_scale == NULL ? now_ms : w->clock_scale(w->user, now_ms - 1) + 1;
-    ORI_TRY(ori_operator_advance_clock(w->op, own_now, err));
+    ORI_TRY(ori_operator_advance_clock(w->op, own_now, 0, err));
     int64_t own_wake = ori_operator_stats(w->op).wake_at_ms;
     if (own_wake != ORIEL_TIME_MAX) {
         int64_t sleep = ori_subtract_saturating(own_wake, own_now);
@@ -104,8 +107,8 @@ stream *ori_stream_window(stream *input, const oriel_spec *spec, watermark_map_f
     graph *job = input->job;
     w->clock_scale = clock_scale;
     w->user = user;
-    operator_sink sink = {w, write_results, late == NULL ? NULL : note_late};
-    if (ori_operator_new(spec, &sink, &w->op, &job->error) != ORIEL_OK) {
+    operator_sink sink = {w, write_results, late == NULL ? NULL : note_late, false};
+    if (ori_operator_new(spec, (group_share){0, 1}, &sink, &w->op, &job->error) != ORIEL_OK) {
         return NULL;
     }
     w->stage.output.column_count = ori_operator_results(w->op).count;

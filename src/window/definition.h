@@ -12,6 +12,7 @@
 #include "window/grid.h"
 
 #define NO_COLUMN SIZE_MAX
+#define TIMESTAMPS_COLUMN (SIZE_MAX - 1) /* as the time column: the timestamps of a chunk */
 
 /* The longest grid over row numbers, which keeps those numbers far from overflow. */
 #define MOST_COUNTED_ROWS (INT64_C(1) << 60)
@@ -171,6 +172,30 @@ static inline size_t ori_encoded_key_count(const definition *def)
 {
     return def->key_count + (def->group_column != NO_COLUMN);
 }
+
+/* The column of event times, which has no cells if the rows have no time. */
+static inline vector ori_event_times(const definition *def, const chunk *rows)
+{
+    if (def->time_column < TIMESTAMPS_COLUMN) {
+        return rows->columns[def->time_column];
+    }
+    return (vector){.storage = ORIEL_INT64,
+                    .integers = def->time_column == NO_COLUMN ? NULL : rows->timestamps_ms};
+}
+
+static inline int64_t ori_event_time(const definition *def, const chunk *rows, size_t row)
+{
+    vector times = ori_event_times(def, rows);
+    return times.integers == NULL || ori_vector_is_null(&times, row) ? ORIEL_TIME_MIN
+                                                                     : times.integers[row];
+}
+
+/*
+ * Refuses the first row that has no place in any window, and gives the number of rows before it. In
+ * processing time that also depends on `clock_ms`.
+ */
+oriel_status ori_check_rows(const definition *def, const chunk *rows, int64_t clock_ms,
+                            size_t *good_rows, oriel_error *err);
 
 /* Fills in the defaults, and refuses settings that do not go together. */
 oriel_status ori_definition_complete(definition *def, oriel_error *err);

@@ -21,7 +21,9 @@ ORI_PRINTF(2) static void say(wire_writer *out, const char *format, ...)
 
 static void say_column(wire_writer *out, const char *role, size_t column)
 {
-    if (column != NO_COLUMN) {
+    if (column == TIMESTAMPS_COLUMN) {
+        say(out, " timestamps");
+    } else if (column != NO_COLUMN) {
         say(out, " %s %zu", role, column);
     }
 }

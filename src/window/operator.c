@@ -92,13 +92,17 @@ static oriel_status set_up(window_operator *op)
     return op->strategy->open == NULL ? ORIEL_OK : op->strategy->open(op);
 }
 
-oriel_status ori_operator_new(const oriel_spec *spec, const operator_sink *sink,
+oriel_status ori_operator_new(const oriel_spec *spec, group_share share, const operator_sink *sink,
                               window_operator **out, oriel_error *err)
 {
     *out = NULL;
     definition def;
     oriel_spec *held;
     ORI_TRY(ori_spec_hold(spec, &def, &held, err));
+    uint32_t first = ori_share_start(share, def.owned_group_count);
+    share.index++;
+    def.owned_group_count = ori_share_start(share, def.owned_group_count) - first;
+    def.first_owned_group += first;
     memory mem = {.allocator = def.allocator, .limit = def.memory_limit};
     window_operator *op = ori_alloc_zeroed(&mem, sizeof *op);
     if (op == NULL) {
@@ -110,6 +114,7 @@ oriel_status ori_operator_new(const oriel_spec *spec, const operator_sink *sink,
     op->spec = held;
     op->mem = mem;
     op->sink = *sink;
+    op->thread = share.index - 1;
     oriel_status status = ori_operator_finish(op, set_up(op), err);
     if (status != ORIEL_OK) {
         ori_operator_free(op);
@@ -145,6 +150,7 @@ void ori_operator_free(window_operator *op)
     ori_free(mem, op->result_fields, op->result_field_count * sizeof(oriel_field));
     ori_accumulators_free(&op->accumulators);
     ori_key_batch_free(&op->keys, mem);
+    ori_arena_free(&op->culprit_key, mem);
     oriel_spec *held = op->spec;
     ori_free(mem, op, sizeof *op);
     oriel_spec_free(held);
@@ -193,43 +199,72 @@ static oriel_status run_strategy(window_operator *op, const chunk *rows)
     return status;
 }
 
+static const int64_t *times_of(window_operator *op, const chunk *rows)
+{
+    if (op->same_times == NULL) {
+        return rows->row_count == 0 ? NULL : ori_event_times(&op->def, rows).integers;
+    }
+    for (size_t row = 0; row < rows->row_count; row++) {
+        op->same_times[row] = op->clock_ms;
+    }
+    return op->same_times;
+}
+
 oriel_status ori_operator_push(window_operator *op, const chunk *rows, oriel_error *err)
 {
     ORI_TRY(ori_operator_finish(op, op->error.status, err));
-    chunk good = *rows;
-    oriel_status checked = ori_operator_check_rows(op, rows, &good.row_count, err);
-    for (good.watermark_count = 0;
-         good.watermark_count < rows->watermark_count &&
-         rows->watermarks[good.watermark_count].before_row <= good.row_count;
-         good.watermark_count++) {
-        op->watermark_ms =
-            ori_max(op->watermark_ms, rows->watermarks[good.watermark_count].time_ms);
+    chunk taken = *rows;
+    for (size_t i = 0; i < rows->watermark_count; i++) {
+        op->watermark_ms = ori_max(op->watermark_ms, rows->watermarks[i].time_ms);
     }
     if (op->follows_clock) {
-        good.watermark_count = 0;
+        taken.watermark_count = 0;
     }
-    if (good.row_count > 0) {
-        op->rows += (int64_t)good.row_count;
-        op->next_sequence = ori_add_wrapping(good.sequences[good.row_count - 1], 1);
+    if (rows->row_count > 0) {
+        op->rows += (int64_t)rows->row_count;
+        op->next_sequence = ori_add_wrapping(rows->sequences[rows->row_count - 1], 1);
     }
-    ORI_TRY(flush_and_finish(op, run_strategy(op, &good), err));
-    return checked;
+    op->times = times_of(op, rows);
+    return flush_and_finish(op, run_strategy(op, &taken), err);
 }
 
-oriel_status ori_operator_advance_clock(window_operator *op, int64_t now_ms, oriel_error *err)
+oriel_status ori_operator_advance_clock(window_operator *op, int64_t now_ms, int64_t cause,
+                                        oriel_error *err)
 {
     ORI_TRY(ori_operator_finish(op, op->error.status, err));
     op->clock_ms = ori_max(op->clock_ms, now_ms);
     int64_t passed = op->clock_ms - ((op->def.flags & ORIEL_MANUAL_CLOCK) == 0);
     oriel_status status = ORIEL_OK;
     if (op->follows_clock) {
-        oriel_watermark mark = {.time_ms = passed,
-                                .sequence = ori_add_wrapping(op->next_sequence, -1)};
+        oriel_watermark mark = {.time_ms = passed, .sequence = cause};
         status = run_strategy(op, &(chunk){.watermarks = &mark, .watermark_count = 1});
     } else if (op->strategy->run_clock != NULL) {
-        status = op->strategy->run_clock(op, passed);
+        status = op->strategy->run_clock(op, passed, cause);
     }
     return flush_and_finish(op, status, err);
+}
+
+oriel_status ori_operator_flush(window_operator *op, oriel_error *err)
+{
+    for (size_t i = 0; i < op->output_count; i++) {
+        ORI_TRY(ori_output_flush(&op->outputs[i], err));
+    }
+    return ORIEL_OK;
+}
+
+const result_rank *ori_operator_ranks(const window_operator *op, size_t index)
+{
+    return op->outputs[index].ranks;
+}
+
+const result_place *ori_operator_culprit(const window_operator *op)
+{
+    return op->has_culprit ? &op->culprit : NULL;
+}
+
+const definition *ori_operator_definition(const window_operator *op)
+{
+    return &op->def;
 }
 
 schema ori_operator_results(const window_operator *op)

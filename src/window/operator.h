@@ -9,18 +9,43 @@
 
 typedef struct window_operator window_operator;
 
-oriel_status ori_operator_new(const oriel_spec *spec, const operator_sink *sink,
+/* One of `count` ranges of key groups, which differ in size by at most one. */
+typedef struct group_share {
+    uint32_t index;
+    uint32_t count;
+} group_share;
+
+static inline uint32_t ori_share_start(group_share share, uint32_t group_count)
+{
+    return (share.index * group_count + share.count - 1) / share.count;
+}
+
+/* Owns a share of the spec's key groups. The share's index is the thread that contexts show. */
+oriel_status ori_operator_new(const oriel_spec *spec, group_share share, const operator_sink *sink,
                               window_operator **out, oriel_error *err);
 void ori_operator_free(window_operator *op);
 
-/* Refuses the row that a push would refuse, and gives the number of rows before it. */
-oriel_status ori_operator_check_rows(window_operator *op, const chunk *rows, size_t *good_rows,
-                                     oriel_error *err);
-
-/* The chunk has sequence numbers. */
+/* The chunk has sequence numbers, and its rows have passed ori_check_rows. */
 oriel_status ori_operator_push(window_operator *op, const chunk *rows, oriel_error *err);
-oriel_status ori_operator_advance_clock(window_operator *op, int64_t now_ms, oriel_error *err);
+oriel_status ori_operator_advance_clock(window_operator *op, int64_t now_ms, int64_t cause,
+                                        oriel_error *err);
 
+/* For a sink in mid-write: writes the rows that the other outputs have collected. */
+oriel_status ori_operator_flush(window_operator *op, oriel_error *err);
+
+/* For a sink in mid-write that needs ranks: those of the rows of the output with this index. */
+const result_rank *ori_operator_ranks(const window_operator *op, size_t index);
+
+/* A place in the order of results. */
+typedef struct result_place {
+    int64_t cause;
+    result_rank rank;
+} result_place;
+
+/* After a failure: where it came, or NULL if it belongs to no one row or timer. */
+const result_place *ori_operator_culprit(const window_operator *op);
+
+const definition *ori_operator_definition(const window_operator *op);
 schema ori_operator_results(const window_operator *op);
 oriel_window_stats ori_operator_stats(const window_operator *op);
 

@@ -9,7 +9,9 @@ bool ori_output_init(output *out, size_t index, schema columns, const operator_s
     out->mem = mem;
     out->views = ori_alloc(mem, columns.count * sizeof *out->views);
     out->buffers = ori_alloc_zeroed(mem, columns.count * sizeof *out->buffers);
-    bool made = out->views != NULL && out->buffers != NULL;
+    out->ranks = sink->needs_ranks ? ori_alloc(mem, CHUNK_ROWS * sizeof *out->ranks) : NULL;
+    bool made =
+        out->views != NULL && out->buffers != NULL && (out->ranks != NULL || !sink->needs_ranks);
     for (size_t i = 0; made && i < columns.count; i++) {
         made = ori_vector_buffer_init(&out->buffers[i], mem, columns.fields[i].type);
     }
@@ -23,12 +25,20 @@ void ori_output_free(output *out)
     }
     ori_free(out->mem, out->buffers, out->columns.count * sizeof *out->buffers);
     ori_free(out->mem, out->views, out->columns.count * sizeof *out->views);
+    ori_free(out->mem, out->ranks, CHUNK_ROWS * sizeof *out->ranks);
     ori_arena_free(&out->text, out->mem);
 }
 
 oriel_status ori_output_add(output *out, const oriel_value *row, const firing *how,
-                            oriel_error *err)
+                            int64_t timer_ms, const key *k, oriel_error *err)
 {
+    if (out->ranks != NULL) {
+        result_rank *rank = &out->ranks[out->row_count];
+        rank->timer_ms = timer_ms;
+        if (!ori_key_keep(k, &out->text, out->mem, &rank->key)) {
+            return ORIEL_ERR_NOMEM;
+        }
+    }
     size_t at = out->row_count++;
     for (size_t i = 0; i < out->columns.count; i++) {
         ori_vector_buffer_set(&out->buffers[i], at, row[i]);
@@ -56,9 +66,9 @@ oriel_status ori_output_flush(output *out, oriel_error *err)
         .timestamps_ms = out->timestamps_ms,
         .firings = out->firings,
     };
+    out->row_count = 0;
     oriel_status status = out->sink->write(out->sink->self, out->index, &rows, err);
     out->sink_failed = status != ORIEL_OK;
-    out->row_count = 0;
     ori_arena_reset(&out->text, out->mem);
     return status;
 }

@@ -13,7 +13,14 @@ typedef struct operator_sink {
     oriel_status (*write)(void *self, size_t output, const chunk *rows, oriel_error *err);
     /* Optional. `row` is an index into the chunk that is being pushed. */
     oriel_status (*late)(void *self, const chunk *input, size_t row, oriel_error *err);
+    bool needs_ranks; /* to merge the outputs of operators that share the key groups */
 } operator_sink;
+
+/* Orders the results that one watermark or clock reading causes in different key groups. */
+typedef struct result_rank {
+    int64_t timer_ms;
+    key key;
+} result_rank;
 
 /* One firing of a window. */
 typedef struct firing {
@@ -35,6 +42,7 @@ typedef struct output {
     int64_t sequences[CHUNK_ROWS];
     int64_t timestamps_ms[CHUNK_ROWS];
     uint8_t firings[CHUNK_ROWS];
+    result_rank *ranks; /* only if the sink needs them */
     bool sink_failed;
 } output;
 
@@ -45,7 +53,7 @@ void ori_output_free(output *out);
 
 /* The row's text is in `out->text`. */
 oriel_status ori_output_add(output *out, const oriel_value *row, const firing *how,
-                            oriel_error *err);
+                            int64_t timer_ms, const key *k, oriel_error *err);
 oriel_status ori_output_flush(output *out, oriel_error *err);
 
 #endif

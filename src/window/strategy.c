@@ -58,6 +58,15 @@ oriel_status ori_skip_row(window_operator *op, size_t row)
                                  : op->sink.late(op->sink.self, op->input, row, &op->error);
 }
 
+oriel_status ori_blame(window_operator *op, oriel_status status, int64_t cause, const key *k)
+{
+    if (!op->has_culprit) {
+        op->culprit = (result_place){cause, {.timer_ms = op->timer_ms}};
+        op->has_culprit = ori_key_keep(k, &op->culprit_key, &op->mem, &op->culprit.rank.key);
+    }
+    return status;
+}
+
 static bool start_result(window_operator *op, const key *k, const firing *how)
 {
     oriel_value *row = op->result_row;
@@ -108,10 +117,10 @@ oriel_status ori_emit_accumulator(window_operator *op, const key *k, const firin
         if (status != ORIEL_ERR_NOMEM) {
             say_where(op, how);
         }
-        return status;
+        return ori_blame(op, status, how->cause, k);
     }
     op->results++;
-    return ori_output_add(out, op->result_row, how, &op->error);
+    return ori_output_add(out, op->result_row, how, op->timer_ms, k, &op->error);
 }
 
 oriel_status ori_emit_row(window_operator *op, const key *k, const firing *how,
@@ -128,5 +137,5 @@ oriel_status ori_emit_row(window_operator *op, const key *k, const firing *how,
         }
     }
     op->results++;
-    return ori_output_add(out, op->result_row, how, &op->error);
+    return ori_output_add(out, op->result_row, how, op->timer_ms, k, &op->error);
 }

@@ -33,7 +33,7 @@ typedef struct strategy {
     /* Takes the rows and watermarks of `op->input`, and leaves no row waiting. */
     oriel_status (*push)(window_operator *op);
     /* Optional: runs the processing timers at or before `time_ms`. */
-    oriel_status (*run_clock)(window_operator *op, int64_t time_ms);
+    oriel_status (*run_clock)(window_operator *op, int64_t time_ms, int64_t cause);
     /* Optional: the first processing timer, or ORIEL_TIME_MAX. */
     int64_t (*next_clock_timer)(const window_operator *op);
 
@@ -55,6 +55,7 @@ struct window_operator {
     oriel_error error;
     const strategy *strategy;
     void *state;
+    size_t thread;
 
     int64_t watermark_ms;
     int64_t clock_ms;
@@ -68,6 +69,13 @@ struct window_operator {
      * until the operator has passed `highest_floor_ms`. Otherwise NULL. */
     int64_t *floors;
     int64_t highest_floor_ms;
+
+    /* Of the timer that is running, for the ranks of its results. A timer that it sets for an
+     * earlier time runs next, and so ranks with it. */
+    int64_t timer_ms;
+    bool has_culprit;
+    result_place culprit;
+    arena culprit_key;
 
     const chunk *input;
     const int64_t *times; /* that place the rows of `input` in windows */
@@ -92,6 +100,9 @@ struct window_operator {
 
 /* Records a failure as the operator's own, and copies it to `err`. Passes ORIEL_OK through. */
 oriel_status ori_operator_finish(window_operator *op, oriel_status status, oriel_error *err);
+
+/* Notes where among the results a failure comes, and passes it on. The first note stands. */
+oriel_status ori_blame(window_operator *op, oriel_status status, int64_t cause, const key *k);
 
 uint32_t ori_key_group(const window_operator *op, const key *k);
 
@@ -159,7 +170,10 @@ ori_drive(window_operator *op, take_row_fn take_row, advance_fn advance)
         bool is_end = next == input->watermark_count;
         size_t stop = is_end ? input->row_count : input->watermarks[next].before_row;
         for (; row < stop; row++) {
-            ORI_TRY(take_row(op, row));
+            oriel_status status = take_row(op, row);
+            if (ORI_UNLIKELY(status != ORIEL_OK)) {
+                return ori_blame(op, status, input->sequences[row], &op->keys.keys[row]);
+            }
         }
         if (is_end) {
             return ori_accumulators_settle(&op->accumulators);

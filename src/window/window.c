@@ -63,7 +63,8 @@ oriel_status oriel_window_new(const oriel_spec *spec, const oriel_sink *sink, or
     oriel_sink known;
     ORI_TRY(ori_copy_sized(&known, sizeof known, sink, "oriel_sink", err));
     window_operator *op;
-    ORI_TRY(ori_operator_new(spec, &(operator_sink){.write = write_output}, &op, err));
+    ORI_TRY(ori_operator_new(spec, (group_share){0, 1}, &(operator_sink){.write = write_output},
+                             &op, err));
 
     oriel_window *window = ori_alloc_zeroed(&op->mem, sizeof *window);
     if (window == NULL) {
@@ -127,6 +128,16 @@ static oriel_status leave(oriel_window *window, oriel_status status)
     return status;
 }
 
+/* Pushes the rows before the first bad one. */
+static oriel_status push_chunk(window_operator *op, const chunk *rows, oriel_error *err)
+{
+    size_t good_rows;
+    oriel_status checked = ori_check_rows(&op->def, rows, op->clock_ms, &good_rows, err);
+    chunk good = checked == ORIEL_OK ? *rows : ori_chunk_head(rows, good_rows);
+    ORI_TRY(ori_operator_push(op, &good, err));
+    return checked;
+}
+
 static oriel_status push_batch(oriel_window *window, const oriel_batch *batch, oriel_error *err)
 {
     window_operator *op = window->op;
@@ -140,7 +151,7 @@ static oriel_status push_batch(oriel_window *window, const oriel_batch *batch, o
         if (imported == ORIEL_ERR_NOMEM) {
             return ori_operator_finish(op, imported, err);
         }
-        oriel_status pushed = ori_operator_push(op, &rows, err);
+        oriel_status pushed = push_chunk(op, &rows, err);
         oriel_status status = pushed != ORIEL_OK ? pushed : imported;
         if (status == ORIEL_ERR_BAD_ROW && err != NULL) {
             err->row = pushed != ORIEL_OK ? first_row + err->row : cursor.row;
@@ -176,7 +187,7 @@ oriel_status oriel_window_push_row(oriel_window *window, const oriel_value *row,
     ORI_TRY(enter(window, err));
     chunk one;
     oriel_status status = import_row(window, row, &one, err);
-    return leave(window, status != ORIEL_OK ? status : ori_operator_push(window->op, &one, err));
+    return leave(window, status != ORIEL_OK ? status : push_chunk(window->op, &one, err));
 }
 
 oriel_status oriel_window_advance_watermark(oriel_window *window, int64_t time_ms, oriel_error *err)
@@ -191,7 +202,8 @@ oriel_status oriel_window_advance_watermark(oriel_window *window, int64_t time_m
 oriel_status oriel_window_advance_clock(oriel_window *window, int64_t now_ms, oriel_error *err)
 {
     ORI_TRY(enter(window, err));
-    return leave(window, ori_operator_advance_clock(window->op, now_ms, err));
+    int64_t cause = ori_add_wrapping(window->op->next_sequence, -1);
+    return leave(window, ori_operator_advance_clock(window->op, now_ms, cause, err));
 }
 
 oriel_status oriel_window_snapshot(oriel_window *window, oriel_section_fn write, void *user,

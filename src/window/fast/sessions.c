@@ -61,6 +61,7 @@ static oriel_status finish_closings(window_operator *op, oriel_status status)
         session *one = note->session;
         if (note->emit && status == ORIEL_OK) {
             firing how = {one->node.span, one->node.span.end_ms - 1, note->cause, ORIEL_ON_TIME};
+            op->timer_ms = how.last_ms;
             status = ori_emit_accumulator(op, &one->key, &how, one->accumulator);
         }
         if (note->free) {

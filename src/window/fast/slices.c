@@ -263,6 +263,7 @@ static oriel_status advance(window_operator *op, int64_t cause)
             break;
         }
         oriel_span window = ori_grid_window_ending(&op->def.windows.grid, last);
+        op->timer_ms = last;
         ORI_TRY(fire(op, &(firing){window, last, cause, ORIEL_ON_TIME}));
     }
     ori_history_expire(&s->history);

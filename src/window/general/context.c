@@ -108,7 +108,7 @@ static oriel_status emit_aside(const context *ctx, const char *tag, const oriel_
             return ORIEL_ERR_NOMEM;
         }
     }
-    return ori_output_add(out, copy, ctx->how, &op->error);
+    return ori_output_add(out, copy, ctx->how, op->timer_ms, &ctx->pane->owner->key, &op->error);
 }
 
 void oriel_context_emit_to(oriel_context *view, const char *tag, const oriel_value *row)

@@ -56,10 +56,8 @@ static oriel_status find_pane(general *g, keyed *owner, oriel_span window, pane 
 static oriel_element element_of(general *g, size_t row)
 {
     const chunk *input = g->op->input;
-    size_t column = g->op->def.time_column;
     ori_row_from_chunk(input, row, g->input_row);
-    bool has_time = column != NO_COLUMN && g->input_row[column].type != ORIEL_NULL;
-    return (oriel_element){g->input_row, has_time ? g->input_row[column].integer : ORIEL_TIME_MIN,
+    return (oriel_element){g->input_row, ori_event_time(&g->op->def, input, row),
                            input->sequences[row]};
 }
 
@@ -153,9 +151,16 @@ static oriel_status run_timer(general *g, pane *p, oriel_domain domain, int64_t 
 static oriel_status run_timers(general *g, oriel_domain domain, int64_t until_ms, int64_t cause)
 {
     const timer_queue *queue = domain == ORIEL_EVENT_TIME ? &g->event_timers : &g->clock_timers;
+    window_operator *op = g->op;
+    op->timer_ms = ORIEL_TIME_MIN;
     for (timer *due; (due = ori_timer_due(queue, until_ms)) != NULL;) {
         pane *p = ORI_CONTAINER(due, pane_timer, timer)->pane;
-        ORI_TRY(run_timer(g, p, domain, ori_timer_next_time(queue), cause));
+        int64_t time_ms = ori_timer_next_time(queue);
+        op->timer_ms = ori_max(op->timer_ms, time_ms);
+        oriel_status status = run_timer(g, p, domain, time_ms, cause);
+        if (status != ORIEL_OK) {
+            return ori_blame(op, status, cause, &p->owner->key);
+        }
     }
     return ORIEL_OK;
 }
@@ -166,6 +171,7 @@ static oriel_status advance(window_operator *op, int64_t cause)
     ORI_TRY(run_timers(g, ORIEL_EVENT_TIME, op->progress_ms, cause));
     op->due_ms = ori_timer_next_time(&g->event_timers);
     bool has_ended = op->progress_ms == ORIEL_TIME_MAX;
+    op->timer_ms = op->progress_ms;
     return has_ended && op->def.last_firing_only ? ori_emit_all_held(g, cause) : ORIEL_OK;
 }
 
@@ -174,10 +180,9 @@ static oriel_status general_push(window_operator *op)
     return ori_drive(op, take_row, advance);
 }
 
-static oriel_status general_run_clock(window_operator *op, int64_t time_ms)
+static oriel_status general_run_clock(window_operator *op, int64_t time_ms, int64_t cause)
 {
-    return run_timers(op->state, ORIEL_PROCESSING_TIME, time_ms,
-                      ori_add_wrapping(op->next_sequence, -1));
+    return run_timers(op->state, ORIEL_PROCESSING_TIME, time_ms, cause);
 }
 
 static int64_t general_next_clock_timer(const window_operator *op)
