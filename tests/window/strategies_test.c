@@ -137,8 +137,7 @@ enum {
     SHARDS = 3
 };
 
-/* Gives the first half of the rows to three operators, whose watermarks lag by different amounts.
- */
+/* Gives the first half of the rows to three operators, whose watermarks or clocks are apart. */
 static void run_shards(const job *j, oriel_spec *spec, const oriel_sink *sink, oriel_text *saved)
 {
     for (uint32_t shard = 0; shard < SHARDS; shard++) {
@@ -153,8 +152,9 @@ static void run_shards(const job *j, oriel_spec *spec, const oriel_sink *sink, o
                 assert_ok(oriel_window_push_row(window, j->rows[row], &err));
             }
             if (j->watermark_after[row] != ORIEL_TIME_MIN) {
-                assert_ok(
-                    oriel_window_advance_watermark(window, j->watermark_after[row] + lead, &err));
+                int64_t time = j->watermark_after[row] + lead;
+                assert_ok(j->on_clock ? oriel_window_advance_clock(window, time, &err)
+                                      : oriel_window_advance_watermark(window, time, &err));
             }
         }
         append_snapshot(window, saved);
@@ -182,11 +182,11 @@ static record run_rescaled(const job *j, unsigned flags)
     return r;
 }
 
-static void restored_groups_keep_their_own_watermarks_in_every_strategy(void **state)
+static void compare_rescaled(bool on_clock)
 {
     for (uint64_t seed = 1; seed <= seed_count(); seed++) {
         job *j = job_new(seed + 2000000);
-        j->on_clock = false;
+        j->on_clock = on_clock && j->shape < COUNTED;
         record general = run_rescaled(j, ORIEL_GENERAL_STRATEGY);
         record fast = run_rescaled(j, 0);
         assert_same_results(j, &general, &fast, 1e-9);
@@ -194,6 +194,16 @@ static void restored_groups_keep_their_own_watermarks_in_every_strategy(void **s
         record_free(&fast);
         free(j);
     }
+}
+
+static void restored_groups_keep_their_own_watermarks_in_every_strategy(void **state)
+{
+    compare_rescaled(false);
+}
+
+static void operators_whose_clocks_differ_become_one_in_every_strategy(void **state)
+{
+    compare_rescaled(true);
 }
 
 static void holding_firings_equals_waiting_out_the_lateness(void **state)
@@ -223,6 +233,7 @@ int main(void)
         cmocka_unit_test(fast_strategies_emit_what_the_general_one_does),
         cmocka_unit_test(batch_cuts_and_restores_change_no_bit),
         cmocka_unit_test(restored_groups_keep_their_own_watermarks_in_every_strategy),
+        cmocka_unit_test(operators_whose_clocks_differ_become_one_in_every_strategy),
         cmocka_unit_test(holding_firings_equals_waiting_out_the_lateness),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
