@@ -50,11 +50,14 @@ static oriel_status replace_with(general *g, keyed *owner, oriel_span window, pa
 {
     *out = NULL;
     if (ori_window_has_expired(g, owner, window)) {
-        return g->replaced.count == 0 ? ORIEL_OK
-                                      : ori_fail(&g->op->error, ORIEL_ERR_CALLBACK,
-                                                 "the assigner merged live windows into [%" PRId64
-                                                 ", %" PRId64 "), which has expired",
-                                                 window.start_ms, window.end_ms);
+        /* A window whose cleanup time saturates has no timer, and outlives the last watermark. */
+        bool is_late =
+            g->replaced.count == 0 || ori_cleanup_time(g->op, window.end_ms - 1) == ORIEL_TIME_MAX;
+        return is_late ? ORIEL_OK
+                       : ori_fail(&g->op->error, ORIEL_ERR_CALLBACK,
+                                  "the assigner merged live windows into [%" PRId64 ", %" PRId64
+                                  "), which has expired",
+                                  window.start_ms, window.end_ms);
     }
     pane *merged = ori_pane_open(g, owner, window);
     if (merged == NULL) {
