@@ -66,6 +66,25 @@ static void a_timeout_wakes_an_event_time_window(void **state)
     rig_close(&r);
 }
 
+static void a_row_without_a_time_starts_no_event_time_interval(void **state)
+{
+    for (int is_global = 0; is_global <= 1; is_global++) {
+        oriel_spec *spec = keyed_spec();
+        if (is_global) {
+            oriel_spec_global(spec);
+        } else {
+            oriel_spec_tumbling(spec, 100, 0);
+            oriel_spec_processing_time(spec);
+        }
+        oriel_spec_trigger_every(spec, ORIEL_EVENT_TIME, 10);
+        oriel_spec_aggregate(spec, ORIEL_SUM, "value", NULL);
+        rig_open(&r, spec);
+        assert_plays(&r, "a -9223372036854775808 1; watermark 5; a 12 2; watermark 19", "");
+        assert_plays(&r, "watermark 20", is_global ? "a 3" : "a 0 100 3");
+        rig_close(&r);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -73,6 +92,7 @@ int main(void)
         cmocka_unit_test(waking_when_asked_closes_a_session_on_time),
         cmocka_unit_test(a_manual_clock_runs_the_timers_at_its_reading),
         cmocka_unit_test(a_timeout_wakes_an_event_time_window),
+        cmocka_unit_test(a_row_without_a_time_starts_no_event_time_interval),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -91,9 +91,13 @@ static oriel_action every_on_element(void *user, oriel_context *view, void *stat
     }
     number *next = state;
     int64_t time = def->domain == ORIEL_EVENT_TIME ? element->time_ms : view->clock_ms;
+    /* From "no time" Flink fires for each interval since the least time, which is without end. Only
+     * a window that starts there bounds it. Otherwise the next row with a time starts the count. */
+    bool has_origin =
+        time != ORIEL_TIME_MIN || (view->window.start_ms == ORIEL_TIME_MIN && !is_global(view));
     if (!next->is_set && def->amount == 0) {
         oriel_context_fail(view, "the trigger's interval is 0 ms, and must be positive");
-    } else if (!next->is_set) {
+    } else if (!next->is_set && has_origin) {
         schedule(def, view, next, time - time % def->amount);
     }
     return ORIEL_CONTINUE;
