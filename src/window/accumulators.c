@@ -18,6 +18,7 @@ bool ori_accumulators_init(accumulators *set, const definition *def, memory *mem
         set->result_count += one->results.count;
         set->own_memory |= one->owns_memory;
         set->grow_with_input |= one->kind->grows_with_input;
+        set->call_user |= one->ops.add != NULL || one->combine != NULL;
     }
     set->tools.row = ori_alloc(mem, def->input.count * sizeof(oriel_value));
     set->tools.total = ori_alloc(mem, set->result_count * sizeof(oriel_value));

@@ -18,6 +18,8 @@ typedef struct accumulators {
     size_t result_count;
     bool own_memory;
     bool grow_with_input;
+    /* Adding a row may fail in the user's code. Output must then not wait behind later rows. */
+    bool call_user;
     aggregate_tools tools;
     vector *element_columns;
 

@@ -53,6 +53,9 @@ oriel_status ori_skip_row(window_operator *op, size_t row)
         op->outside_rows++;
         return ORIEL_OK;
     }
+    if (op->accumulators.call_user) {
+        ORI_TRY(ori_accumulators_settle(&op->accumulators));
+    }
     op->late_rows++;
     return op->sink.late == NULL ? ORIEL_OK
                                  : op->sink.late(op->sink.self, op->input, row, &op->error);

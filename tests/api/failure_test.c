@@ -75,6 +75,68 @@ static void a_reduce_may_fail_or_give_the_wrong_type(void **state)
     }
 }
 
+static oriel_status refuse_value_13(void *user, oriel_value *total, const oriel_value *row)
+{
+    return row[VALUE].integer == 13 ? ORIEL_ERR_INVALID : ORIEL_OK;
+}
+
+static oriel_status refuse_late(void *user, const oriel_value *row)
+{
+    return ORIEL_ERR_IO;
+}
+
+/* Pushes (time, value) pairs of one key as one batch, with a watermark after the second. */
+static oriel_status push_as_batch(const int64_t (*rows)[2], size_t count)
+{
+    const char *const keys[] = {"a", "a", "a", "a", "a"};
+    const oriel_column columns[] = {
+        {.cells = keys, .layout = ORIEL_LAYOUT_C_STRING},
+        {.cells = &rows[0][0], .layout = ORIEL_LAYOUT_INT64, .stride = sizeof rows[0]},
+        {.cells = &rows[0][1], .layout = ORIEL_LAYOUT_INT64, .stride = sizeof rows[0]}};
+    const oriel_batch batch = {
+        sizeof batch, count, columns, COLUMN_COUNT, &(oriel_watermark){2, 20}, 1};
+    return oriel_window_push(r.window, &batch, &r.err);
+}
+
+static void a_batch_stops_at_the_row_whose_reduce_fails(void **state)
+{
+    const int64_t rows[][2] = {{0, 1}, {0, 2}, {30, 4}, {30, 13}, {0, 8}};
+    for (size_t s = 0; s < COUNT_OF(strategies); s++) {
+        oriel_spec *spec = spec_for_strategy(strategies[s]);
+        oriel_spec_reduce(spec, refuse_value_13, NULL, ORIEL_ANY_ORDER);
+        rig_open(&r, spec);
+        assert_fails(&r, push_as_batch(rows, COUNT_OF(rows)), ORIEL_ERR_CALLBACK, "reduce failed");
+        assert_string_equal(r.output, s < 3 ? "a 0 10 3 a 0 1" : "a 3 a 0 1");
+        check_stuck_and_close();
+    }
+}
+
+static void a_batch_stops_at_the_late_row_that_is_refused(void **state)
+{
+    const int64_t rows[][2] = {{0, 1}, {0, 2}, {0, 4}};
+    for (size_t s = 0; s < 3; s++) {
+        r.spec = spec_for_strategy(strategies[s]);
+        r.output[0] = '\0';
+        oriel_sink sink = rig_sink(&r);
+        sink.on_late = refuse_late;
+        assert_int_equal(oriel_window_new(r.spec, &sink, &r.window, NULL), ORIEL_OK);
+        assert_fails(&r, push_as_batch(rows, COUNT_OF(rows)), ORIEL_ERR_CALLBACK, "on_late failed");
+        assert_string_equal(r.output, "a 0 10 3");
+        check_stuck_and_close();
+    }
+}
+
+static void a_batch_gives_no_late_row_after_an_overflow(void **state)
+{
+    const int64_t rows[][2] = {{0, INT64_MAX}, {0, 1}, {0, 4}};
+    for (size_t s = 0; s < 3; s++) {
+        rig_open(&r, spec_for_strategy(strategies[s]));
+        assert_fails(&r, push_as_batch(rows, COUNT_OF(rows)), ORIEL_ERR_OVERFLOW, "overflows");
+        assert_string_equal(r.output, "");
+        check_stuck_and_close();
+    }
+}
+
 static void misbehave(void *user, oriel_context *context, const oriel_element *elements,
                       size_t count)
 {
@@ -151,6 +213,9 @@ int main(void)
         cmocka_unit_test(the_memory_limit_is_never_passed),
         cmocka_unit_test(a_sink_that_fails_is_not_called_again),
         cmocka_unit_test(a_reduce_may_fail_or_give_the_wrong_type),
+        cmocka_unit_test(a_batch_stops_at_the_row_whose_reduce_fails),
+        cmocka_unit_test(a_batch_stops_at_the_late_row_that_is_refused),
+        cmocka_unit_test(a_batch_gives_no_late_row_after_an_overflow),
         cmocka_unit_test(a_misused_context_fails_the_operator),
         cmocka_unit_test(a_failed_snapshot_leaves_the_operator_as_it_was),
         cmocka_unit_test(an_overflow_names_its_window_after_the_results_before_it),

@@ -162,6 +162,7 @@ static inline oriel_status take_row(window_operator *op, size_t row)
     if (end == entry->slice_end && end >= c->first_end &&
         (end - c->first_end) % c->grid.step == 0) {
         c->full[c->full_count++] = (full_window){entry, end, op->input->sequences[row]};
+        return op->accumulators.call_user ? settle(op) : ORIEL_OK;
     }
     return ORIEL_OK;
 }

@@ -188,6 +188,10 @@ static oriel_status place_row(window_operator *op, key_slot *slot, size_t row, o
         one = session_of(touched);
         ORI_TRY(widen(op, slot, one, span));
     } else if (ori_cleanup_time(op, span.end_ms - 1) <= ori_progress_of(op, k)) {
+        /* The sink of late rows or a noted result may fail, and must stop only what follows. */
+        if (op->sink.late != NULL && ((sessions *)op->state)->closing_count > 0) {
+            ORI_TRY(settle(op));
+        }
         return ori_skip_row(op, row);
     } else if ((one = add_session(op, slot, k, op->keys.hashes[row], span)) == NULL) {
         return ORIEL_ERR_NOMEM;
@@ -277,7 +281,7 @@ static oriel_status advance(window_operator *op, int64_t cause)
     s->due.count = 0;
     ori_array_trim(&op->mem, &s->due);
     op->due_ms = ori_wheel_next_time(&s->timers);
-    return ORIEL_OK;
+    return op->accumulators.call_user && s->closing_count > 0 ? settle(op) : ORIEL_OK;
 }
 
 static oriel_status sessions_push(window_operator *op)
