@@ -72,6 +72,17 @@ oriel_status ori_accumulator_merge(const accumulators *set, void *into, const vo
     return ORIEL_OK;
 }
 
+oriel_status ori_accumulator_absorb(const accumulators *set, void *into, void *from)
+{
+    for (const aggregator *one = set->all; one < set->all + set->count; one++) {
+        void *state = (char *)into + one->offset;
+        void *other = (char *)from + one->offset;
+        ORI_TRY(one->kind->absorb != NULL ? one->kind->absorb(one, state, other)
+                                          : one->kind->merge(one, state, other));
+    }
+    return ORIEL_OK;
+}
+
 oriel_status ori_accumulator_assign(const accumulators *set, void *into, const void *first,
                                     const void *second)
 {

@@ -50,6 +50,9 @@ oriel_status ori_accumulator_add_element(accumulators *set, void *accumulator,
 
 oriel_status ori_accumulator_merge(const accumulators *set, void *into, const void *from);
 
+/* Merges an accumulator that is about to be cleared or released, and is fit for nothing else. */
+oriel_status ori_accumulator_absorb(const accumulators *set, void *into, void *from);
+
 /* Makes `into` the merge of `first` and then `second`, which may be NULL. */
 oriel_status ori_accumulator_assign(const accumulators *set, void *into, const void *first,
                                     const void *second);

@@ -1,5 +1,6 @@
 /* Memory follows open windows, and work follows rows and results. Nothing here is timed. */
 #include <oriel/window.h>
+#include <stdlib.h>
 
 #include "support/test.h"
 
@@ -142,12 +143,51 @@ static void a_result_takes_a_few_merges_whatever_the_overlap(void **state)
     }
 }
 
+static void *tally_resize(void *user, void *block, size_t old_size, size_t new_size)
+{
+    *(size_t *)user += new_size;
+    if (new_size == 0) {
+        free(block);
+        return NULL;
+    }
+    return realloc(block, new_size);
+}
+
+/* Newest first, and every second row joins a new session to the one of all rows so far. */
+static size_t bytes_to_grow_a_session_backwards(int64_t rows, unsigned flags)
+{
+    size_t bytes = 0;
+    const oriel_allocator allocator = {
+        .size = sizeof allocator, .user = &bytes, .resize = tally_resize};
+    oriel_spec *spec = oriel_spec_new(fields, 2, &allocator);
+    oriel_spec_time(spec, "time");
+    oriel_spec_sessions(spec, 1);
+    oriel_spec_aggregate(spec, ORIEL_COUNT_DISTINCT, "key", NULL);
+    oriel_spec_flags(spec, flags);
+    oriel_window *window = start(spec);
+    bytes = 0;
+    for (int64_t i = 0; i < rows; i++) {
+        push(window, -(i ^ 1), i, ORIEL_TIME_MIN);
+    }
+    oriel_window_free(window);
+    return bytes;
+}
+
+static void joining_sessions_does_not_copy_the_larger_set_of_values(void **state)
+{
+    for (unsigned flags = 0; flags <= ORIEL_GENERAL_STRATEGY; flags++) {
+        assert_in_range(bytes_to_grow_a_session_backwards(2000, flags), 1,
+                        6 * bytes_to_grow_a_session_backwards(500, flags));
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(ten_times_the_keys_passing_through_take_the_same_memory),
         cmocka_unit_test(a_burst_of_keys_leaves_nothing_behind),
         cmocka_unit_test(a_result_takes_a_few_merges_whatever_the_overlap),
+        cmocka_unit_test(joining_sessions_does_not_copy_the_larger_set_of_values),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -43,6 +43,8 @@ typedef struct aggregate_kind {
 
     oriel_status (*add)(const aggregator *self, const updates *batch);
     oriel_status (*merge)(const aggregator *self, void *into, const void *from);
+    /* Optional: a cheaper merge, which may leave any state in `from`. */
+    oriel_status (*absorb)(const aggregator *self, void *into, void *from);
     /* Text is borrowed from the state. */
     oriel_status (*result)(const aggregator *self, const void *state, oriel_value *out);
     void (*release)(const aggregator *self, void *state); /* optional */

@@ -62,6 +62,19 @@ static oriel_status distinct_merge(const aggregator *self, void *into, const voi
     return ORIEL_OK;
 }
 
+/* The smaller set is the one copied, so no value is copied more than a logarithm of times. */
+static oriel_status distinct_absorb(const aggregator *self, void *into, void *from)
+{
+    value_set *set = into;
+    value_set *other = from;
+    if (set->table.count < other->table.count) {
+        value_set smaller = *set;
+        *set = *other;
+        *other = smaller;
+    }
+    return distinct_merge(self, set, other);
+}
+
 static oriel_status distinct_result(const aggregator *self, const void *state, oriel_value *out)
 {
     (void)self;
@@ -104,6 +117,7 @@ const aggregate_kind ori_count_distinct = {
     .grows_with_input = true,
     .add = distinct_add,
     .merge = distinct_merge,
+    .absorb = distinct_absorb,
     .result = distinct_result,
     .release = distinct_release,
     .save = distinct_save,

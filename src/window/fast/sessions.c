@@ -160,8 +160,8 @@ static oriel_status widen(window_operator *op, key_slot *slot, session *first, o
             break;
         }
         ORI_TRY(settle(op));
-        ORI_TRY(ori_accumulator_merge(&op->accumulators, first->accumulator,
-                                      session_of(next)->accumulator));
+        ORI_TRY(ori_accumulator_absorb(&op->accumulators, first->accumulator,
+                                       session_of(next)->accumulator));
         merged = ori_span_cover(merged, next->span);
         unlink_session(op, session_of(next));
         free_session(op, session_of(next));

@@ -56,8 +56,8 @@ oriel_status ori_contents_join(general *g, pane *into, pane *from)
         return ORIEL_OK;
     }
     if (from->has_accumulated) {
-        ORI_TRY(ori_accumulator_merge(&g->op->accumulators, into->state + g->accumulator_at,
-                                      from->state + g->accumulator_at));
+        ORI_TRY(ori_accumulator_absorb(&g->op->accumulators, into->state + g->accumulator_at,
+                                       from->state + g->accumulator_at));
     }
     if (!ori_array_reserve(&g->op->mem, &into->elements,
                            into->elements.count + from->elements.count)) {
