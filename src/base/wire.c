@@ -85,6 +85,12 @@ uint64_t ori_wire_count(wire_reader *in)
     return 0;
 }
 
+uint64_t ori_wire_tally(wire_reader *in)
+{
+    uint64_t count = ori_wire_count(in);
+    return ori_wire_expect(in, count <= INT64_MAX) ? count : 0;
+}
+
 size_t ori_wire_length(wire_reader *in)
 {
     uint64_t length = ori_wire_count(in);

@@ -51,6 +51,9 @@ static inline bool ori_wire_expect(wire_reader *in, bool condition)
 
 uint64_t ori_wire_count(wire_reader *in);
 
+/* A count of rows so far, which fits a signed integer. */
+uint64_t ori_wire_tally(wire_reader *in);
+
 /* A count of things that follow, and that take at least a byte each. */
 size_t ori_wire_length(wire_reader *in);
 

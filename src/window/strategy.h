@@ -117,6 +117,13 @@ static inline oriel_span ori_session_of_row(const window_operator *op, size_t ro
     return (oriel_span){op->times[row], op->times[row] + gap};
 }
 
+/* Whether the span is at least as long as the session of one row. */
+static inline bool ori_can_be_session(const window_operator *op, oriel_span span)
+{
+    return span.start_ms < span.end_ms &&
+           ori_subtract_saturating(span.end_ms, span.start_ms) >= op->def.windows.gap_ms;
+}
+
 /* The kind of a firing that a row causes. */
 static inline uint8_t ori_kind_of_row_firing(const window_operator *op, int64_t last_ms,
                                              int64_t progress_ms)

@@ -80,7 +80,7 @@ static oriel_status spread_load(const aggregator *self, void *state, wire_reader
 {
     (void)self;
     spread *s = state;
-    s->count = ori_wire_count(in);
+    s->count = ori_wire_tally(in);
     s->origin = ori_wire_real(in);
     s->mean = ori_wire_real(in);
     s->squares = ori_wire_real(in);

@@ -36,7 +36,7 @@ static void count_save(const aggregator *self, const void *state, wire_writer *o
 static oriel_status count_load(const aggregator *self, void *state, wire_reader *in)
 {
     (void)self;
-    *(uint64_t *)state = ori_wire_count(in);
+    *(uint64_t *)state = ori_wire_tally(in);
     return ORIEL_OK;
 }
 
@@ -166,7 +166,9 @@ static oriel_status sum_load(const aggregator *self, void *state, wire_reader *i
                             (type != ORIEL_DOUBLE || !sum->has_integers));
     if (sum->has_integers) {
         sum->low = ori_wire_integer(in);
-        sum->wraps = (int32_t)ori_wire_integer(in);
+        int64_t wraps = ori_wire_integer(in);
+        sum->wraps =
+            ori_wire_expect(in, wraps >= INT32_MIN && wraps <= INT32_MAX) ? (int32_t)wraps : 0;
     }
     if (sum->has_reals) {
         sum->reals = ori_wire_real(in);
@@ -228,7 +230,7 @@ static void average_save(const aggregator *self, const void *state, wire_writer 
 static oriel_status average_load(const aggregator *self, void *state, wire_reader *in)
 {
     mean *average = state;
-    average->count = ori_wire_count(in);
+    average->count = ori_wire_tally(in);
     return sum_load(self, &average->sum, in);
 }
 

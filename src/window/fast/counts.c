@@ -191,6 +191,14 @@ static void counts_save(window_operator *op, const state_item *item, wire_writer
     ori_series_save(&entry->cells, &((counts *)op->state)->tools, out);
 }
 
+/* Whether a slice starts here that is in a window, and that one of a key's `rows` can be in. */
+static bool is_used_slice(const counts *c, int64_t start, int64_t rows)
+{
+    oriel_span window;
+    return start >= 0 && start < rows && ori_grid_slice(&c->grid, start).start_ms == start &&
+           ori_grid_latest(&c->grid, start, &window);
+}
+
 static oriel_status counts_load(window_operator *op, const key *k, uint64_t hash, wire_reader *in)
 {
     counts *c = op->state;
@@ -207,7 +215,7 @@ static oriel_status counts_load(window_operator *op, const key *k, uint64_t hash
     int64_t previous = INT64_MIN;
     for (size_t left = ori_wire_length(in); left > 0; left--) {
         int64_t start = ori_wire_integer(in);
-        if (!ori_wire_expect(in, start > previous && start < entry->rows)) {
+        if (!ori_wire_expect(in, start > previous && is_used_slice(c, start, entry->rows))) {
             break;
         }
         previous = start;

@@ -108,6 +108,12 @@ void *ori_history_open(history *h, const key *k, uint64_t hash, int64_t slice_st
     return is_placed ? accumulator : NULL;
 }
 
+bool ori_history_ends_before(const history *h, const key *k, uint64_t hash, int64_t slice_start)
+{
+    const key_history *entry = ori_key_table_find(&h->keys, k, hash);
+    return entry == NULL || entry->cells.newest_start < slice_start;
+}
+
 void ori_history_expect(const history *h, uint64_t far_hash, uint64_t near_hash, uint64_t next_hash)
 {
     ori_key_table_prefetch(&h->keys, far_hash, near_hash, sizeof(key_history));

@@ -35,6 +35,9 @@ void ori_history_free(history *h);
 void *ori_history_open(history *h, const key *k, uint64_t hash, int64_t slice_start,
                        const oriel_span *next);
 
+/* Whether all of the key's cells, if it has any, start before this. */
+bool ori_history_ends_before(const history *h, const key *k, uint64_t hash, int64_t slice_start);
+
 /* Starts to fetch what opening a new slice will touch, for three keys ever closer to their turn. */
 void ori_history_expect(const history *h, uint64_t far_hash, uint64_t near_hash,
                         uint64_t next_hash);

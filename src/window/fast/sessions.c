@@ -324,9 +324,9 @@ static oriel_status sessions_load(window_operator *op, const key *k, uint64_t ha
     span.end_ms = ori_wire_integer(in);
     /* A key's sessions come in order, so the root is the one before this. */
     key_slot *slot = ori_key_table_slot(&((sessions *)op->state)->keys, k, hash);
-    if (!ori_wire_expect(
-            in, span.start_ms < span.end_ms &&
-                    (slot == NULL || ((session *)slot->entry)->node.span.end_ms < span.start_ms))) {
+    bool follows = slot == NULL || ((session *)slot->entry)->node.span.end_ms < span.start_ms;
+    if (!ori_wire_expect(in, follows && ori_can_be_session(op, span) &&
+                                 ori_cleanup_time(op, span.end_ms - 1) > ori_progress_of(op, k))) {
         return ORIEL_OK;
     }
     session *one = add_session(op, slot, k, hash, span);

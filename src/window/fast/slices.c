@@ -313,35 +313,49 @@ static void slices_save(window_operator *op, const state_item *item, wire_writer
     ori_accumulator_save(&op->accumulators, item->state, out);
 }
 
-static oriel_status load_cell(window_operator *op, const key *k, uint64_t hash, wire_reader *in)
+/* Whether a slice starts here that rows can be in, and that has a window still live for the key. */
+static bool is_live_slice(const window_operator *op, const key *k, int64_t start)
+{
+    const grid *g = &op->def.windows.grid;
+    /* The least time is in a slice, though no row can have it. */
+    int64_t time = ori_max(start, g->lowest);
+    oriel_span latest;
+    return time <= g->highest && ori_grid_slice(g, time).start_ms == start &&
+           ori_grid_latest(g, time, &latest) &&
+           ori_cleanup_time(op, latest.end_ms - 1) > ori_progress_of(op, k);
+}
+
+/* Returns NULL without memory, and if the key has the slice already, which fails the reader. */
+static void *add_loaded_cell(window_operator *op, const key *k, uint64_t hash, int64_t start,
+                             wire_reader *in)
 {
     const slices *s = op->state;
     const grid *g = &op->def.windows.grid;
-    int64_t start = ori_wire_integer(in);
     oriel_span first = {0};
-    bool is_valid = start >= g->lowest - 1 && start <= g->highest &&
-                    ori_grid_slice(g, start).start_ms == start &&
-                    ori_grid_first_open(g, ori_max(start, g->lowest), ORIEL_TIME_MIN, &first);
-    bool is_open = is_valid && first.end_ms - 1 > ori_progress_of(op, k);
-    if (!ori_wire_expect(in, is_open || (is_valid && !s->fires_directly))) {
+    ori_grid_first_open(g, ori_max(start, g->lowest), ORIEL_TIME_MIN, &first);
+    if (first.end_ms - 1 <= ori_progress_of(op, k)) {
+        return ori_wire_expect(in, ori_history_ends_before(&s->history, k, hash, start))
+                   ? open_in_history(op, k, hash, start)
+                   : NULL;
+    }
+    slice *one = open_slice(op, ori_grid_slice(g, start), first);
+    if (one == NULL || !ori_wire_expect(in, ori_key_table_slot(&one->entries, k, hash) == NULL)) {
+        return NULL;
+    }
+    slice_entry *entry = add_entry(op, one, k, hash);
+    return entry == NULL ? NULL : entry->accumulator;
+}
+
+static oriel_status load_cell(window_operator *op, const key *k, uint64_t hash, wire_reader *in)
+{
+    int64_t start = ori_wire_integer(in);
+    if (!ori_wire_expect(in, is_live_slice(op, k, start))) {
         return ORIEL_OK;
     }
-    void *accumulator = NULL;
-    if (is_open) {
-        slice *one = open_slice(op, ori_grid_slice(g, start), first);
-        if (one != NULL &&
-            !ori_wire_expect(in, ori_key_table_slot(&one->entries, k, hash) == NULL)) {
-            return ORIEL_OK;
-        }
-        slice_entry *entry = one == NULL ? NULL : add_entry(op, one, k, hash);
-        accumulator = entry == NULL ? NULL : entry->accumulator;
-    } else {
-        accumulator = open_in_history(op, k, hash, start);
-    }
+    void *accumulator = add_loaded_cell(op, k, hash, start, in);
     if (accumulator == NULL) {
-        return ORIEL_ERR_NOMEM;
+        return in->failed ? ORIEL_OK : ORIEL_ERR_NOMEM;
     }
-    ori_accumulator_clear(&op->accumulators, accumulator);
     return ori_accumulator_load(&op->accumulators, accumulator, in);
 }
 

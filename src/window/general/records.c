@@ -98,6 +98,46 @@ static void save_pane(general *g, pane *p, wire_writer *out)
     }
 }
 
+static bool is_on_grid(const grid *lattice, oriel_span window)
+{
+    int64_t last_start = ORIEL_TIME_MAX - lattice->size;
+    return window.start_ms <= last_start && window.start_ms < window.end_ms &&
+           ori_floor_mod(window.start_ms, lattice->period) == lattice->offset &&
+           window.end_ms <= window.start_ms + lattice->size &&
+           (lattice->step == lattice->period
+                ? window.end_ms - window.start_ms == lattice->size
+                : (window.end_ms - window.start_ms) % lattice->step == 0);
+}
+
+/* Whether the assigner can give this window to the key. */
+static bool is_assignable(const general *g, const keyed *owner, oriel_span window)
+{
+    const windows_def *windows = &g->op->def.windows;
+    switch (windows->kind) {
+    case WINDOWS_GRID:
+        return is_on_grid(&windows->grid, window);
+    case WINDOWS_NUMBERED:
+        return is_on_grid(&windows->grid, window) && window.start_ms >= 0 &&
+               window.start_ms < owner->rows && window.end_ms > owner->rows;
+    case WINDOWS_SESSIONS:
+        return ori_can_be_session(g->op, window);
+    case WINDOWS_GLOBAL:
+        return ori_span_equal(window, (oriel_span){ORIEL_TIME_MIN, ORIEL_TIME_MAX});
+    default:
+        return window.start_ms < window.end_ms;
+    }
+}
+
+/* A session that outlived its cleanup time would fail a merge. A user's trigger can cause that. */
+static bool will_be_cleaned_up(general *g, pane *p)
+{
+    const definition *def = &g->op->def;
+    int64_t cleanup = ori_cleanup_time(g->op, ori_pane_last(g, p));
+    return !g->merges || def->triggers[0].kind == TRIGGER_CUSTOM || cleanup == ORIEL_TIME_MAX ||
+           (!ori_window_has_expired(g, p->owner, p->node.span) &&
+            ori_span_find(&p->timers, (oriel_span){cleanup, def->domain}) != NULL);
+}
+
 static oriel_status load_pane(general *g, keyed *owner, wire_reader *in)
 {
     window_operator *op = g->op;
@@ -106,7 +146,7 @@ static oriel_status load_pane(general *g, keyed *owner, wire_reader *in)
     bool follows = owner->panes == NULL || (op->def.windows.kind == WINDOWS_SESSIONS
                                                 ? owner->panes->span.end_ms < window.start_ms
                                                 : ori_span_less(owner->panes->span, window));
-    if (!ori_wire_expect(in, window.start_ms < window.end_ms && follows)) {
+    if (!ori_wire_expect(in, follows && is_assignable(g, owner, window))) {
         return ORIEL_OK;
     }
     pane *p = ori_pane_add(g, owner, window);
@@ -128,6 +168,7 @@ static oriel_status load_pane(general *g, keyed *owner, wire_reader *in)
             return ORIEL_ERR_NOMEM;
         }
     }
+    ori_wire_expect(in, will_be_cleaned_up(g, p));
     return ORIEL_OK;
 }
 

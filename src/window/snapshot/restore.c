@@ -23,6 +23,20 @@ static oriel_text line_around(oriel_text text, size_t at)
                         (end == NULL ? text.length : (size_t)(end - text.bytes)) - start};
 }
 
+/* Whether an operator could have written these numbers, and can count on from them. */
+static bool are_numbers_sound(const window_operator *op, const section_heading *heading)
+{
+    const int64_t counts[] = {heading->rows, heading->late_rows, heading->outside_rows,
+                              heading->results};
+    for (size_t i = 0; i < ORI_COUNT(counts); i++) {
+        if (counts[i] < 0 || counts[i] > MOST_COUNTED_ROWS) {
+            return false;
+        }
+    }
+    return op->follows_clock ? heading->progress_ms < heading->clock_ms
+                             : heading->progress_ms <= heading->watermark_ms;
+}
+
 static oriel_status check_heading(const restorer *r, const section_heading *heading)
 {
     window_operator *op = r->op;
@@ -43,6 +57,10 @@ static oriel_status check_heading(const restorer *r, const section_heading *head
         return ori_fail(&op->error, ORIEL_ERR_SNAPSHOT,
                         "it was made by the strategy %s, and the spec chooses '%s'",
                         ori_quote(heading->strategy).text, name);
+    }
+    if (!are_numbers_sound(op, heading)) {
+        return ori_fail(&op->error, ORIEL_ERR_SNAPSHOT,
+                        "the section is damaged: its heading is wrong");
     }
     return ORIEL_OK;
 }
@@ -102,10 +120,10 @@ static oriel_status combine_headings(restorer *r)
         op->highest_floor_ms = ori_max(op->highest_floor_ms, heading->progress_ms);
         op->clock_ms = ori_max(op->clock_ms, heading->clock_ms);
         op->next_sequence = ori_max(op->next_sequence, heading->next_sequence);
-        op->rows = ori_add_wrapping(op->rows, heading->rows);
-        op->late_rows = ori_add_wrapping(op->late_rows, heading->late_rows);
-        op->outside_rows = ori_add_wrapping(op->outside_rows, heading->outside_rows);
-        op->results = ori_add_wrapping(op->results, heading->results);
+        op->rows = ori_min(op->rows + heading->rows, MOST_COUNTED_ROWS);
+        op->late_rows = ori_min(op->late_rows + heading->late_rows, MOST_COUNTED_ROWS);
+        op->outside_rows = ori_min(op->outside_rows + heading->outside_rows, MOST_COUNTED_ROWS);
+        op->results = ori_min(op->results + heading->results, MOST_COUNTED_ROWS);
     }
     if (op->progress_ms == op->highest_floor_ms) {
         return ORIEL_OK;
