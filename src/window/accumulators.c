@@ -18,6 +18,7 @@ bool ori_accumulators_init(accumulators *set, const definition *def, memory *mem
         set->result_count += one->results.count;
         set->own_memory |= one->owns_memory;
         set->grow_with_input |= one->kind->grows_with_input;
+        set->call_user |= one->ops.add != NULL || one->combine != NULL;
     }
     set->tools.row = ori_alloc(mem, def->input.count * sizeof(oriel_value));
     set->tools.total = ori_alloc(mem, set->result_count * sizeof(oriel_value));
@@ -67,6 +68,17 @@ oriel_status ori_accumulator_merge(const accumulators *set, void *into, const vo
     for (const aggregator *one = set->all; one < set->all + set->count; one++) {
         ORI_TRY(
             one->kind->merge(one, (char *)into + one->offset, (const char *)from + one->offset));
+    }
+    return ORIEL_OK;
+}
+
+oriel_status ori_accumulator_absorb(const accumulators *set, void *into, void *from)
+{
+    for (const aggregator *one = set->all; one < set->all + set->count; one++) {
+        void *state = (char *)into + one->offset;
+        void *other = (char *)from + one->offset;
+        ORI_TRY(one->kind->absorb != NULL ? one->kind->absorb(one, state, other)
+                                          : one->kind->merge(one, state, other));
     }
     return ORIEL_OK;
 }

@@ -18,6 +18,8 @@ typedef struct accumulators {
     size_t result_count;
     bool own_memory;
     bool grow_with_input;
+    /* Adding a row may fail in the user's code. Output must then not wait behind later rows. */
+    bool call_user;
     aggregate_tools tools;
     vector *element_columns;
 
@@ -47,6 +49,9 @@ oriel_status ori_accumulator_add_element(accumulators *set, void *accumulator,
                                          const oriel_element *element);
 
 oriel_status ori_accumulator_merge(const accumulators *set, void *into, const void *from);
+
+/* Merges an accumulator that is about to be cleared or released, and is fit for nothing else. */
+oriel_status ori_accumulator_absorb(const accumulators *set, void *into, void *from);
 
 /* Makes `into` the merge of `first` and then `second`, which may be NULL. */
 oriel_status ori_accumulator_assign(const accumulators *set, void *into, const void *first,

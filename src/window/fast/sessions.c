@@ -161,8 +161,8 @@ static oriel_status widen(window_operator *op, key_slot *slot, session *first, o
             break;
         }
         ORI_TRY(settle(op));
-        ORI_TRY(ori_accumulator_merge(&op->accumulators, first->accumulator,
-                                      session_of(next)->accumulator));
+        ORI_TRY(ori_accumulator_absorb(&op->accumulators, first->accumulator,
+                                       session_of(next)->accumulator));
         merged = ori_span_cover(merged, next->span);
         unlink_session(op, session_of(next));
         free_session(op, session_of(next));
@@ -189,6 +189,10 @@ static oriel_status place_row(window_operator *op, key_slot *slot, size_t row, o
         one = session_of(touched);
         ORI_TRY(widen(op, slot, one, span));
     } else if (ori_cleanup_time(op, span.end_ms - 1) <= ori_progress_of(op, k)) {
+        /* The sink of late rows or a noted result may fail, and must stop only what follows. */
+        if (op->sink.late != NULL && ((sessions *)op->state)->closing_count > 0) {
+            ORI_TRY(settle(op));
+        }
         return ori_skip_row(op, row);
     } else if ((one = add_session(op, slot, k, op->keys.hashes[row], span)) == NULL) {
         return ORIEL_ERR_NOMEM;
@@ -278,7 +282,7 @@ static oriel_status advance(window_operator *op, int64_t cause)
     s->due.count = 0;
     ori_array_trim(&op->mem, &s->due);
     op->due_ms = ori_wheel_next_time(&s->timers);
-    return ORIEL_OK;
+    return op->accumulators.call_user && s->closing_count > 0 ? settle(op) : ORIEL_OK;
 }
 
 static oriel_status sessions_push(window_operator *op)
@@ -321,9 +325,9 @@ static oriel_status sessions_load(window_operator *op, const key *k, uint64_t ha
     span.end_ms = ori_wire_integer(in);
     /* A key's sessions come in order, so the root is the one before this. */
     key_slot *slot = ori_key_table_slot(&((sessions *)op->state)->keys, k, hash);
-    if (!ori_wire_expect(
-            in, span.start_ms < span.end_ms &&
-                    (slot == NULL || ((session *)slot->entry)->node.span.end_ms < span.start_ms))) {
+    bool follows = slot == NULL || ((session *)slot->entry)->node.span.end_ms < span.start_ms;
+    if (!ori_wire_expect(in, follows && ori_can_be_session(op, span) &&
+                                 ori_cleanup_time(op, span.end_ms - 1) > ori_progress_of(op, k))) {
         return ORIEL_OK;
     }
     session *one = add_session(op, slot, k, hash, span);
