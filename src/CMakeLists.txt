@@ -36,6 +36,7 @@ add_library(oriel_objects OBJECT
     window/aggregates/picks.c
     window/aggregates/spread.c
     window/aggregates/sums.c
+    window/context.c
     window/definition.c
     window/description.c
     window/fast/counts.c
@@ -62,6 +63,7 @@ add_library(oriel_objects OBJECT
     window/spec/builder.c
     window/spec/functions.c
     window/spec/policies.c
+    window/spec/process_function.c
     window/spec/windows.c
     window/strategy.c
     window/user_state.c

@@ -78,6 +78,15 @@ typedef struct oriel_window_stats {
     int64_t watermark_ms;
     int64_t wake_at_ms;  /* no clock reading before this one runs a timer; or ORIEL_TIME_MAX */
     size_t memory_bytes; /* all that the operator holds */
+    /*
+     * The pairs of a key and a window that hold state, fired or not, until they are cleaned up.
+     * Where windows share state, what is shared counts once: "slices" counts a key for each slice
+     * that no window has fired over, and once for all its older slices; "counts" counts each slice
+     * of a key's rows. So tumbling windows with no lateness count exactly. Operators that share the
+     * key groups add up to what one would have. It is 0 for a job's process function, and for
+     * windows that wait for the watermark once that is ORIEL_TIME_MAX.
+     */
+    int64_t open_windows;
 } oriel_window_stats;
 
 /* Fills as much of `stats` as its `size` has room for. It works after a failure too. */

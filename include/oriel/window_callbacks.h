@@ -37,14 +37,15 @@ typedef struct oriel_state_ops {
 /* ---- The context: the key and window that a callback runs for ---- */
 
 /*
- * Only oriel makes one. If a call on it fails, the operator fails once the callback returns, so
- * the callback need not check.
+ * Only oriel makes one. If a call on it fails, or is not for this kind of callback, the operator or
+ * job fails once the callback returns, so the callback need not check.
  */
 typedef struct oriel_context {
     oriel_span window;
     int64_t last_ms; /* end_ms - 1, or ORIEL_TIME_MAX for the global window */
     int64_t watermark_ms;
     int64_t clock_ms;
+    size_t thread; /* which of a job's threads runs the callback, from 0; outside jobs, 0 */
 } oriel_context;
 
 /* The key's values, valid until the callback returns; NULL on failure. */
@@ -53,19 +54,21 @@ ORIEL_API const oriel_value *oriel_context_key(oriel_context *context);
 /* Fails the operator with ORIEL_ERR_CALLBACK and a copy of this message. */
 ORIEL_API void oriel_context_fail(oriel_context *context, const char *message);
 
-/* For triggers. A window's timers form a set: setting one twice gives one timer. */
+/* For triggers, whose timers are a window's, and for a job's process functions, whose timers are a
+ * key's. They form a set: setting one twice gives one timer. */
 ORIEL_API void oriel_context_set_timer(oriel_context *context, oriel_domain domain,
                                        int64_t time_ms);
 ORIEL_API void oriel_context_delete_timer(oriel_context *context, oriel_domain domain,
                                           int64_t time_ms);
 
-/* For process functions. Emits a copy of `row` as a result, or to the side output `tag`. */
+/* For process functions of every kind. Emits a copy of `row` as a result, which a flat map can do
+ * too, or to the side output `tag`. */
 ORIEL_API void oriel_context_emit(oriel_context *context, const oriel_value *row);
 ORIEL_API void oriel_context_emit_to(oriel_context *context, const char *tag,
                                      const oriel_value *row);
 
 /*
- * For process functions; NULL on failure. Key state lives until it is zeros again. Window state
+ * For oriel_process_ops; NULL on failure. Key state lives until it is zeros again. Window state
  * lives until the window is cleared, and merging windows have none: asking for it fails.
  */
 ORIEL_API void *oriel_context_key_state(oriel_context *context);

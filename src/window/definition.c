@@ -17,6 +17,19 @@ bool ori_definition_has_default_trigger(const definition *def)
            def->triggers[0].kind == TRIGGER_AT_END && def->triggers[0].domain == def->domain;
 }
 
+/* It counts as a global window that never fires, which no row can be wrong for. */
+static oriel_status complete_process_function(definition *def, oriel_error *err)
+{
+    if (def->windows.kind != WINDOWS_UNSET || def->trigger_count > 0 ||
+        def->evictor.kind != EVICTOR_NONE || def->aggregate_count > 0 ||
+        def->process.ops.process != NULL) {
+        return refuse(err, "a process function takes no windows, trigger, evictor or aggregate");
+    }
+    def->windows.kind = WINDOWS_GLOBAL;
+    def->time_column = def->time_column == NO_COLUMN ? TIMESTAMPS_COLUMN : def->time_column;
+    return ORIEL_OK;
+}
+
 static oriel_status complete_windows(definition *def, oriel_error *err)
 {
     const windows_def *windows = &def->windows;
@@ -85,7 +98,7 @@ static oriel_status complete_trigger(definition *def, oriel_error *err)
 
 static oriel_status check_function(const definition *def, oriel_error *err)
 {
-    bool has_process = def->process.ops.process != NULL;
+    bool has_process = def->process.ops.process != NULL || ori_is_function(def);
     if (def->side_output_count > 0 && !has_process) {
         return refuse(err, "only a process function can write to a side output");
     }
@@ -131,6 +144,9 @@ static void simplify_last_firing(definition *def)
 
 oriel_status ori_definition_complete(definition *def, oriel_error *err)
 {
+    if (ori_is_function(def)) {
+        ORI_TRY(complete_process_function(def, err));
+    }
     ORI_TRY(complete_windows(def, err));
     ORI_TRY(complete_trigger(def, err));
     ORI_TRY(check_function(def, err));

@@ -10,6 +10,7 @@
 #include "base/key_batch.h"
 #include "base/wire.h"
 #include "window/grid.h"
+#include "window/spec_internal.h"
 
 #define NO_COLUMN SIZE_MAX
 #define TIMESTAMPS_COLUMN (SIZE_MAX - 1) /* as the time column: the timestamps of a chunk */
@@ -120,6 +121,24 @@ typedef struct process_def {
     void *user;
 } process_def;
 
+typedef struct keyed_state_def {
+    const char *name;
+    oriel_state_kind kind;
+    schema rows;
+} keyed_state_def;
+
+/* A process function that has no windows. */
+typedef struct function_def {
+    /* By side. */
+    void (*on_row[2])(void *user, oriel_context *context, const oriel_element *element);
+    void (*on_timer)(void *user, oriel_context *context, oriel_domain domain, int64_t time_ms);
+    void *user;
+    function_inputs inputs; /* `side_column` is NO_COLUMN for one stream */
+    schema results;
+    const keyed_state_def *states;
+    size_t state_count;
+} function_def;
+
 typedef struct side_output_def {
     const char *tag;
     schema rows;
@@ -141,6 +160,7 @@ typedef struct definition {
     aggregate_def *aggregates;
     size_t aggregate_count;
     process_def process;
+    function_def function; /* zeros if there are windows */
     side_output_def *side_outputs;
     size_t side_output_count;
 
@@ -157,6 +177,11 @@ typedef struct definition {
     /* Waiting this much longer with no lateness gives the last firings, where that can be done. */
     int64_t watermark_lag_ms;
 } definition;
+
+static inline bool ori_is_function(const definition *def)
+{
+    return def->function.on_row[0] != NULL;
+}
 
 static inline bool ori_windows_merge(const windows_def *windows)
 {

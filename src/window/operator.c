@@ -23,11 +23,14 @@ static oriel_field *append_fields(oriel_field *end, schema more)
 static bool make_result_schema(window_operator *op)
 {
     const definition *def = &op->def;
-    bool has_process = def->process.ops.process != NULL;
+    bool is_function = ori_is_function(def);
+    bool has_process = is_function || def->process.ops.process != NULL;
+    schema emitted = is_function ? def->function.results : def->process.results;
+    size_t key_count = is_function ? 0 : def->key_count;
     bool has_bounds = ori_windows_are_timed(&def->windows);
-    op->function_column = def->key_count + (has_bounds ? 2 : 0);
-    op->result_field_count = op->function_column + (has_process ? def->process.results.count
-                                                                : op->accumulators.result_count);
+    op->function_column = key_count + (has_bounds ? 2 : 0);
+    op->result_field_count =
+        op->function_column + (has_process ? emitted.count : op->accumulators.result_count);
     op->result_fields = ori_alloc(&op->mem, op->result_field_count * sizeof(oriel_field));
     /* Decoding a key may write its group after it. */
     op->result_row = ori_alloc(&op->mem, (op->result_field_count + 1) * sizeof(oriel_value));
@@ -35,14 +38,14 @@ static bool make_result_schema(window_operator *op)
         return false;
     }
     oriel_field *end = op->result_fields;
-    for (size_t i = 0; i < def->key_count; i++) {
+    for (size_t i = 0; i < key_count; i++) {
         *end++ = def->input.fields[def->key_columns[i]];
     }
     if (has_bounds) {
         *end++ = (oriel_field){"window_start", ORIEL_TIMESTAMP};
         *end++ = (oriel_field){"window_end", ORIEL_TIMESTAMP};
     }
-    end = append_fields(end, def->process.results);
+    end = append_fields(end, emitted);
     for (size_t i = 0; !has_process && i < def->aggregate_count; i++) {
         end = append_fields(end, def->aggregates[i].results);
     }
@@ -62,8 +65,11 @@ static bool make_outputs(window_operator *op)
         if (!ori_output_init(&op->outputs[i], i, columns, &op->sink, &op->mem)) {
             return false;
         }
+        op->copied_row_size =
+            ori_max_size(op->copied_row_size, columns.count * sizeof(oriel_value));
     }
-    return true;
+    op->copied_row = ori_alloc(&op->mem, op->copied_row_size);
+    return op->copied_row != NULL;
 }
 
 static oriel_status set_up(window_operator *op)
@@ -72,7 +78,7 @@ static oriel_status set_up(window_operator *op)
     bool in_processing_time =
         op->def.domain == ORIEL_PROCESSING_TIME && ori_windows_are_timed(&op->def.windows);
     op->follows_clock = in_processing_time && op->strategy != &ori_general_strategy;
-    op->watermark_ms = ORIEL_TIME_MIN;
+    op->watermark_ms = op->timer_ms = ORIEL_TIME_MIN;
     op->progress_ms = op->follows_clock ? op->clock_ms - 1 : ORIEL_TIME_MIN;
     op->due_ms = ORIEL_TIME_MAX;
 
@@ -146,6 +152,7 @@ void ori_operator_free(window_operator *op)
         ori_output_free(&op->outputs[i]);
     }
     ori_free(mem, op->outputs, op->output_count * sizeof(output));
+    ori_free(mem, op->copied_row, op->copied_row_size);
     ori_free(mem, op->result_row, (op->result_field_count + 1) * sizeof(oriel_value));
     ori_free(mem, op->result_fields, op->result_field_count * sizeof(oriel_field));
     ori_accumulators_free(&op->accumulators);
@@ -240,6 +247,7 @@ oriel_status ori_operator_advance_clock(window_operator *op, int64_t now_ms, int
         status = run_strategy(op, &(chunk){.watermarks = &mark, .watermark_count = 1});
     } else if (op->strategy->run_clock != NULL) {
         status = op->strategy->run_clock(op, passed, cause);
+        op->timer_ms = ORIEL_TIME_MIN;
     }
     return flush_and_finish(op, status, err);
 }
@@ -277,6 +285,16 @@ bool ori_operator_uses_clock(const window_operator *op)
     return op->follows_clock || op->strategy->run_clock != NULL;
 }
 
+/* A window that ends with the input, or may be late for ever, fires but is never cleaned up. */
+static bool has_fired_all(const window_operator *op)
+{
+    const trigger_def *core = &op->def.triggers[0];
+    bool waits_for_watermark = ori_windows_are_timed(&op->def.windows)
+                                   ? op->def.domain == ORIEL_EVENT_TIME
+                                   : core->kind == TRIGGER_AT_END;
+    return waits_for_watermark && op->progress_ms == ORIEL_TIME_MAX;
+}
+
 oriel_window_stats ori_operator_stats(const window_operator *op)
 {
     int64_t timer = op->follows_clock                        ? op->due_ms
@@ -292,5 +310,6 @@ oriel_window_stats ori_operator_stats(const window_operator *op)
         .watermark_ms = op->watermark_ms,
         .wake_at_ms = ori_add_saturating(timer, (op->def.flags & ORIEL_MANUAL_CLOCK) == 0),
         .memory_bytes = op->mem.used,
+        .open_windows = has_fired_all(op) ? 0 : op->open_windows,
     };
 }

@@ -2,6 +2,7 @@
 #ifndef ORIEL_WINDOW_SPEC_INTERNAL_H
 #define ORIEL_WINDOW_SPEC_INTERNAL_H
 
+#include <oriel/stream_callbacks.h>
 #include <oriel/window.h>
 
 /*
@@ -10,5 +11,22 @@
  * the fast strategies serve.
  */
 void ori_spec_last_firing_only(oriel_spec *spec, bool keep_firing_kinds);
+
+/* Takes event times from the timestamps of chunks, unless oriel_spec_time follows. */
+void ori_spec_use_timestamps(oriel_spec *spec);
+
+/* Where the rows of two connected streams lie in one input. */
+typedef struct function_inputs {
+    size_t side_column;      /* of integers: 0 for the first stream, 1 for the second */
+    size_t first_columns[2]; /* of each stream's own row */
+} function_inputs;
+
+/*
+ * Makes the operator a process function, with no windows. Its results are exactly `ops->fields`,
+ * and its rows' times are their timestamps unless a column is named. `inputs` is NULL for one
+ * stream.
+ */
+void ori_spec_function(oriel_spec *spec, const oriel_function_ops *ops, void *user,
+                       const function_inputs *inputs);
 
 #endif

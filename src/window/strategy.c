@@ -142,3 +142,30 @@ oriel_status ori_emit_row(window_operator *op, const key *k, const firing *how,
     op->results++;
     return ori_output_add(out, op->result_row, how, op->timer_ms, k, &op->error);
 }
+
+oriel_status ori_emit_copy(window_operator *op, output *out, const key *k, const firing *how,
+                           const oriel_value *row)
+{
+    ORI_TRY(ori_row_check(out->columns.fields, out->columns.count, row, ORIEL_ERR_CALLBACK,
+                          &op->error));
+    for (size_t i = 0; i < out->columns.count; i++) {
+        op->copied_row[i] = row[i];
+        if (!ori_value_keep(&op->copied_row[i], &out->text, &op->mem)) {
+            return ORIEL_ERR_NOMEM;
+        }
+    }
+    op->results += out->index == MAIN_OUTPUT;
+    return ori_output_add(out, op->copied_row, how, op->timer_ms, k, &op->error);
+}
+
+oriel_status ori_emit_aside(window_operator *op, const char *tag, const key *k, const firing *how,
+                            const oriel_value *row)
+{
+    for (size_t i = 0; i < op->def.side_output_count; i++) {
+        if (strcmp(op->def.side_outputs[i].tag, tag) == 0) {
+            return ori_emit_copy(op, &op->outputs[1 + i], k, how, row);
+        }
+    }
+    return ori_fail(&op->error, ORIEL_ERR_CALLBACK, "the side output %s is not declared",
+                    ori_quote_string(tag).text);
+}

@@ -71,7 +71,7 @@ struct window_operator {
     int64_t highest_floor_ms;
 
     /* Of the timer that is running, for the ranks of its results. A timer that it sets for an
-     * earlier time runs next, and so ranks with it. */
+     * earlier time runs next, and so ranks with it. A row's own results rank first. */
     int64_t timer_ms;
     bool has_culprit;
     result_place culprit;
@@ -89,6 +89,8 @@ struct window_operator {
     size_t result_field_count;
     size_t function_column; /* the first after the keys and the window's bounds */
     oriel_value *result_row;
+    oriel_value *copied_row; /* room for a row of any output */
+    size_t copied_row_size;
     output *outputs;
     size_t output_count;
 
@@ -96,6 +98,7 @@ struct window_operator {
     int64_t late_rows;
     int64_t outside_rows;
     int64_t results;
+    int64_t open_windows; /* kept by the strategy, as oriel_window_stats defines it */
 };
 
 /* Records a failure as the operator's own, and copies it to `err`. Passes ORIEL_OK through. */
@@ -157,6 +160,12 @@ oriel_status ori_emit_accumulator(window_operator *op, const key *k, const firin
 oriel_status ori_emit_row(window_operator *op, const key *k, const firing *how,
                           const oriel_value *row);
 
+/* These two check a callback's whole row, and emit a copy of it. */
+oriel_status ori_emit_copy(window_operator *op, output *out, const key *k, const firing *how,
+                           const oriel_value *row);
+oriel_status ori_emit_aside(window_operator *op, const char *tag, const key *k, const firing *how,
+                            const oriel_value *row);
+
 /* Whether the windows fire once, at their end, with aggregates that merge in any order. */
 bool ori_suits_fast_time_windows(const definition *def);
 bool ori_suits_fast_strategies(const definition *def);
@@ -193,6 +202,7 @@ ori_drive(window_operator *op, take_row_fn take_row, advance_fn advance)
             op->progress_ms = progress;
             if (progress >= op->due_ms) {
                 ORI_TRY(advance(op, input->watermarks[next].sequence));
+                op->timer_ms = ORIEL_TIME_MIN;
             }
         }
     }

@@ -166,7 +166,7 @@ static void misbehave(void *user, oriel_context *context, const oriel_element *e
 static void a_misused_context_fails_the_operator(void **state)
 {
     const char *const messages[] = {"100% mine",
-                                    "only a trigger can call oriel_context_set_timer",
+                                    "a window function cannot call oriel_context_set_timer",
                                     "the side output 'nowhere' is not declared",
                                     "column 'value' needs a value of type int64",
                                     "gives no size",

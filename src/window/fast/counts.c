@@ -100,7 +100,9 @@ static oriel_status emit(window_operator *op, const full_window *note)
     if (accumulator != NULL) {
         ORI_TRY(ori_emit_accumulator(op, &note->counter->key, &how, accumulator));
     }
+    uint32_t before = cells->count;
     ori_series_drop_before(cells, &c->tools, how.window.start_ms + c->grid.step);
+    op->open_windows -= before - cells->count;
     return ORIEL_OK;
 }
 
@@ -134,7 +136,9 @@ static oriel_status enter_slice(window_operator *op, counter *entry)
     if (entry->cells.count > 0 && entry->cells.count == entry->cells.capacity) {
         ORI_TRY(settle(op));
     }
+    uint32_t before = entry->cells.count;
     entry->accumulator = ori_series_open(&entry->cells, &c->tools, slice.start_ms);
+    op->open_windows += entry->cells.count - before;
     return entry->accumulator == NULL ? ORIEL_ERR_NOMEM : ORIEL_OK;
 }
 
@@ -223,6 +227,7 @@ static oriel_status counts_load(window_operator *op, const key *k, uint64_t hash
         if (accumulator == NULL) {
             return ORIEL_ERR_NOMEM;
         }
+        op->open_windows++;
         ORI_TRY(ori_accumulator_load(&op->accumulators, accumulator, in));
     }
     return ORIEL_OK;

@@ -50,6 +50,7 @@ static void forget(history *h, key_history *entry)
     ori_key_table_remove(&h->keys, &h->op->mem,
                          ori_key_table_slot(&h->keys, &entry->key, entry->hash));
     free_key(h, entry);
+    h->op->open_windows--;
 }
 
 static bool retire(history *h, key_history *entry)
@@ -92,6 +93,8 @@ void *ori_history_open(history *h, const key *k, uint64_t hash, int64_t slice_st
             return NULL;
         }
         entry->hash = hash;
+        /* Keys and not cells, because when a cell is dropped depends on the other keys. */
+        h->op->open_windows++;
     }
     if (next == NULL && entry->standing == KEY_RETIRING) {
         ori_series_drop_before(&entry->cells, &h->tools, kept_from(h, h->op->progress_ms));

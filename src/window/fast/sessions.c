@@ -123,6 +123,7 @@ static session *add_session(window_operator *op, key_slot *slot, const key *k, u
         return NULL;
     }
     op->due_ms = ori_min(op->due_ms, due_time(op, one));
+    op->open_windows++;
     if (slot == NULL) {
         return ori_key_table_add(&s->keys, &op->mem, hash, one) ? one : NULL;
     }
@@ -144,6 +145,7 @@ static void unlink_session(window_operator *op, session *one)
         slot->entry = session_of(root);
     }
     ori_wheel_remove(&s->timers, &op->mem, &one->timer);
+    op->open_windows--;
 }
 
 /* Widens `first`, the earliest session that `span` touches, over the span and all the others. */

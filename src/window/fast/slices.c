@@ -111,6 +111,7 @@ static slice_entry *add_entry(window_operator *op, slice *one, const key *k, uin
     }
     memset(entry->accumulator, 0, size);
     entry->key = ori_key_copy(k, entry->accumulator + size);
+    op->open_windows++;
     return ori_key_table_add(&one->entries, &op->mem, hash, entry) ? entry : NULL;
 }
 
@@ -240,6 +241,7 @@ static oriel_status fire(window_operator *op, const firing *how)
     slices *s = op->state;
     for (timer *due; (due = ori_timer_due(&s->by_first_window, how->last_ms)) != NULL;) {
         slice *one = ORI_CONTAINER(due, slice, timer);
+        op->open_windows -= (int64_t)one->entries.count;
         ORI_TRY(s->fires_directly ? emit_slice(op, one, how) : move_to_history(op, one, how));
         ori_timer_remove(&s->by_first_window, &op->mem, due);
         ori_key_table_remove(

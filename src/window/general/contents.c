@@ -131,8 +131,8 @@ oriel_status ori_contents_evict(general *g, pane *p, oriel_evict_when when)
     } else {
         context ctx = ori_context_for(g, p, ROLE_EVICTOR);
         (when == ORIEL_EVICT_BEFORE ? evictor->ops.before : evictor->ops.after)(
-            evictor->user, &ctx.view, elements, count, evict);
-        ORI_TRY(ctx.status);
+            evictor->user, &ctx.base.view, elements, count, evict);
+        ORI_TRY(ctx.base.status);
     }
     p->elements.count = 0;
     for (size_t i = 0; i < count; i++) {

@@ -1,147 +1,94 @@
-/* What callbacks can do through their oriel_context. */
+/* What triggers, evictors and window functions can do through their oriel_context. */
 #include "base/row.h"
 #include "window/general/general.h"
 
-static context *inside(oriel_context *view)
+static context *inside(callback_context *base)
 {
-    return ORI_CONTAINER(view, context, view);
+    return ORI_CONTAINER(base, context, base);
 }
 
-/* Whether the call may go on. */
-static bool is_allowed(context *ctx, callback_role role, const char *call)
+static const oriel_value *key_of(callback_context *base)
 {
-    if (ctx->status == ORIEL_OK && ctx->role != role) {
-        ctx->status = ori_fail(&ctx->g->op->error, ORIEL_ERR_CALLBACK, "only %s can call %s",
-                               role == ROLE_TRIGGER ? "a trigger" : "a process function", call);
-    }
-    return ctx->status == ORIEL_OK;
-}
-
-void oriel_context_fail(oriel_context *view, const char *message)
-{
-    context *ctx = inside(view);
-    if (ctx->status == ORIEL_OK) {
-        ctx->status = ori_fail(&ctx->g->op->error, ORIEL_ERR_CALLBACK, "%s",
-                               message == NULL ? "a callback failed" : message);
-    }
-}
-
-void ori_context_fail_nomem(oriel_context *view)
-{
-    context *ctx = inside(view);
-    ctx->status = ctx->status == ORIEL_OK ? ORIEL_ERR_NOMEM : ctx->status;
-}
-
-const oriel_value *oriel_context_key(oriel_context *view)
-{
-    context *ctx = inside(view);
+    context *ctx = inside(base);
     general *g = ctx->g;
-    if (!ctx->has_key &&
-        !ori_key_decode(&ctx->pane->owner->key, g->key_values, ori_encoded_key_count(&g->op->def),
-                        &g->scratch, &g->op->mem)) {
+    ctx->has_key = ctx->has_key ||
+                   ori_key_decode(&ctx->pane->owner->key, g->key_values,
+                                  ori_encoded_key_count(&g->op->def), &g->scratch, &g->op->mem);
+    return ctx->has_key ? g->key_values : NULL;
+}
+
+static oriel_status set_timer(callback_context *base, oriel_domain domain, int64_t time_ms)
+{
+    context *ctx = inside(base);
+    return ori_pane_set_timer(ctx->g, ctx->pane, domain, time_ms) ? ORIEL_OK : ORIEL_ERR_NOMEM;
+}
+
+void ori_trigger_set_timer(oriel_context *view, oriel_domain domain, int64_t time_ms)
+{
+    if (set_timer(ori_context_of(view), domain, time_ms) != ORIEL_OK) {
         ori_context_fail_nomem(view);
-        return NULL;
-    }
-    ctx->has_key = true;
-    return g->key_values;
-}
-
-static bool can_use_timer(context *ctx, oriel_domain domain, const char *call)
-{
-    if (domain != ORIEL_EVENT_TIME && domain != ORIEL_PROCESSING_TIME) {
-        oriel_context_fail(&ctx->view, "a timer has an unknown time domain");
-    }
-    return is_allowed(ctx, ROLE_TRIGGER, call);
-}
-
-void oriel_context_set_timer(oriel_context *view, oriel_domain domain, int64_t time_ms)
-{
-    context *ctx = inside(view);
-    if (can_use_timer(ctx, domain, __func__) &&
-        !ori_pane_set_timer(ctx->g, ctx->pane, domain, time_ms)) {
-        ctx->status = ORIEL_ERR_NOMEM;
     }
 }
 
-void oriel_context_delete_timer(oriel_context *view, oriel_domain domain, int64_t time_ms)
+static oriel_status delete_timer(callback_context *base, oriel_domain domain, int64_t time_ms)
 {
-    context *ctx = inside(view);
-    if (can_use_timer(ctx, domain, __func__)) {
-        ori_pane_delete_timer(ctx->g, ctx->pane, domain, time_ms);
-    }
+    context *ctx = inside(base);
+    ori_pane_delete_timer(ctx->g, ctx->pane, domain, time_ms);
+    return ORIEL_OK;
 }
 
-static oriel_status emit_result(const context *ctx, const oriel_value *row)
+static oriel_status emit(callback_context *base, const oriel_value *row)
 {
+    const context *ctx = inside(base);
     window_operator *op = ctx->g->op;
     schema results = op->def.process.results;
     ORI_TRY(ori_row_check(results.fields, results.count, row, ORIEL_ERR_CALLBACK, &op->error));
     return ori_emit_row(op, &ctx->pane->owner->key, ctx->how, row);
 }
 
-void oriel_context_emit(oriel_context *view, const oriel_value *row)
+static oriel_status emit_to(callback_context *base, const char *tag, const oriel_value *row)
 {
-    context *ctx = inside(view);
-    if (is_allowed(ctx, ROLE_PROCESS, __func__)) {
-        ctx->status = emit_result(ctx, row);
-    }
+    const context *ctx = inside(base);
+    return ori_emit_aside(ctx->g->op, tag, &ctx->pane->owner->key, ctx->how, row);
 }
 
-static oriel_status emit_aside(const context *ctx, const char *tag, const oriel_value *row)
-{
-    window_operator *op = ctx->g->op;
-    size_t index = 0;
-    while (index < op->def.side_output_count && strcmp(op->def.side_outputs[index].tag, tag) != 0) {
-        index++;
-    }
-    if (index == op->def.side_output_count) {
-        return ori_fail(&op->error, ORIEL_ERR_CALLBACK, "the side output %s is not declared",
-                        ori_quote_string(tag).text);
-    }
-    output *out = &op->outputs[1 + index];
-    ORI_TRY(ori_row_check(out->columns.fields, out->columns.count, row, ORIEL_ERR_CALLBACK,
-                          &op->error));
-    oriel_value *copy = ctx->g->side_row;
-    for (size_t i = 0; i < out->columns.count; i++) {
-        copy[i] = row[i];
-        if (!ori_value_keep(&copy[i], &out->text, &op->mem)) {
-            return ORIEL_ERR_NOMEM;
-        }
-    }
-    return ori_output_add(out, copy, ctx->how, op->timer_ms, &ctx->pane->owner->key, &op->error);
-}
-
-void oriel_context_emit_to(oriel_context *view, const char *tag, const oriel_value *row)
-{
-    context *ctx = inside(view);
-    if (is_allowed(ctx, ROLE_PROCESS, __func__)) {
-        ctx->status = emit_aside(ctx, tag == NULL ? "(NULL)" : tag, row);
-    }
-}
-
-static bool has_state(context *ctx, const state_def *def, const char *call)
+static oriel_status offer_state(const context *ctx, const state_def *def, void *bytes, void **state)
 {
     if (def->size == 0) {
-        oriel_context_fail(&ctx->view,
-                           "a callback asks for state that oriel_process_ops gives no size");
+        return ori_fail(ctx->base.error, ORIEL_ERR_CALLBACK,
+                        "a callback asks for state that oriel_process_ops gives no size");
     }
-    return is_allowed(ctx, ROLE_PROCESS, call);
+    *state = bytes;
+    return ORIEL_OK;
 }
 
-void *oriel_context_key_state(oriel_context *view)
+static oriel_status key_state(callback_context *base, void **state)
 {
-    context *ctx = inside(view);
-    return has_state(ctx, &ctx->g->op->def.process.key_state, __func__) ? ctx->pane->owner->state
-                                                                        : NULL;
+    const context *ctx = inside(base);
+    return offer_state(ctx, &ctx->g->op->def.process.key_state, ctx->pane->owner->state, state);
 }
 
-void *oriel_context_window_state(oriel_context *view)
+static oriel_status window_state(callback_context *base, void **state)
 {
-    context *ctx = inside(view);
+    const context *ctx = inside(base);
     if (ctx->g->merges) {
-        oriel_context_fail(view, "merging windows have no state per window");
+        return ori_fail(base->error, ORIEL_ERR_CALLBACK,
+                        "merging windows have no state per window");
     }
-    return has_state(ctx, &ctx->g->op->def.process.window_state, __func__)
-               ? ctx->pane->state + ctx->g->window_state_at
-               : NULL;
+    return offer_state(ctx, &ctx->g->op->def.process.window_state,
+                       ctx->pane->state + ctx->g->window_state_at, state);
 }
+
+const context_ops ori_role_ops[] = {
+    [ROLE_TRIGGER] = {.caller = "a trigger",
+                      .key = key_of,
+                      .set_timer = set_timer,
+                      .delete_timer = delete_timer},
+    [ROLE_EVICTOR] = {.caller = "an evictor", .key = key_of},
+    [ROLE_PROCESS] = {.caller = "a window function",
+                      .key = key_of,
+                      .emit = emit,
+                      .emit_to = emit_to,
+                      .key_state = key_state,
+                      .window_state = window_state},
+};

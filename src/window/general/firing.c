@@ -58,8 +58,8 @@ static oriel_status process(general *g, pane *p, const firing *how, const oriel_
     const process_def *def = &g->op->def.process;
     context ctx = ori_context_for(g, p, ROLE_PROCESS);
     ctx.how = how;
-    def->ops.process(def->user, &ctx.view, elements, count);
-    return ctx.status;
+    def->ops.process(def->user, &ctx.base.view, elements, count);
+    return ctx.base.status;
 }
 
 static oriel_status run_aggregates(general *g, pane *p, const firing *how)
@@ -122,14 +122,14 @@ oriel_status ori_pane_clean_up(general *g, pane *p, int64_t cause)
     ORI_TRY(ori_accumulators_settle(&g->op->accumulators));
     ori_contents_clear(g, p);
     context ctx = ori_context_for(g, p, ROLE_TRIGGER);
-    ori_trigger_clear(g->trigger, &ctx.view, p->state);
-    ORI_TRY(ctx.status);
+    ori_trigger_clear(g->trigger, &ctx.base.view, p->state);
+    ORI_TRY(ctx.base.status);
     ori_trigger_release(g->trigger, p->state);
     if (def->ops.clear != NULL) {
-        ctx.role = ROLE_PROCESS;
-        ctx.how = &(firing){p->node.span, ctx.view.last_ms, cause, ORIEL_ON_TIME};
-        def->ops.clear(def->user, &ctx.view);
-        ORI_TRY(ctx.status);
+        ctx.base.ops = &ori_role_ops[ROLE_PROCESS];
+        ctx.how = &(firing){p->node.span, ctx.base.view.last_ms, cause, ORIEL_ON_TIME};
+        def->ops.clear(def->user, &ctx.base.view);
+        ORI_TRY(ctx.base.status);
     }
     ori_state_release(&def->window_state, p->state + g->window_state_at);
     return emit_held(g, p, cause);

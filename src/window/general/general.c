@@ -21,10 +21,11 @@ static oriel_status take_into_pane(general *g, pane *p, size_t row, const oriel_
         op->def.windows.kind == WINDOWS_NUMBERED && p->node.span.end_ms == p->owner->rows;
     oriel_action action =
         is_full ? ORIEL_FIRE
-                : g->trigger->ops.on_element(g->trigger->user, &ctx.view, p->state, element);
-    ORI_TRY(ctx.status);
+                : g->trigger->ops.on_element(g->trigger->user, &ctx.base.view, p->state, element);
+    ORI_TRY(ctx.base.status);
     if (action != ORIEL_CONTINUE) {
-        uint8_t kind = ori_kind_of_row_firing(op, ctx.view.last_ms, ctx.view.watermark_ms);
+        uint8_t kind =
+            ori_kind_of_row_firing(op, ctx.base.view.last_ms, ctx.base.view.watermark_ms);
         ORI_TRY(ori_pane_act(g, p, action, (firing){.cause = element->sequence, .kind = kind}));
     }
     if (is_full) {
@@ -129,13 +130,15 @@ static oriel_status run_timer(general *g, pane *p, oriel_domain domain, int64_t 
     keyed *owner = p->owner;
     ori_pane_delete_timer(g, p, domain, time_ms);
     context ctx = ori_context_for(g, p, ROLE_TRIGGER);
-    oriel_action action = ori_trigger_on_timer(g->trigger, &ctx.view, p->state, domain, time_ms);
-    ORI_TRY(ctx.status);
+    oriel_action action =
+        ori_trigger_on_timer(g->trigger, &ctx.base.view, p->state, domain, time_ms);
+    ORI_TRY(ctx.base.status);
     if (action != ORIEL_CONTINUE) {
-        uint8_t kind = kind_of_timer_firing(op, &ctx.view, domain, time_ms);
+        uint8_t kind = kind_of_timer_firing(op, &ctx.base.view, domain, time_ms);
         ORI_TRY(ori_pane_act(g, p, action, (firing){.cause = cause, .kind = kind}));
     }
-    bool is_cleanup = domain == op->def.domain && time_ms == ori_cleanup_time(op, ctx.view.last_ms);
+    bool is_cleanup =
+        domain == op->def.domain && time_ms == ori_cleanup_time(op, ctx.base.view.last_ms);
     if (is_cleanup) {
         ORI_TRY(ori_pane_clean_up(g, p, cause));
     }
@@ -204,18 +207,11 @@ static oriel_status general_open(window_operator *op)
     g->accumulator_at = g->window_state_at + ori_align8(def->process.window_state.size);
     g->pane_size = sizeof(pane) + g->accumulator_at + (g->stores_rows ? 0 : op->accumulators.size);
     g->keyed_size = sizeof(keyed) + ori_align8(def->process.key_state.size);
-    for (size_t i = 0; i < def->side_output_count; i++) {
-        g->side_row_size =
-            ori_max_size(g->side_row_size, def->side_outputs[i].rows.count * sizeof(oriel_value));
-    }
     g->input_row = ori_alloc(&op->mem, def->input.count * sizeof(oriel_value));
     g->function_row = ori_alloc(&op->mem, op->accumulators.result_count * sizeof(oriel_value));
-    g->side_row = ori_alloc(&op->mem, g->side_row_size);
     g->folded = ori_alloc_zeroed(&op->mem, op->accumulators.size);
-    return g->input_row == NULL || g->function_row == NULL || g->side_row == NULL ||
-                   g->folded == NULL
-               ? ORIEL_ERR_NOMEM
-               : ORIEL_OK;
+    return g->input_row == NULL || g->function_row == NULL || g->folded == NULL ? ORIEL_ERR_NOMEM
+                                                                                : ORIEL_OK;
 }
 
 static void general_close(window_operator *op)
@@ -227,7 +223,6 @@ static void general_close(window_operator *op)
         ori_accumulator_release(&op->accumulators, g->folded);
     }
     ori_free(mem, g->folded, op->accumulators.size);
-    ori_free(mem, g->side_row, g->side_row_size);
     ori_free(mem, g->function_row, op->accumulators.result_count * sizeof(oriel_value));
     ori_free(mem, g->input_row, op->def.input.count * sizeof(oriel_value));
     ori_array_free(mem, &g->windows);

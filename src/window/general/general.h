@@ -75,22 +75,18 @@ typedef struct general {
     ORI_ARRAY(bool) evicted;
     oriel_value *input_row;
     oriel_value *function_row; /* the aggregates' results */
-    oriel_value *side_row;
-    size_t side_row_size;
-    void *folded; /* an accumulator for stored rows */
+    void *folded;              /* an accumulator for stored rows */
     oriel_value key_values[MAX_KEY_COLUMNS];
     arena scratch;
 } general;
 
 /* What stands behind an oriel_context. */
 typedef struct context {
-    oriel_context view;
+    callback_context base;
     general *g;
     pane *pane;
-    callback_role role;
     const firing *how; /* for what a process function emits */
     bool has_key;
-    oriel_status status; /* the first failure */
 } context;
 
 /* ---- panes.c. Those that return a pointer return NULL without memory. ---- */
@@ -183,18 +179,22 @@ oriel_status ori_emit_all_held(general *g, int64_t cause);
 
 /* ---- context.c ---- */
 
+extern const context_ops ori_role_ops[];
+
 static inline context ori_context_for(general *g, pane *p, callback_role role)
 {
     return (context){
-        .view = {.window = ori_windows_are_timed(&g->op->def.windows)
-                               ? p->node.span
-                               : (oriel_span){ORIEL_TIME_MIN, ORIEL_TIME_MAX},
-                 .last_ms = ori_pane_last(g, p),
-                 .watermark_ms = ori_progress_of(g->op, &p->owner->key),
-                 .clock_ms = g->op->clock_ms},
+        .base.view = {.window = ori_windows_are_timed(&g->op->def.windows)
+                                    ? p->node.span
+                                    : (oriel_span){ORIEL_TIME_MIN, ORIEL_TIME_MAX},
+                      .last_ms = ori_pane_last(g, p),
+                      .watermark_ms = ori_progress_of(g->op, &p->owner->key),
+                      .clock_ms = g->op->clock_ms,
+                      .thread = g->op->thread},
+        .base.ops = &ori_role_ops[role],
+        .base.error = &g->op->error,
         .g = g,
         .pane = p,
-        .role = role,
     };
 }
 

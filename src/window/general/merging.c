@@ -33,8 +33,8 @@ static oriel_status join_all(general *g, pane *merged)
     for (size_t i = 0; i < g->replaced.count; i++) {
         pane *old = g->replaced.items[i];
         context ctx = ori_context_for(g, old, ROLE_TRIGGER);
-        ori_trigger_clear(g->trigger, &ctx.view, old->state);
-        ORI_TRY(ctx.status);
+        ori_trigger_clear(g->trigger, &ctx.base.view, old->state);
+        ORI_TRY(ctx.base.status);
         ORI_TRY(ori_contents_join(g, merged, old));
         if (old->held != NULL &&
             (merged->held == NULL || old->held->how.cause >= merged->held->how.cause)) {
@@ -68,9 +68,9 @@ static oriel_status replace_with(general *g, keyed *owner, oriel_span window, pa
         return ORIEL_OK;
     }
     context ctx = ori_context_for(g, merged, ROLE_TRIGGER);
-    g->trigger->ops.on_merge(g->trigger->user, &ctx.view, merged->state, g->replaced_states.items,
-                             g->replaced.count);
-    ORI_TRY(ctx.status);
+    g->trigger->ops.on_merge(g->trigger->user, &ctx.base.view, merged->state,
+                             g->replaced_states.items, g->replaced.count);
+    ORI_TRY(ctx.base.status);
     return join_all(g, merged);
 }
 

@@ -28,6 +28,7 @@ pane *ori_pane_add(general *g, keyed *owner, oriel_span window)
         p->node.span = window;
         p->owner = owner;
         ori_span_insert(&owner->panes, &p->node);
+        g->op->open_windows++;
     }
     return p;
 }
@@ -65,6 +66,7 @@ void ori_pane_drop(general *g, pane *p)
     ori_state_release(&g->op->def.process.window_state, p->state + g->window_state_at);
     ori_span_remove(&p->owner->panes, &p->node);
     ori_free(&g->op->mem, p, g->pane_size);
+    g->op->open_windows--;
 }
 
 void ori_pane_drop_if_blank(general *g, pane *p)

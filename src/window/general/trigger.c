@@ -27,7 +27,7 @@ static void clear_timer(oriel_context *view, oriel_domain domain, number *time)
 static void set_timer(oriel_context *view, oriel_domain domain, number *time, int64_t value)
 {
     *time = (number){value, true};
-    oriel_context_set_timer(view, domain, value);
+    ori_trigger_set_timer(view, domain, value);
 }
 
 /* ---- At the end: event-time, processing-time and, on the global window, end-of-stream ---- */
@@ -40,7 +40,7 @@ static oriel_action end_on_element(void *user, oriel_context *view, void *state,
     if (domain == ORIEL_EVENT_TIME && view->last_ms <= view->watermark_ms && !is_global(view)) {
         return ORIEL_FIRE;
     }
-    oriel_context_set_timer(view, domain, view->last_ms);
+    ori_trigger_set_timer(view, domain, view->last_ms);
     return ORIEL_CONTINUE;
 }
 
@@ -59,7 +59,7 @@ static void end_on_merge(void *user, oriel_context *view, void *state, void *con
     (void)state, (void)replaced, (void)count;
     oriel_domain domain = ((const trigger *)user)->def->domain;
     if (view->last_ms > (domain == ORIEL_EVENT_TIME ? view->watermark_ms : view->clock_ms)) {
-        oriel_context_set_timer(view, domain, view->last_ms);
+        ori_trigger_set_timer(view, domain, view->last_ms);
     }
 }
 
@@ -87,7 +87,7 @@ static oriel_action every_on_element(void *user, oriel_context *view, void *stat
         if (view->last_ms <= view->watermark_ms) {
             return ORIEL_FIRE;
         }
-        oriel_context_set_timer(view, ORIEL_EVENT_TIME, view->last_ms);
+        ori_trigger_set_timer(view, ORIEL_EVENT_TIME, view->last_ms);
     }
     number *next = state;
     int64_t time = def->domain == ORIEL_EVENT_TIME ? element->time_ms : view->clock_ms;

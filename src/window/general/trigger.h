@@ -5,6 +5,7 @@
 #ifndef ORIEL_WINDOW_GENERAL_TRIGGER_H
 #define ORIEL_WINDOW_GENERAL_TRIGGER_H
 
+#include "window/context.h"
 #include "window/definition.h"
 
 typedef struct trigger {
@@ -44,6 +45,7 @@ void ori_trigger_save(const trigger *t, const void *state, wire_writer *out);
 oriel_status ori_trigger_load(const trigger *t, void *state, wire_reader *in, oriel_value *row,
                               oriel_error *err);
 
-void ori_context_fail_nomem(oriel_context *view);
+/* oriel_context_set_timer without its checks and dispatch, since it runs for every row. */
+void ori_trigger_set_timer(oriel_context *view, oriel_domain domain, int64_t time_ms);
 
 #endif

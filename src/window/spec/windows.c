@@ -21,6 +21,13 @@ void oriel_spec_time(oriel_spec *spec, const char *column)
     }
 }
 
+void ori_spec_use_timestamps(oriel_spec *spec)
+{
+    if (ori_spec_is_good(spec)) {
+        spec->def.time_column = TIMESTAMPS_COLUMN;
+    }
+}
+
 void oriel_spec_processing_time(oriel_spec *spec)
 {
     if (ori_spec_is_good(spec)) {
