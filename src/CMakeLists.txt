@@ -44,6 +44,12 @@ add_library(oriel_objects OBJECT
     window/fast/series.c
     window/fast/sessions.c
     window/fast/slices.c
+    window/function/context.c
+    window/function/entries.c
+    window/function/function.c
+    window/function/records.c
+    window/function/state.c
+    window/function/stored_row.c
     window/general/assigners.c
     window/general/contents.c
     window/general/context.c

@@ -74,9 +74,10 @@ ORIEL_API void oriel_state_set(oriel_context *context, size_t state, const oriel
 ORIEL_API const oriel_value *oriel_list_get(oriel_context *context, size_t state, size_t index);
 ORIEL_API void oriel_list_add(oriel_context *context, size_t state, const oriel_value *row);
 
-ORIEL_API const oriel_value *oriel_map_get(oriel_context *context, size_t state, oriel_value key);
+ORIEL_API const oriel_value *oriel_map_get(oriel_context *context, size_t state,
+                                           oriel_value map_key);
 ORIEL_API void oriel_map_put(oriel_context *context, size_t state, const oriel_value *row);
-ORIEL_API void oriel_map_remove(oriel_context *context, size_t state, oriel_value key);
+ORIEL_API void oriel_map_remove(oriel_context *context, size_t state, oriel_value map_key);
 
 /* The row with the next key after that of `row`, or the first if `row` is NULL. */
 ORIEL_API const oriel_value *oriel_map_next(oriel_context *context, size_t state,

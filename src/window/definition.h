@@ -127,6 +127,11 @@ typedef struct keyed_state_def {
     schema rows;
 } keyed_state_def;
 
+static inline const char *ori_state_kind_name(oriel_state_kind kind)
+{
+    return kind == ORIEL_VALUE_STATE ? "value" : kind == ORIEL_LIST_STATE ? "list" : "map";
+}
+
 /* A process function that has no windows. */
 typedef struct function_def {
     /* By side. */

@@ -151,6 +151,19 @@ static void say_function(wire_writer *out, const definition *def)
     say_state(out, &def->process.window_state);
 }
 
+/* States go by name too: two of one type that swap places would swap their rows. */
+static void say_states(wire_writer *out, const function_def *function)
+{
+    say(out, "\nstates: %zu", function->state_count);
+    for (size_t i = 0; i < function->state_count; i++) {
+        const keyed_state_def *state = &function->states[i];
+        say(out, "\nstate: ");
+        ori_wire_put_raw(out, state->name, strlen(state->name));
+        say(out, ", a %s of", ori_state_kind_name(state->kind));
+        say_types(out, state->rows);
+    }
+}
+
 void ori_definition_describe(const definition *def, wire_writer *out)
 {
     say(out, "input:");
@@ -163,6 +176,10 @@ void ori_definition_describe(const definition *def, wire_writer *out)
     say_column(out, "from column", def->group_column);
     say(out, "\ntime:");
     say_column(out, "column", def->time_column);
+    if (ori_is_function(def)) {
+        say_states(out, &def->function);
+        return;
+    }
     say_windows(out, def);
     say(out, "\nlateness: %" PRId64, def->lateness_ms + def->watermark_lag_ms);
     if (def->last_firing_only || def->watermark_lag_ms > 0) {

@@ -2,11 +2,11 @@
 
 static const strategy *choose_strategy(const definition *def)
 {
-    static const strategy *const fast[] = {&ori_slice_strategy, &ori_session_strategy,
-                                           &ori_count_strategy};
-    for (size_t i = 0; i < ORI_COUNT(fast); i++) {
-        if (fast[i]->fits(def)) {
-            return fast[i];
+    static const strategy *const special[] = {&ori_function_strategy, &ori_slice_strategy,
+                                              &ori_session_strategy, &ori_count_strategy};
+    for (size_t i = 0; i < ORI_COUNT(special); i++) {
+        if (special[i]->fits(def)) {
+            return special[i];
         }
     }
     return &ori_general_strategy;

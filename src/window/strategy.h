@@ -45,7 +45,7 @@ typedef struct strategy {
 } strategy;
 
 extern const strategy ori_general_strategy, ori_slice_strategy, ori_session_strategy,
-    ori_count_strategy;
+    ori_count_strategy, ori_function_strategy;
 
 struct window_operator {
     definition def;

@@ -28,8 +28,7 @@ static bool copy_state(oriel_spec *spec, const oriel_state *given, keyed_state_d
     return out->name != NULL &&
            ori_spec_require(spec, out->kind >= ORIEL_VALUE_STATE && out->kind <= ORIEL_MAP_STATE,
                             "the state %s has no known kind", ori_quote_string(out->name).text) &&
-           ori_spec_require(spec, out->kind != ORIEL_MAP_STATE || given->field_count > 0,
-                            "the map state %s needs a field for its keys",
+           ori_spec_require(spec, given->field_count > 0, "the state %s has no fields",
                             ori_quote_string(out->name).text) &&
            ori_spec_copy_schema(spec, given->fields, given->field_count, &out->rows);
 }
