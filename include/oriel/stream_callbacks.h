@@ -47,6 +47,10 @@ typedef struct oriel_state {
  * A process function may emit rows, write to side outputs, use state, and set and delete timers. A
  * key's timers form a set. What it emits has the timestamp of the row, or the time of the event
  * timer, that it runs for; after a processing timer it has none.
+ *
+ * Timers that are due run by time and then key, with those that they set. One that a row sets in
+ * the past waits for the next rise of the watermark, or the next clock reading. As in Flink, an
+ * event timer that always sets another runs without end at the last watermark, ORIEL_TIME_MAX.
  */
 typedef struct oriel_function_ops {
     size_t size;               /* sizeof(oriel_function_ops) */
@@ -67,6 +71,9 @@ typedef struct oriel_function_ops {
  * The state of the current key, where `state` is an index into `states`. Rows are copied in. A row
  * that comes out is valid until the callback returns, even if it is replaced or removed meanwhile,
  * and is NULL if there is none. A key with no state and no timer takes no memory.
+ *
+ * A call that is wrong, or finds no memory, changes nothing and fails the job once the callback
+ * returns. Until then the state still works, so a row that was there can be read without a check.
  */
 ORIEL_API const oriel_value *oriel_state_get(oriel_context *context, size_t state);
 ORIEL_API void oriel_state_set(oriel_context *context, size_t state, const oriel_value *row);

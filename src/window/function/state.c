@@ -1,4 +1,8 @@
-/* The state functions of <oriel/stream_callbacks.h>, which check all that a callback gives them. */
+/*
+ * The state functions of <oriel/stream_callbacks.h>, which check all that a callback gives them.
+ * They still work after the callback has failed: it cannot know, and may rely on rows that it has
+ * counted.
+ */
 #include "base/row.h"
 #include "window/function/function.h"
 
@@ -14,25 +18,37 @@ typedef struct state_call {
     state_rows *rows; /* NULL if the key has no entry */
 } state_call;
 
+/* Fails the callback. Returns where to say why, or NULL if it has failed before. */
+static oriel_error *refuse(callback_context *base)
+{
+    if (base->status != ORIEL_OK) {
+        return NULL;
+    }
+    base->status = ORIEL_ERR_CALLBACK;
+    return base->error;
+}
+
 /* Each of these three returns whether the call may go on. */
 static bool begin(state_call *call, const char *name, oriel_context *view, size_t index, int kind)
 {
     callback_context *base = ori_context_of(view);
-    if (!ori_context_allows(base, base->ops == &ori_function_context_ops, name)) {
+    if (base->ops != &ori_function_context_ops) {
+        ori_context_allows(base, false, name);
         return false;
     }
     function_context *ctx = ori_function_context(base);
     const function_def *function = &ctx->runner->op->def.function;
     if (index >= function->state_count) {
-        base->status = ori_fail(base->error, ORIEL_ERR_CALLBACK,
-                                "%s: there is no state %zu; the function declares %zu", name, index,
-                                function->state_count);
+        ori_error_set(refuse(base), ORIEL_ERR_CALLBACK, 0,
+                      "%s: there is no state %zu; the function declares %zu", name, index,
+                      function->state_count);
         return false;
     }
     const keyed_state_def *def = &function->states[index];
     if (kind != ANY_KIND && kind != (int)def->kind) {
-        base->status = ori_fail(base->error, ORIEL_ERR_CALLBACK, "%s: the state %s is a %s", name,
-                                ori_quote_string(def->name).text, ori_state_kind_name(def->kind));
+        ori_error_set(refuse(base), ORIEL_ERR_CALLBACK, 0, "%s: the state %s is a %s, not a %s",
+                      name, ori_quote_string(def->name).text, ori_state_kind_name(def->kind),
+                      ori_state_kind_name(kind));
         return false;
     }
     *call = (state_call){name, ctx, def, ctx->entry == NULL ? NULL : &ctx->entry->states[index]};
@@ -41,14 +57,14 @@ static bool begin(state_call *call, const char *name, oriel_context *view, size_
 
 static bool fits(const state_call *call, const oriel_value *values, size_t count)
 {
-    callback_context *base = &call->ctx->base;
-    base->status =
-        ori_row_check(call->def->rows.fields, count, values, ORIEL_ERR_CALLBACK, base->error);
-    if (base->status != ORIEL_OK) {
-        ori_error_prefix(base->error, "%s: the state %s: ", call->name,
-                         ori_quote_string(call->def->name).text);
+    oriel_error why;
+    if (ori_row_check(call->def->rows.fields, count, values, ORIEL_ERR_CALLBACK, &why) ==
+        ORIEL_OK) {
+        return true;
     }
-    return base->status == ORIEL_OK;
+    ori_error_set(refuse(&call->ctx->base), ORIEL_ERR_CALLBACK, 0, "%s: the state %s: %s",
+                  call->name, ori_quote_string(call->def->name).text, why.message);
+    return false;
 }
 
 /* A map that is not there holds no key. */
