@@ -89,7 +89,10 @@ typedef struct oriel_window_stats {
     int64_t open_windows;
 } oriel_window_stats;
 
-/* Fills as much of `stats` as its `size` has room for. It works after a failure too. */
+/*
+ * Fills as much of `stats` as its `size` has room for. It works after a fatal failure too, but then
+ * `rows` and `watermark_ms` may cover the whole batch that failed, and not only the part before.
+ */
 ORIEL_API void oriel_window_get_stats(const oriel_window *window, oriel_window_stats *stats);
 
 /* The schema of the results, which lives as long as the operator. */
