@@ -7,3 +7,4 @@ oriel_test(window_function_model
     SOURCES function_model_test.c function_model.c function_script.c operator_team.c
             scripted_function.c
     LIBRARIES oriel_core)
+oriel_test(window_function SOURCES function_test.c random_job.c LIBRARIES oriel_core)
