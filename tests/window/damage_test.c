@@ -137,6 +137,80 @@ static void headings_that_no_operator_writes_are_refused(void **state)
     }
 }
 
+/* ---- Records written by hand, for a process function ---- */
+
+static void keep_row(void *user, oriel_context *context, const oriel_element *element)
+{
+    const oriel_value *kept = element->row + *(const size_t *)user;
+    oriel_state_set(context, 0, kept);
+    oriel_list_add(context, 1, kept);
+    oriel_map_put(context, 2, kept);
+    oriel_context_set_timer(context, ORIEL_EVENT_TIME, element->time_ms);
+    oriel_context_set_timer(context, ORIEL_PROCESSING_TIME, element->time_ms);
+}
+
+/* Emitting checks that the rows fit their fields. */
+static void emit_kept(void *user, oriel_context *context, oriel_domain domain, int64_t time_ms)
+{
+    size_t count = 0;
+    for (const oriel_value *row = NULL; (row = oriel_map_next(context, 2, row)) != NULL; count++) {
+        oriel_context_emit(context, row);
+    }
+    assert_int_equal(count, oriel_state_count(context, 2));
+    for (size_t i = 0; i < oriel_state_count(context, 1); i++) {
+        oriel_context_emit(context, oriel_list_get(context, 1, i));
+    }
+    oriel_state_clear(context, 1);
+}
+
+/* A value, a list and a map, which each keep one column of the input. */
+static oriel_spec *with_function(oriel_spec *spec, const size_t *column, oriel_type type)
+{
+    const oriel_field kept = {"kept", type};
+    const oriel_state states[] = {{"value", ORIEL_VALUE_STATE, &kept, 1},
+                                  {"list", ORIEL_LIST_STATE, &kept, 1},
+                                  {"map", ORIEL_MAP_STATE, &kept, 1}};
+    oriel_function_ops ops = {
+        sizeof ops,           &kept, 1, .states = states, .state_count = 3, .on_row = keep_row,
+        .on_timer = emit_kept};
+    ori_spec_function(spec, &ops, (void *)column, NULL);
+    oriel_spec_key_groups(spec, 1, NULL);
+    return spec;
+}
+
+static void function_records_that_no_operator_writes_are_refused(void **state)
+{
+    const struct {
+        const char *what;
+        const char *format;
+        int64_t numbers[12];
+        bool is_sound;
+    } all[] = {
+        {"a value", "ccciccc", {0, 1, 1, 7}, true},
+        {"a key with nothing", "ccccc"},
+        {"a key twice", "cccccccccccc", {0, 1, 0, 0, 0, 0, 0, 0, 1, 0, 0, 0}},
+        {"two values", "cccciccc", {0, 2, 0, 1, 7}},
+        {"a value of another type", "ccccccc", {0, 1, ORIEL_TEXT, 0}},
+        {"a value of no type", "cccccc", {0, 1, 4}},
+        {"a list with a row twice", "ccccicicc", {0, 0, 2, 1, 7, 1, 7}, true},
+        {"a list that is cut short", "cccci", {0, 0, 2, 1, 7}},
+        {"a map", "cccccicic", {0, 0, 0, 2, 1, 7, 1, 8}, true},
+        {"a map with a key twice", "cccccicic", {0, 0, 0, 2, 1, 7, 1, 7}},
+        {"a map out of order", "cccccicic", {0, 0, 0, 2, 1, 8, 1, 7}},
+        {"timers", "ccccciiii", {0, 0, 0, 0, 2, 5, 1, 5, 2}, true},
+        {"a timer twice", "ccccciiii", {0, 0, 0, 0, 2, 5, 1, 5, 1}},
+        {"timers out of order", "ccccciiiiii", {0, 0, 0, 0, 3, 4, 1, 6, 1, 5, 1}},
+        {"a timer of no domain", "cccccii", {0, 0, 0, 0, 1, 5, 3}},
+    };
+    static const size_t column = 0;
+    for (size_t i = 0; i < ORI_COUNT(all); i++) {
+        forgery f = {all[i].what, .format = all[i].format, .is_sound = all[i].is_sound};
+        memcpy(f.numbers, all[i].numbers, sizeof f.numbers);
+        oriel_spec *spec = oriel_spec_new(&(oriel_field){"number", ORIEL_INT64}, 1, NULL);
+        check_forgery(with_function(spec, &column, ORIEL_INT64), (section_heading){0}, &f);
+    }
+}
+
 /* ---- Random damage to the snapshots of random jobs ---- */
 
 static double amount_apart(void *user, const oriel_value *a, const oriel_value *b)
@@ -212,11 +286,11 @@ static void go_on(const job *j, oriel_window *window)
     }
 }
 
-static void damage_job(job *j, size_t *refused)
+/* Frees the spec. */
+static void damage_job(job *j, oriel_spec *spec, size_t *refused)
 {
     dice d = {~j->seed};
     j->row_count = ori_min_size(j->row_count, 12);
-    oriel_spec *spec = varied_spec(j);
     oriel_window *window;
     oriel_text saved = {0};
     assert_ok(oriel_window_new(spec, &nowhere, &window, &err));
@@ -254,7 +328,23 @@ static void random_damage_is_refused_or_survived(void **state)
     size_t refused = 0;
     for (uint64_t seed = 1; seed <= 400; seed++) {
         job *j = job_new(seed);
-        damage_job(j, &refused);
+        damage_job(j, varied_spec(j), &refused);
+        free(j);
+    }
+    assert_true(refused > 0);
+}
+
+static void random_damage_to_a_function_is_refused_or_survived(void **state)
+{
+    static const size_t columns[] = {AMOUNT, REAL, WORD};
+    size_t refused = 0;
+    for (uint64_t seed = 1; seed <= 90; seed++) {
+        job *j = job_new(seed);
+        oriel_spec *spec = oriel_spec_new(job_fields, FIELD_COUNT, NULL);
+        oriel_spec_key(spec, job_fields[NAME].name);
+        oriel_spec_time(spec, job_fields[TIME].name);
+        const size_t *column = &columns[seed % ORI_COUNT(columns)];
+        damage_job(j, with_function(spec, column, job_fields[*column].type), &refused);
         free(j);
     }
     assert_true(refused > 0);
@@ -265,7 +355,9 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(records_that_no_operator_writes_are_refused),
         cmocka_unit_test(headings_that_no_operator_writes_are_refused),
+        cmocka_unit_test(function_records_that_no_operator_writes_are_refused),
         cmocka_unit_test(random_damage_is_refused_or_survived),
+        cmocka_unit_test(random_damage_to_a_function_is_refused_or_survived),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -6,7 +6,7 @@
 
 #include "base/value.h"
 
-static const oriel_field fields[FIELD_COUNT] = {
+const oriel_field job_fields[FIELD_COUNT] = {
     {"time", ORIEL_TIMESTAMP}, {"name", ORIEL_TEXT},    {"number", ORIEL_INT64},
     {"gap", ORIEL_INT64},      {"amount", ORIEL_INT64}, {"real", ORIEL_DOUBLE},
     {"word", ORIEL_TEXT},      {"mixed", TYPE_ANY},
@@ -140,9 +140,9 @@ static void add_aggregates(const job *j, oriel_spec *spec)
 
 oriel_spec *job_spec(const job *j, unsigned flags)
 {
-    oriel_spec *spec = oriel_spec_new(fields, FIELD_COUNT, NULL);
+    oriel_spec *spec = oriel_spec_new(job_fields, FIELD_COUNT, NULL);
     for (size_t i = 0; i < j->key_count; i++) {
-        oriel_spec_key(spec, fields[j->first_key + i].name);
+        oriel_spec_key(spec, job_fields[j->first_key + i].name);
     }
     oriel_spec_time(spec, "time");
     if (j->on_clock) {

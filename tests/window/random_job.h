@@ -59,6 +59,8 @@ typedef struct record {
     oriel_window_stats stats;
 } record;
 
+extern const oriel_field job_fields[FIELD_COUNT];
+
 /* Free it with free. */
 job *job_new(uint64_t seed);
 oriel_spec *job_spec(const job *j, unsigned flags);
