@@ -3,6 +3,7 @@ if(NOT ORIEL_COMMAND)
 endif()
 
 add_executable(oriel_command
+    cores.c
     early_trigger.c
     file_identity.c
     inputs.c

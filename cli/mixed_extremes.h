@@ -9,13 +9,14 @@
 #include "window_columns.h"
 
 typedef struct mixed_extremes {
-    struct extreme_watch *watches;
+    struct extreme_watch *watches; /* `count` for each thread */
     size_t count;
+    size_t thread_count;
 } mixed_extremes;
 
 /* `rows` are those that go into the window. `watcher` must not move while the job runs. */
 oriel_status mixed_extremes_watch(mixed_extremes *watcher, const window_columns *columns,
-                                  stream *rows, pool *store, oriel_error *err);
+                                  stream *rows, size_t thread_count, pool *store, oriel_error *err);
 
 void mixed_extremes_warn(const mixed_extremes *watcher, const inputs *all);
 

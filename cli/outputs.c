@@ -108,18 +108,7 @@ oriel_status outputs_check(outputs *all, const output_arguments *given, const in
     return ORIEL_OK;
 }
 
-/* ---- Sinks. They find their files when they run, so a graph is checked before any is opened. ----
- */
-
-static oriel_status write_results(void *self, const chunk *rows, oriel_error *err)
-{
-    return ori_writer_write(((outputs *)self)->results, rows, err);
-}
-
-static oriel_status flush_results(void *self, oriel_error *err)
-{
-    return ori_writer_flush(((outputs *)self)->results, err);
-}
+/* ---- Sinks ---- */
 
 static oriel_status write_late(void *self, const chunk *rows, oriel_error *err)
 {
@@ -154,15 +143,19 @@ static oriel_status flush_rejects(void *self, oriel_error *err)
     return ori_writer_flush(((outputs *)self)->rejects, err);
 }
 
-void outputs_connect(outputs *all, graph *job, stream *results, stream *late)
+oriel_status outputs_connect(outputs *all, graph *job, size_t thread_count, stream *results,
+                             stream *late, oriel_error *err)
 {
-    ori_stream_sink(results, &(stream_sink){all, write_results, flush_results});
+    stream_sink sink;
+    ORI_TRY(ori_writer_sink(all->results, thread_count, &sink, err));
+    ori_stream_sink(results, &sink);
     if (is_given(&all->given->late)) {
-        ori_stream_sink(late, &(stream_sink){all, write_late, flush_late});
+        ori_stream_sink(late, &(stream_sink){all, write_late, .flush = flush_late});
     }
     if (is_given(&all->given->rejects)) {
         ori_graph_collect_rejects(job, &(reject_sink){all, write_reject, flush_rejects});
     }
+    return ORIEL_OK;
 }
 
 /* ---- Opening and closing ---- */

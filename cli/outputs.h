@@ -28,12 +28,13 @@ typedef struct outputs {
 oriel_status outputs_check(outputs *all, const output_arguments *given, const inputs *sources,
                            oriel_error *err);
 
-/* Adds the sinks to a graph. `late` is needed only if late rows were asked for. */
-void outputs_connect(outputs *all, graph *job, stream *results, stream *late);
-
 /* Creates or empties the files. The inputs' headers must have been read. */
 oriel_status outputs_open(outputs *all, const oriel_field *result_fields, size_t field_count,
                           oriel_error *err);
+
+/* Adds the open files to a graph as sinks. `late` is needed only if late rows were asked for. */
+oriel_status outputs_connect(outputs *all, graph *job, size_t thread_count, stream *results,
+                             stream *late, oriel_error *err);
 
 /* For a job that has run to its end. */
 oriel_status outputs_close(outputs *all, oriel_error *err);

@@ -3,6 +3,9 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "cores.h"
+#include "io/number.h"
+
 #define AT(member) offsetof(run_arguments, member)
 
 const option_entry run_options[] = {
@@ -13,9 +16,26 @@ const option_entry run_options[] = {
      "Write the late rows here, as they were read, under the input's header."},
     {"--rejects", "FILE", AT(files.rejects),
      "Go on past bad rows, and write each here with its file, line and reason."},
+    {"--threads", "N", AT(threads),
+     "Work on this many threads; the output is the same. The default is one for each usable core."},
     {"--quiet", NULL, AT(quiet), "Print nothing on standard error but failures."},
     {0},
 };
+
+oriel_status read_thread_count(const run_arguments *given, size_t *count, oriel_error *err)
+{
+    if (!is_given(&given->threads)) {
+        *count = ori_min_size(usable_cores(), MAX_THREADS);
+        return ORIEL_OK;
+    }
+    oriel_value asked = ori_parse_number(given->threads.text);
+    if (asked.type != ORIEL_INT64 || asked.integer < 1 || asked.integer > MAX_THREADS) {
+        return ori_fail_at(err, whole_of(&given->threads), "expected a number from 1 to %d, found %s",
+                           MAX_THREADS, ori_quote(given->threads.text).text);
+    }
+    *count = (size_t)asked.integer;
+    return ORIEL_OK;
+}
 
 oriel_status run_graph(graph *job, outputs *files, oriel_error *err)
 {

@@ -9,9 +9,18 @@
 #include "command.h"
 #include "missing_columns.h"
 #include "mixed_extremes.h"
-#include "sql/evaluator.h"
+#include "sql/evaluators.h"
 #include "window/spec_internal.h"
 #include "window_columns.h"
+
+/* What each thread has for the stages. */
+typedef struct desk {
+    /* Two copies of the zone, because each caches the offset of the times that it sees. */
+    time_zone row_zone;
+    time_zone watermark_zone;
+    int64_t wall_times_ms[CHUNK_ROWS];
+    oriel_text firings[CHUNK_ROWS];
+} desk;
 
 typedef struct window_job {
     pool store;
@@ -21,33 +30,40 @@ typedef struct window_job {
     window_columns columns;
     inputs sources;
     outputs files;
+    size_t thread_count;
     graph *graph;
+    stream *results;
+    stream *late;
     mixed_extremes extremes;
 
-    evaluator *condition;
-    evaluator *window_rows;
-    evaluator *result_rows;
-    /* Two copies of the zone, because each caches the offset of the times that it sees. */
-    time_zone row_zone;
-    time_zone watermark_zone;
-    int64_t wall_times_ms[CHUNK_ROWS];
-    oriel_text firings[CHUNK_ROWS];
+    evaluators condition;
+    evaluators window_rows;
+    evaluators result_rows;
+    desk *desks;
 } window_job;
 
 /* ---- Stages ---- */
 
 /* A map_fn. Windows cut from these times follow the wall clock, and their bounds print as they are.
  */
-static oriel_status map_to_wall_clock_rows(void *user, const chunk *rows, vector *columns,
-                                           oriel_error *err)
+static oriel_status map_to_wall_clock_rows(void *user, size_t thread, const chunk *rows,
+                                           vector *columns, oriel_error *err)
 {
     window_job *job = user;
-    ORI_TRY(ori_evaluator_map(job->window_rows, rows, columns, err));
+    desk *own = &job->desks[thread];
+    ORI_TRY(ori_evaluators_map(&job->window_rows, thread, rows, columns, err));
     vector *times = &columns[job->columns.time_field];
-    ori_time_zone_to_wall_column(&job->row_zone, times->integers, rows->row_count,
-                                 job->wall_times_ms);
-    times->integers = job->wall_times_ms;
+    ori_time_zone_to_wall_column(&own->row_zone, times->integers, rows->row_count,
+                                 own->wall_times_ms);
+    times->integers = own->wall_times_ms;
     return ORIEL_OK;
+}
+
+/* A watermark_map_fn. */
+static int64_t map_to_wall_clock_watermark(void *user, size_t thread, int64_t watermark_ms)
+{
+    window_job *job = user;
+    return ori_time_zone_wall_watermark(&job->desks[thread].watermark_zone, watermark_ms);
 }
 
 /* A result has no line to be found by, so the message gives its keys and bounds. */
@@ -70,7 +86,7 @@ static void name_window(const window_job *job, const chunk *rows, oriel_error *e
 }
 
 /* A map_fn. */
-static oriel_status map_to_results(void *user, const chunk *rows, vector *columns, oriel_error *err)
+static oriel_status map_to_results(void *user, size_t thread, const chunk *rows, vector *columns, oriel_error *err)
 {
     static const oriel_text firing_names[] = {
         [ORIEL_EARLY] = {"early", sizeof "early" - 1},
@@ -79,13 +95,14 @@ static oriel_status map_to_results(void *user, const chunk *rows, vector *column
     };
     window_job *job = user;
     if (is_given(&job->given.firing)) {
+        oriel_text *firings = job->desks[thread].firings;
         for (size_t i = 0; i < rows->row_count; i++) {
-            job->firings[i] = firing_names[rows->firings[i]];
+            firings[i] = firing_names[rows->firings[i]];
         }
         columns[job->columns.results.count] =
-            (vector){.storage = ORIEL_TEXT, .texts = job->firings};
+            (vector){.storage = ORIEL_TEXT, .texts = firings};
     }
-    oriel_status status = ori_evaluator_map(job->result_rows, rows, columns, err);
+    oriel_status status = ori_evaluators_map(&job->result_rows, thread, rows, columns, err);
     if (status == ORIEL_ERR_BAD_ROW) {
         name_window(job, rows, err);
     }
@@ -94,16 +111,24 @@ static oriel_status map_to_results(void *user, const chunk *rows, vector *column
 
 /* ---- Building ---- */
 
-static oriel_status make_evaluators(window_job *job, oriel_error *err)
+static oriel_status equip_threads(window_job *job, oriel_error *err)
 {
+    const size_t threads = job->thread_count;
+    pool *store = &job->store;
+    if ((job->desks = ori_pool_alloc(store, threads * sizeof *job->desks)) == NULL) {
+        return ori_fail_nomem(err);
+    }
+    for (size_t i = 0; i < threads; i++) {
+        job->desks[i].row_zone = job->desks[i].watermark_zone = job->settings.times.zone;
+    }
     const window_columns *columns = &job->columns;
     if (columns->condition != NULL) {
-        ORI_TRY(ori_evaluator_new(&columns->condition, 1, &job->condition, err));
+        ORI_TRY(ori_evaluators_init(&job->condition, &columns->condition, 1, threads, store, err));
     }
     const expression_list *fields = &columns->group.inputs;
-    ORI_TRY(ori_evaluator_new(fields->items, fields->count, &job->window_rows, err));
-    return ori_evaluator_new(columns->results.items, columns->results.count, &job->result_rows,
-                             err);
+    const expression_list *results = &columns->results;
+    ORI_TRY(ori_evaluators_init(&job->window_rows, fields->items, fields->count, threads, store, err));
+    return ori_evaluators_init(&job->result_rows, results->items, results->count, threads, store, err);
 }
 
 static oriel_status describe_window(window_job *job, oriel_spec *spec, oriel_error *err)
@@ -128,18 +153,22 @@ static oriel_status describe_window(window_job *job, oriel_spec *spec, oriel_err
 
 static stream *add_input(window_job *job)
 {
+    const window_settings *settings = &job->settings;
     const input_options options = {
         .sources = job->sources.sources,
         .source_count = job->sources.count,
         .column_count = job->columns.read.uses.count,
-        .time = job->settings.time,
-        .time_column = job->columns.time_column,
-        .has_delay = job->settings.has_delay,
-        .delay_ms = job->settings.delay_ms,
+        .time = {.source = settings->time,
+                 .column = job->columns.time_column,
+                 .has_delay = settings->has_delay,
+                 .delay_ms = settings->delay_ms},
+        /* On the clock, a row's time is when it comes, so none can be kept waiting. */
+        .is_live = settings->in_processing_time || settings->time == TIME_INGESTION,
     };
     stream *rows = ori_graph_input(job->graph, &options);
-    return job->condition != NULL ? ori_stream_filter(rows, ori_evaluator_filter, job->condition)
-                                  : rows;
+    return job->columns.condition != NULL
+               ? ori_stream_filter(rows, ori_evaluators_filter, &job->condition)
+               : rows;
 }
 
 static bool has_zone(const window_settings *settings)
@@ -151,36 +180,33 @@ static stream *add_window_rows(window_job *job, stream *rows)
 {
     const window_settings *settings = &job->settings;
     size_t field_count = job->columns.group.inputs.count;
-    job->row_zone = job->watermark_zone = settings->times.zone;
     if (!has_zone(settings) || settings->in_processing_time) {
-        return ori_stream_map(rows, field_count, ori_evaluator_map, job->window_rows);
+        return ori_stream_map(rows, field_count, ori_evaluators_map, &job->window_rows);
     }
     rows = ori_stream_map(rows, field_count, map_to_wall_clock_rows, job);
-    return ori_stream_map_watermarks(rows, ori_time_zone_wall_watermark, &job->watermark_zone);
+    return ori_stream_map_watermarks(rows, map_to_wall_clock_watermark, job);
 }
 
-static stream *add_window(window_job *job, stream *rows, const oriel_spec *spec, stream **late)
+static stream *add_window(window_job *job, stream *rows, const oriel_spec *spec)
 {
     /* In event time the clock only measures waits, which a change of the wall clock would upset. */
     bool scales_clock = has_zone(&job->settings) && job->settings.in_processing_time;
-    return ori_stream_window(rows, spec, scales_clock ? ori_time_zone_wall_watermark : NULL,
-                             &job->watermark_zone, late);
+    return ori_stream_window(rows, spec, scales_clock ? map_to_wall_clock_watermark : NULL, job);
 }
 
 static oriel_status build_graph(window_job *job, oriel_error *err)
 {
-    ORI_TRY(make_evaluators(job, err));
-    job->graph = ori_graph_new();
+    ORI_TRY(equip_threads(job, err));
+    job->graph = ori_graph_new(&(oriel_job_options){.threads = job->thread_count});
     oriel_spec *spec = oriel_spec_new(job->columns.fields, job->columns.group.inputs.count, NULL);
     oriel_status status = describe_window(job, spec, err);
     if (status == ORIEL_OK) {
-        stream *late = NULL;
-        bool keeps_late = is_given(&job->given.run.files.late);
         stream *rows = add_window_rows(job, add_input(job));
-        stream *results = add_window(job, rows, spec, keeps_late ? &late : NULL);
-        results = ori_stream_map(results, job->columns.result_fields.count, map_to_results, job);
-        outputs_connect(&job->files, job->graph, results, late);
-        status = mixed_extremes_watch(&job->extremes, &job->columns, rows, &job->store, err);
+        stream *fired = add_window(job, rows, spec);
+        job->late = is_given(&job->given.run.files.late) ? ori_stream_late_rows(fired) : NULL;
+        job->results = ori_stream_map(fired, job->columns.result_fields.count, map_to_results, job);
+        status = mixed_extremes_watch(&job->extremes, &job->columns, rows, job->thread_count,
+                                      &job->store, err);
     }
     oriel_spec_free(spec);
     ORI_TRY(status);
@@ -192,6 +218,7 @@ static oriel_status prepare(window_job *job, word_list paths, oriel_error *err)
 {
     const window_arguments *given = &job->given;
     pool *store = &job->store;
+    ORI_TRY(read_thread_count(&given->run, &job->thread_count, err));
     ORI_TRY(window_settings_read(given, &job->settings, err));
     ORI_TRY(window_policies_read(given, &job->settings, &job->policies, err));
     ORI_TRY(window_columns_bind(&job->columns, given, &job->settings, &job->policies, store, err));
@@ -239,6 +266,7 @@ static oriel_status run(window_job *job, int argc, char **argv, oriel_error *err
     const window_columns *columns = &job->columns;
     ORI_TRY(
         outputs_open(&job->files, columns->result_fields.items, columns->result_fields.count, err));
+    ORI_TRY(outputs_connect(&job->files, job->graph, job->thread_count, job->results, job->late, err));
     bool speaks = !is_given(&job->given.run.quiet);
     if (speaks) {
         print_warnings(job);
@@ -259,9 +287,9 @@ oriel_status window_command(int argc, char **argv, oriel_error *err)
     window_job job = {0};
     oriel_status status = run(&job, argc, argv, err);
     ori_graph_free(job.graph);
-    ori_evaluator_free(job.condition);
-    ori_evaluator_free(job.window_rows);
-    ori_evaluator_free(job.result_rows);
+    ori_evaluators_free(&job.condition);
+    ori_evaluators_free(&job.window_rows);
+    ori_evaluators_free(&job.result_rows);
     outputs_free(&job.files);
     inputs_free(&job.sources);
     window_columns_free(&job.columns, &job.store);

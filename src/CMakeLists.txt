@@ -3,10 +3,14 @@ if(NOT XXHASH_INCLUDE_DIR)
     message(FATAL_ERROR "oriel needs xxhash.h: install libxxhash-dev or xxhash-devel")
 endif()
 
+find_package(Threads REQUIRED)
+
 add_library(oriel_objects OBJECT
     base/arena.c
     base/batch.c
+    base/chunk.c
     base/error.c
+    base/frame.c
     base/hash.c
     base/key.c
     base/key_batch.c
@@ -20,13 +24,36 @@ add_library(oriel_objects OBJECT
     base/value.c
     base/vector.c
     base/wire.c
+    stream/api/connect.c
+    stream/api/job.c
+    stream/api/operators.c
+    stream/api/sources.c
+    stream/combiner.c
+    stream/counters.c
     stream/gather.c
     stream/graph.c
-    stream/input.c
-    stream/interleave.c
+    stream/input/feed.c
+    stream/input/reading.c
+    stream/input/take.c
+    stream/keyed/keyed.c
+    stream/keyed/lane.c
+    stream/keyed/merge.c
+    stream/keyed/route.c
+    stream/keyed/timeline.c
+    stream/parcel.c
+    stream/run.c
+    stream/snapshot.c
     stream/stage.c
-    stream/transforms.c
-    stream/window_stage.c
+    stream/stages/rowwise.c
+    stream/stages/sink.c
+    stream/stages/timestamps.c
+    stream/stages/transforms.c
+    stream/stages/union.c
+    stream/threads/conveyor.c
+    stream/threads/crew.c
+    stream/threads/read_ahead.c
+    stream/timing.c
+    stream/weave.c
     window/accumulators.c
     window/aggregates/combine.c
     window/aggregates/custom.c
@@ -84,13 +111,13 @@ oriel_warnings(oriel_objects)
 # The core with its internal headers and symbols, for the upper layers and the tests.
 add_library(oriel_core STATIC $<TARGET_OBJECTS:oriel_objects>)
 target_include_directories(oriel_core PUBLIC "${PROJECT_SOURCE_DIR}/include" .)
-target_link_libraries(oriel_core PUBLIC m)
+target_link_libraries(oriel_core PUBLIC m Threads::Threads)
 
 # The core as users get it.
 add_library(oriel_shared SHARED $<TARGET_OBJECTS:oriel_objects>)
 add_library(oriel::oriel ALIAS oriel_shared)
 target_include_directories(oriel_shared PUBLIC "${PROJECT_SOURCE_DIR}/include")
-target_link_libraries(oriel_shared PRIVATE m)
+target_link_libraries(oriel_shared PRIVATE m Threads::Threads)
 set_target_properties(oriel_shared PROPERTIES
     OUTPUT_NAME oriel VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 install(TARGETS oriel_shared)

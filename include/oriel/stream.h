@@ -99,21 +99,21 @@ typedef struct oriel_source {
     void *user;
 } oriel_source;
 
-ORIEL_API oriel_stream *oriel_job_source(oriel_job *job, const oriel_source *source);
+ORIEL_API oriel_stream *oriel_job_source(oriel_job *job, const oriel_source *described);
 
 /*
  * Flink's assignTimestampsAndWatermarks, for times that a function has worked out. It replaces the
  * stream's timestamps and watermarks, and knows nothing of partitions.
  */
-ORIEL_API oriel_stream *oriel_stream_timestamps(oriel_stream *stream, const oriel_timing *timing);
+ORIEL_API oriel_stream *oriel_stream_timestamps(oriel_stream *input, const oriel_timing *timing);
 
 /* ---- Functions of one row. What they give has that row's timestamp. ---- */
 
-ORIEL_API oriel_stream *oriel_stream_filter(oriel_stream *stream, oriel_filter_fn filter,
+ORIEL_API oriel_stream *oriel_stream_filter(oriel_stream *input, oriel_filter_fn filter,
                                             void *user);
-ORIEL_API oriel_stream *oriel_stream_map(oriel_stream *stream, const oriel_field *fields,
+ORIEL_API oriel_stream *oriel_stream_map(oriel_stream *input, const oriel_field *fields,
                                          size_t field_count, oriel_map_fn map, void *user);
-ORIEL_API oriel_stream *oriel_stream_flat_map(oriel_stream *stream, const oriel_field *fields,
+ORIEL_API oriel_stream *oriel_stream_flat_map(oriel_stream *input, const oriel_field *fields,
                                               size_t field_count, oriel_flat_map_fn flat_map,
                                               void *user);
 
@@ -121,23 +121,23 @@ ORIEL_API oriel_stream *oriel_stream_flat_map(oriel_stream *stream, const oriel_
 
 /* The same rows with one more column in their key, for the window or process function that reads
  * them. No other operator passes a key on. */
-ORIEL_API oriel_stream *oriel_stream_key_by(oriel_stream *stream, const char *column);
+ORIEL_API oriel_stream *oriel_stream_key_by(oriel_stream *input, const char *column);
 
 /*
  * Starts the definition of a window over this stream: with its fields and its key, and with the
  * rows' timestamps as their event time. The job owns the spec.
  */
-ORIEL_API oriel_spec *oriel_stream_spec(oriel_stream *stream);
+ORIEL_API oriel_spec *oriel_stream_spec(oriel_stream *input);
 
 /*
  * Windows the stream that `spec` came from; one with no key is Flink's windowAll. The results have
  * the columns that oriel_sink describes, and their window's last millisecond as their timestamp.
  */
-ORIEL_API oriel_stream *oriel_stream_window(oriel_stream *stream, const oriel_spec *spec);
+ORIEL_API oriel_stream *oriel_stream_window(oriel_stream *input, const oriel_spec *spec);
 
 /* Flink's KeyedProcessFunction or, on a stream with no key, its ProcessFunction, which runs on the
  * driving thread as if all rows had one key. */
-ORIEL_API oriel_stream *oriel_stream_process(oriel_stream *stream,
+ORIEL_API oriel_stream *oriel_stream_process(oriel_stream *input,
                                              const oriel_function_ops *function, void *user);
 
 /* Flink's connect and process: one function over two streams, each with its own schema. Their keys
@@ -155,7 +155,7 @@ ORIEL_API oriel_stream *oriel_stream_late_rows(oriel_stream *results);
 ORIEL_API oriel_stream *oriel_stream_union(oriel_stream *const *streams, size_t count);
 
 /* The schema of a stream, which lives as long as the job; NULL if the stream is. */
-ORIEL_API const oriel_field *oriel_stream_fields(const oriel_stream *stream, size_t *count);
+ORIEL_API const oriel_field *oriel_stream_fields(const oriel_stream *output, size_t *count);
 
 /* ---- Sinks ---- */
 
@@ -167,7 +167,7 @@ typedef struct oriel_sink_ops {
     oriel_status (*flush)(void *user);
 } oriel_sink_ops;
 
-ORIEL_API void oriel_stream_sink(oriel_stream *stream, const oriel_sink_ops *sink, void *user);
+ORIEL_API void oriel_stream_sink(oriel_stream *input, const oriel_sink_ops *sink, void *user);
 
 /* ---- Running ---- */
 
@@ -195,17 +195,17 @@ ORIEL_API bool oriel_job_has_ended(const oriel_job *job);
  * ORIEL_ERR_BAD_ROW gives the index of a row that does not fit the schema, or has no time: the rows
  * and watermarks before it stand, and nothing after it was read.
  */
-ORIEL_API oriel_status oriel_source_push(oriel_stream *source, size_t partition,
+ORIEL_API oriel_status oriel_source_push(oriel_stream *into, size_t partition,
                                          const oriel_batch *batch, oriel_error *err);
-ORIEL_API oriel_status oriel_source_push_row(oriel_stream *source, size_t partition,
+ORIEL_API oriel_status oriel_source_push_row(oriel_stream *into, size_t partition,
                                              const oriel_value *row, oriel_error *err);
-ORIEL_API oriel_status oriel_source_advance_watermark(oriel_stream *source, size_t partition,
+ORIEL_API oriel_status oriel_source_advance_watermark(oriel_stream *into, size_t partition,
                                                       int64_t time_ms, oriel_error *err);
 
 /* The watermark stops waiting for the partition, until its next row or watermark. */
-ORIEL_API oriel_status oriel_source_mark_idle(oriel_stream *source, size_t partition,
+ORIEL_API oriel_status oriel_source_mark_idle(oriel_stream *into, size_t partition,
                                               oriel_error *err);
-ORIEL_API oriel_status oriel_source_end(oriel_stream *source, size_t partition, oriel_error *err);
+ORIEL_API oriel_status oriel_source_end(oriel_stream *into, size_t partition, oriel_error *err);
 
 /* ---- Snapshots ---- */
 
@@ -249,8 +249,8 @@ typedef struct oriel_partition_stats {
 } oriel_partition_stats;
 
 /* These fill as much of `stats` as its `size` has room for, once the job is built. */
-ORIEL_API void oriel_stream_get_stats(const oriel_stream *stream, oriel_stream_stats *stats);
-ORIEL_API void oriel_source_get_stats(const oriel_stream *source, size_t partition,
+ORIEL_API void oriel_stream_get_stats(const oriel_stream *output, oriel_stream_stats *stats);
+ORIEL_API void oriel_source_get_stats(const oriel_stream *output, size_t partition,
                                       oriel_partition_stats *stats);
 
 #endif

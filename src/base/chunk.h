@@ -1,6 +1,6 @@
 /*
  * The engine's batch: at most CHUNK_ROWS rows in vectors, with the watermarks that fall between
- * them. Everything is borrowed. A chunk may have watermarks and no rows.
+ * them. Everything is borrowed. A chunk may have watermarks and no rows, and then no columns.
  */
 #ifndef ORIEL_BASE_CHUNK_H
 #define ORIEL_BASE_CHUNK_H
@@ -25,16 +25,9 @@ typedef struct chunk {
 } chunk;
 
 /* The first `count` rows, with the watermarks before the row that follows them. */
-static inline chunk ori_chunk_head(const chunk *rows, size_t count)
-{
-    chunk head = *rows;
-    head.row_count = count;
-    head.watermark_count = 0;
-    while (head.watermark_count < rows->watermark_count &&
-           rows->watermarks[head.watermark_count].before_row <= count) {
-        head.watermark_count++;
-    }
-    return head;
-}
+chunk ori_chunk_head(const chunk *rows, size_t count);
+
+/* A view of `count` rows from `first` on, with no watermarks. `columns` is room for its vectors. */
+chunk ori_chunk_rows(const chunk *rows, size_t first, size_t count, vector *columns);
 
 #endif

@@ -106,3 +106,20 @@ oriel_status ori_copy_sized(void *known, size_t known_size, const void *given, c
     memcpy(known, given, given_size < known_size ? given_size : known_size);
     return ORIEL_OK;
 }
+
+void ori_fill_sized(void *given, const void *known, size_t known_size)
+{
+    size_t size;
+    memcpy(&size, given, sizeof size);
+    memcpy(given, known, size < known_size ? size : known_size);
+    memcpy(given, &size, sizeof size);
+}
+
+oriel_status ori_copy_allocator(oriel_allocator *known, const oriel_allocator *given,
+                                oriel_error *err)
+{
+    ORI_TRY(ori_copy_sized(known, sizeof *known, given, "oriel_allocator", err));
+    return known->resize == NULL
+               ? ori_fail(err, ORIEL_ERR_INVALID, "oriel_allocator has no resize function")
+               : ORIEL_OK;
+}

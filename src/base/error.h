@@ -45,4 +45,11 @@ quoted ori_quote_string(const char *string);
 oriel_status ori_copy_sized(void *known, size_t known_size, const void *given, const char *name,
                             oriel_error *err);
 
+/* The other way: fills as much of the caller's struct as its size has room for. */
+void ori_fill_sized(void *given, const void *known, size_t known_size);
+
+/* Copies the caller's allocator, or refuses it. */
+oriel_status ori_copy_allocator(oriel_allocator *known, const oriel_allocator *given,
+                                oriel_error *err);
+
 #endif

@@ -17,5 +17,6 @@ void ori_hash_keys(const hash_secret *secret, const key *keys, size_t count, uin
 /* XXH3, 64 bits, unseeded. */
 uint64_t ori_fixed_hash(const void *bytes, size_t length);
 uint64_t ori_fixed_hash_key(const key *k);
+void ori_fixed_hash_keys(const key *keys, size_t count, uint64_t *hashes);
 
 #endif

@@ -51,11 +51,12 @@ static bool encode_texts(key_batch *batch, const chunk *rows, size_t column, mem
     return true;
 }
 
-static bool encode_all(key_batch *batch, const chunk *rows, const size_t *columns,
-                       size_t column_count, memory *mem)
+bool ori_key_batch_encode(key_batch *batch, const chunk *rows, const size_t *columns,
+                          size_t column_count, memory *mem)
 {
     const size_t count = rows->row_count;
-    if (column_count == 0) {
+    ori_arena_reset(&batch->long_keys, mem);
+    if (column_count == 0 || count == 0) {
         memset(batch->keys, 0, count * sizeof batch->keys[0]);
         return true;
     }
@@ -83,8 +84,7 @@ bool ori_key_batch_fill(key_batch *batch, const chunk *rows, const size_t *colum
     if (rows->row_count == 0) {
         return true;
     }
-    ori_arena_reset(&batch->long_keys, mem);
-    if (!encode_all(batch, rows, columns, column_count, mem)) {
+    if (!ori_key_batch_encode(batch, rows, columns, column_count, mem)) {
         return false;
     }
     ori_hash_keys(secret, batch->keys, rows->row_count, batch->hashes);

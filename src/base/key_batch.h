@@ -20,6 +20,10 @@ typedef struct key_batch {
 bool ori_key_batch_fill(key_batch *batch, const chunk *rows, const size_t *columns,
                         size_t column_count, const hash_secret *secret, memory *mem);
 
+/* The same with no hashes. */
+bool ori_key_batch_encode(key_batch *batch, const chunk *rows, const size_t *columns,
+                          size_t column_count, memory *mem);
+
 void ori_key_batch_free(key_batch *batch, memory *mem);
 
 #endif

@@ -6,6 +6,11 @@
 
 #define MAX_TEXT_BYTES ((size_t)1 << 30)
 
+typedef struct schema {
+    const oriel_field *fields;
+    size_t count;
+} schema;
+
 /* Whether a value from the user's code can stand in the field. If not, returns `status`. */
 oriel_status ori_value_check(const oriel_field *field, const oriel_value *value,
                              oriel_status status, oriel_error *err);

@@ -10,19 +10,33 @@
 #include "io/read/json.h"
 #include "io/read/parser.h"
 
+/* What one thread needs to parse blocks. */
+typedef struct hand {
+    struct hand *next;
+    row_block block;
+    block_parser *parser;
+    bool has_new_block;
+} hand;
+
 struct reader {
     memory mem;
     arena store;
     const char *name;
-    reader_options options;
+    reader_options options; /* with the names of the columns, once they are selected */
     cutter blocks;
-    row_block current;
 
     bool has_header;
     name_array names;
     input_header header;
 
-    block_parser *parser; /* NULL until columns are selected, and for CSV with no lines */
+    column_request *requests;
+    size_t request_count;
+    bool *were_seen; /* by the hands that are gone */
+    /* The first of a list. It has no parser until columns are selected, and none for CSV with no
+     * lines. */
+    hand own;
+    bool has_lent_own;
+    bool has_rows_after_header; /* in the block of its own hand */
 };
 
 static bool drop_suffix(oriel_text *path, const char *suffix)
@@ -89,15 +103,27 @@ oriel_status ori_reader_open(const char *path, const reader_options *options, re
     return ORIEL_OK;
 }
 
+static void drop_hands(void *self)
+{
+    reader *input = self;
+    for (hand *one = &input->own; one != NULL; one = one->next) {
+        for (size_t i = 0; one->parser != NULL && i < input->request_count; i++) {
+            input->were_seen[i] |= ori_block_parser_has_seen(one->parser, i);
+        }
+        ori_block_parser_free(one->parser);
+        ori_array_free(&input->mem, &one->block.storage);
+    }
+    input->own = (hand){0};
+}
+
 void ori_reader_free(reader *input)
 {
     if (input == NULL) {
         return;
     }
-    ori_block_parser_free(input->parser);
+    drop_hands(input);
     ori_text_input_free(input->blocks.input);
     ori_cutter_free(&input->blocks);
-    ori_array_free(&input->mem, &input->current.storage);
     ori_array_free(&input->mem, &input->names);
     ori_arena_free(&input->store, &input->mem);
     ori_free(&input->mem, input, sizeof *input);
@@ -121,22 +147,16 @@ static oriel_status at_line(const reader *input, int64_t line, oriel_status stat
     return status;
 }
 
-static oriel_status cut_block(reader *input, source_event *event, oriel_error *err)
+static oriel_status cut_block(reader *input, hand *into, source_event *event, oriel_error *err)
 {
-    oriel_status status = ori_cutter_next(&input->blocks, event, &input->current, err);
+    oriel_status status = ori_cutter_next(&input->blocks, event, &into->block, err);
     return at_line(input, input->blocks.lines_before + 1, status, err);
 }
 
-static oriel_status wait_for_input(void *self, int timeout_ms, oriel_error *err)
-{
-    reader *input = self;
-    return in_input(input, ori_text_input_wait(input->blocks.input, timeout_ms, err), err);
-}
-
-/* Sets `has_header` unless the current block has only blank lines. */
+/* Sets `has_header` unless the block has only blank lines. */
 static oriel_status find_names(reader *input, oriel_error *err)
 {
-    row_block *rows = &input->current;
+    row_block *rows = &input->own.block;
     oriel_status status =
         input->options.format == INPUT_CSV
             ? ori_csv_take_header(rows, input->options.delimiter, &input->mem, &input->store,
@@ -152,11 +172,12 @@ static oriel_status read_header(reader *input, oriel_error *err)
 {
     while (!input->has_header) {
         source_event event;
-        ORI_TRY(cut_block(input, &event, err));
+        ORI_TRY(cut_block(input, &input->own, &event, err));
         if (event == SOURCE_ROWS) {
             ORI_TRY(find_names(input, err));
         } else if (event == SOURCE_PENDING) {
-            ORI_TRY(wait_for_input(input, -1, err));
+            const input_file *file = ori_text_input_file(input->blocks.input);
+            ORI_TRY(in_input(input, ori_input_file_wait(file, err), err));
         } else {
             input->has_header = true;
         }
@@ -171,50 +192,123 @@ oriel_status ori_reader_header(reader *input, input_header *header, oriel_error 
     return ORIEL_OK;
 }
 
-static oriel_status start_block(reader *input, oriel_error *err)
+static oriel_status give_parser(const reader *input, hand *to, oriel_error *err)
 {
-    return in_input(input, ori_block_parser_start(input->parser, &input->current, err), err);
+    oriel_status status = ori_block_parser_new(&input->options, input->requests,
+                                               input->request_count, &to->parser, err);
+    return in_input(input, status, err);
+}
+
+static bool keep_requests(reader *input, const column_request *requests, size_t count)
+{
+    arena *store = &input->store;
+    input->requests = ori_arena_copy(store, &input->mem, requests, count * sizeof *requests);
+    input->were_seen = ori_arena_zeroed(store, &input->mem, count * sizeof(bool));
+    bool kept = input->requests != NULL && input->were_seen != NULL;
+    for (size_t i = 0; kept && i < count; i++) {
+        input->requests[i].name = ori_arena_string(store, &input->mem, ori_text_of(requests[i].name));
+        kept = input->requests[i].name != NULL;
+    }
+    input->request_count = count;
+    return kept;
 }
 
 oriel_status ori_reader_select(reader *input, const column_request *requests, size_t count,
                                oriel_error *err)
 {
     ORI_TRY(read_header(input, err));
-    reader_options options = input->options;
-    options.column_names = input->header.names;
-    options.column_name_count = input->header.name_count;
-    if (options.format == INPUT_CSV && options.column_name_count == 0) {
+    if (!keep_requests(input, requests, count)) {
+        return ori_memory_fail(&input->mem, err);
+    }
+    input->options.column_names = input->header.names;
+    input->options.column_name_count = input->header.name_count;
+    input->has_rows_after_header = input->own.block.rows.length > 0;
+    bool has_no_lines = input->options.format == INPUT_CSV && input->header.name_count == 0;
+    return has_no_lines ? ORIEL_OK : give_parser(input, &input->own, err);
+}
+
+/* ---- The source ---- */
+
+static oriel_status lend_hand(reader *input, void **held, oriel_error *err)
+{
+    if (!input->has_lent_own) {
+        input->has_lent_own = true;
+        *held = &input->own;
         return ORIEL_OK;
     }
-    oriel_status status = ori_block_parser_new(&options, requests, count, &input->parser, err);
-    ORI_TRY(in_input(input, status, err));
-    return input->current.rows.length > 0 ? start_block(input, err) : ORIEL_OK;
+    hand *made = ori_arena_zeroed(&input->store, &input->mem, sizeof *made);
+    if (made == NULL) {
+        return ori_memory_fail(&input->mem, err);
+    }
+    made->next = input->own.next;
+    *held = input->own.next = made;
+    return give_parser(input, made, err);
+}
+
+static oriel_status cut_for_hand(void *self, void **held, source_event *event, oriel_error *err)
+{
+    reader *input = self;
+    *event = SOURCE_END;
+    if (input->own.parser == NULL) {
+        return ORIEL_OK;
+    }
+    ORI_TRY(*held == NULL ? lend_hand(input, held, err) : ORIEL_OK);
+    hand *own = *held;
+    *event = SOURCE_ROWS;
+    ORI_TRY(input->has_rows_after_header ? ORIEL_OK : cut_block(input, own, event, err));
+    input->has_rows_after_header = false;
+    own->has_new_block = *event == SOURCE_ROWS;
+    return ORIEL_OK;
+}
+
+static oriel_status parse_in_hand(void *self, void *held, source_event *event, chunk *rows,
+                                  oriel_error *err)
+{
+    hand *own = held;
+    if (own->has_new_block) {
+        own->has_new_block = false;
+        ORI_TRY(in_input(self, ori_block_parser_start(own->parser, &own->block, err), err));
+    }
+    return in_input(self, ori_block_parser_next(own->parser, event, rows, err), err);
 }
 
 static oriel_status next_rows(void *self, source_event *event, chunk *rows, oriel_error *err)
 {
     reader *input = self;
+    void *own = &input->own;
     *event = SOURCE_END;
-    while (input->parser != NULL) {
-        ORI_TRY(in_input(input, ori_block_parser_next(input->parser, event, rows, err), err));
+    while (input->own.parser != NULL) {
+        ORI_TRY(parse_in_hand(input, own, event, rows, err));
         if (*event != SOURCE_END) {
             break;
         }
-        ORI_TRY(cut_block(input, event, err));
-        if (*event != SOURCE_ROWS) {
+        ORI_TRY(cut_for_hand(input, &own, event, err));
+        if (*event == SOURCE_PENDING) {
             break;
         }
-        ORI_TRY(start_block(input, err));
+        if (*event == SOURCE_END) {
+            drop_hands(input);
+        }
     }
     return ORIEL_OK;
 }
 
+static int descriptor_of(void *self)
+{
+    return ori_text_input_file(((reader *)self)->blocks.input)->descriptor;
+}
+
 source ori_reader_source(reader *input)
 {
-    return (source){.name = input->name, .self = input, .next = next_rows, .wait = wait_for_input};
+    static const block_source in_blocks = {cut_for_hand, parse_in_hand, drop_hands};
+    return (source){input->name, input, next_rows, descriptor_of, &in_blocks};
 }
 
 bool ori_reader_has_seen(const reader *input, size_t request)
 {
-    return input->parser != NULL && ori_block_parser_has_seen(input->parser, request);
+    bool has_seen = input->were_seen != NULL && input->were_seen[request];
+    for (const hand *one = &input->own; one != NULL; one = one->next) {
+        has_seen |= one->parser != NULL && ori_block_parser_has_seen(one->parser, request);
+    }
+    return has_seen;
 }

@@ -117,7 +117,7 @@ int64_t ori_time_zone_to_instant(time_zone *zone, int64_t wall_ms)
     return ori_subtract_saturating(wall_ms, zone->offset_ms);
 }
 
-int64_t ori_time_zone_wall_watermark(void *zone, int64_t watermark_ms)
+int64_t ori_time_zone_wall_watermark(time_zone *zone, int64_t watermark_ms)
 {
     time_zone *now = zone;
     int64_t next_ms = ori_add_saturating(watermark_ms, 1);

@@ -39,9 +39,7 @@ int64_t ori_time_zone_to_instant(time_zone *zone, int64_t wall_ms);
 /*
  * The greatest wall time below those of all instants after the watermark. It never falls as the
  * watermark rises: it stands still while the clocks show times that they will show again.
- *
- * A watermark_map_fn, whose `zone` is a time_zone.
  */
-int64_t ori_time_zone_wall_watermark(void *zone, int64_t watermark_ms);
+int64_t ori_time_zone_wall_watermark(time_zone *zone, int64_t watermark_ms);
 
 #endif

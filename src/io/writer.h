@@ -2,8 +2,8 @@
 #ifndef ORIEL_IO_WRITER_H
 #define ORIEL_IO_WRITER_H
 
-#include "base/chunk.h"
 #include "io/output_file.h"
+#include "stream/graph.h"
 
 typedef struct writer writer;
 
@@ -27,6 +27,10 @@ oriel_status ori_writer_new(output_file *file, output_format format, const oriel
 void ori_writer_free(writer *results);
 
 oriel_status ori_writer_write(writer *results, const chunk *rows, oriel_error *err);
+
+/* Once: makes it the sink of a job, whose threads share the formatting where the format allows. */
+oriel_status ori_writer_sink(writer *results, size_t thread_count, stream_sink *out,
+                             oriel_error *err);
 
 /* Gets all rows so far into the file. */
 oriel_status ori_writer_flush(writer *results, oriel_error *err);

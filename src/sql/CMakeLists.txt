@@ -5,6 +5,7 @@ add_library(oriel_sql STATIC
     comparands.c
     diagnostic.c
     evaluator.c
+    evaluators.c
     expression.c
     function.c
     functions_arithmetic.c

@@ -309,7 +309,7 @@ static oriel_status evaluate(evaluator *machine, step *self, const uint8_t *reac
     }
 }
 
-oriel_status ori_evaluator_map(void *machine, const chunk *rows, vector *columns, oriel_error *err)
+oriel_status ori_evaluator_map(evaluator *machine, const chunk *rows, vector *columns, oriel_error *err)
 {
     evaluator *self = machine;
     self->rows = rows;
@@ -321,7 +321,7 @@ oriel_status ori_evaluator_map(void *machine, const chunk *rows, vector *columns
     return ORIEL_OK;
 }
 
-oriel_status ori_evaluator_filter(void *machine, const chunk *rows, uint16_t *kept,
+oriel_status ori_evaluator_filter(evaluator *machine, const chunk *rows, uint16_t *kept,
                                   size_t *kept_count, oriel_error *err)
 {
     vector condition = {0};

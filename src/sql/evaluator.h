@@ -15,13 +15,13 @@ oriel_status ori_evaluator_new(const expression *const *expressions, size_t coun
 void ori_evaluator_free(evaluator *machine);
 
 /*
- * A map_fn, whose `machine` is an evaluator: gives a column for each expression, valid until the
- * next call and as long as `rows`. The bad row that it reports need not be the first.
+ * Gives a column for each expression, valid until the next call and as long as `rows`. The bad row
+ * that it reports need not be the first.
  */
-oriel_status ori_evaluator_map(void *machine, const chunk *rows, vector *columns, oriel_error *err);
+oriel_status ori_evaluator_map(evaluator *machine, const chunk *rows, vector *columns, oriel_error *err);
 
-/* A filter_fn, for an evaluator of one condition. It keeps the rows for which that is true. */
-oriel_status ori_evaluator_filter(void *machine, const chunk *rows, uint16_t *kept,
+/* For an evaluator of one condition. Lists the rows for which that is true. */
+oriel_status ori_evaluator_filter(evaluator *machine, const chunk *rows, uint16_t *kept,
                                   size_t *kept_count, oriel_error *err);
 
 #endif

@@ -1,84 +1,152 @@
 /*
- * The job graph: one input of several partitions, then a tree of stages that chunks flow through.
+ * The job graph: inputs of several partitions, then stages that chunks flow through.
  *
  * Building reports nothing: the graph keeps its first failure, later calls return NULL and accept
- * it, and ori_graph_run returns the failure. Sources and `user` pointers must outlive the graph.
+ * it, and ori_graph_start returns the failure. Sources and `user` pointers must outlive the graph.
  *
- * A callback refuses one row with ori_fail_row. The graph then calls it again for the rows before
- * that one, rejects the row and goes on after it, so a filter or map must have no side effects.
+ * A callback that is given `thread` may run on several threads at once, and on none twice at once.
+ * All others run on the thread that drives the graph.
+ *
+ * A filter or map refuses one row with ori_fail_row. The graph then calls it again for the rows
+ * before that one, rejects the row and goes on after it, so it must have no side effects.
  */
 #ifndef ORIEL_STREAM_GRAPH_H
 #define ORIEL_STREAM_GRAPH_H
 
-#include <oriel/window.h>
+#include <oriel/stream.h>
 
+#include "base/row.h"
 #include "stream/source.h"
 
 typedef struct graph graph;
 
-/* The output of a stage. Any number of stages may read it. */
+/* An output of a stage. Any number of stages may read it. */
 typedef struct stream stream;
 
-/* NULL without memory, which ori_graph_run reports. */
-graph *ori_graph_new(void);
+enum {
+    MAX_THREADS = 256
+};
+
+/* `threads` is from 1 to MAX_THREADS. NULL without memory, which ori_graph_start reports. */
+graph *ori_graph_new(const oriel_job_options *options);
 void ori_graph_free(graph *job);
 
+/* ---- Inputs ---- */
+
 typedef enum time_source {
-    TIME_NONE,      /* the only watermark is the last, at the end of the input */
-    TIME_COLUMN,    /* a column of integers with no NULL */
-    TIME_INGESTION, /* the clock, as one more column after those of the sources */
+    TIME_NONE,
+    TIME_COLUMN,    /* a column of integers; a source gives no NULL in it */
+    TIME_INGESTION, /* the clock, which is also the watermark */
 } time_source;
 
-typedef struct input_options {
-    const source *sources; /* the next row comes from the lowest watermark, or the first of ties */
-    size_t source_count;
-    size_t column_count;
-    time_source time;
-    size_t time_column;
-    /* After each row, a partition's watermark is its newest time - delay - 1. Without a delay the
-     * partitions are read one after another, and no row is late. Ingestion time needs none. */
+typedef struct time_rule {
+    time_source source;
+    size_t column;
+    /* After each row of a column, the watermark is the newest time - delay - 1, or what `on_row`
+     * says. With neither, a partition's only watermarks are its own and the last. */
     bool has_delay;
     int64_t delay_ms;
+    int64_t (*on_row)(void *user, void *state, const oriel_element *element);
+    size_t state_size;
+    void *user;
+} time_rule;
+
+/* The next row of a job comes from the partition with the lowest watermark, or the first of ties.
+ */
+typedef struct input_options {
+    const source *sources;
+    size_t source_count;
+    size_t column_count;
+    time_rule time;
+    /* Whether times become the rows' timestamps. If not, ingestion time is one more column. */
+    bool sets_timestamps;
+    /* Whether the job reads on while a partition is pending. If not, it keeps its order and waits.
+     */
+    bool is_live;
+    int64_t idle_ms; /* of a live input; 0 for never */
 } input_options;
 
 stream *ori_graph_input(graph *job, const input_options *options);
 
+/* ---- Stages ---- */
+
 /* Writes the indexes of the rows that stay, in rising order. */
-typedef oriel_status (*filter_fn)(void *user, const chunk *rows, uint16_t *kept, size_t *kept_count,
-                                  oriel_error *err);
+typedef oriel_status (*filter_fn)(void *user, size_t thread, const chunk *rows, uint16_t *kept,
+                                  size_t *kept_count, oriel_error *err);
 
 stream *ori_stream_filter(stream *input, filter_fn filter, void *user);
 
-/* Gives the same rows other columns, which must stay valid until its next call. */
-typedef oriel_status (*map_fn)(void *user, const chunk *rows, vector *columns, oriel_error *err);
+/* Gives the same rows other columns, which must stay valid until its next call on this thread. */
+typedef oriel_status (*map_fn)(void *user, size_t thread, const chunk *rows, vector *columns,
+                               oriel_error *err);
 
 stream *ori_stream_map(stream *input, size_t column_count, map_fn map, void *user);
 
 /* Moves watermarks to another time scale, such as a wall clock's. The function never falls as its
  * argument rises, and is not given ORIEL_TIME_MIN or ORIEL_TIME_MAX. */
-typedef int64_t (*watermark_map_fn)(void *user, int64_t watermark_ms);
+typedef int64_t (*watermark_map_fn)(void *user, size_t thread, int64_t watermark_ms);
 
 stream *ori_stream_map_watermarks(stream *input, watermark_map_fn map, void *user);
 
+/* One of the three functions of <oriel/stream_callbacks.h>. */
+typedef struct row_function {
+    oriel_filter_fn filter;
+    oriel_map_fn map;
+    oriel_flat_map_fn flat_map;
+    void *user;
+    schema results; /* outlives the graph */
+} row_function;
+
+stream *ori_stream_apply(stream *input, const row_function *function);
+
+/* Takes timestamps and watermarks from a column, whose name outlives the graph. */
+stream *ori_stream_timestamps(stream *input, const time_rule *time, const char *column_name);
+
+/* Flink's ways to make one watermark of several: tests/conformance/SEMANTICS.md has them. */
+typedef enum combining_rule {
+    COMBINE_CHANNELS = 0, /* of a union */
+    COMBINE_TWO_INPUTS = 1, /* of an operator */
+    COMBINE_PARTITIONS = 2, /* of a source */
+} combining_rule;
+
 /*
- * Windows rows of the spec's schema, and returns the results, which have no watermarks. If `late`
- * is not NULL it gets the stream of late rows. The spec may be freed after the call. If
- * `clock_scale` is not NULL, the operator's clock is the graph's, moved as a watermark would be.
+ * Merges streams of the same columns by the input rows that caused their rows, and then in the
+ * order given. Rows keep their timestamps, and lose their origins.
+ */
+stream *ori_stream_union(stream *const *inputs, size_t count, combining_rule rule);
+
+/*
+ * Runs the spec's operator on rows of its schema, and returns the results. The spec may be freed
+ * after the call. If `clock_scale` is not NULL, the operator's clock is the graph's, moved as a
+ * watermark would be.
  */
 stream *ori_stream_window(stream *input, const oriel_spec *spec, watermark_map_fn clock_scale,
-                          void *user, stream **late);
+                          void *user);
+
+/* Of the operator that makes `results`: what it is, the schema of those, and its other outputs. */
+const struct definition *ori_stream_definition(const stream *results);
+schema ori_stream_results(const stream *results);
+stream *ori_stream_side_output(stream *results, size_t index);
+stream *ori_stream_late_rows(stream *results);
+
+/* ---- Sinks ---- */
 
 typedef struct stream_sink {
     void *self;
     oriel_status (*write)(void *self, const chunk *rows, oriel_error *err);
-    /* Optional. Runs before the job waits for input, and when it ends or fails. */
+    /* Optional. Runs when the job has no input for now, and when it ends or fails. */
     oriel_status (*flush)(void *self, oriel_error *err);
+    /* In place of `write`: the first turns rows into bytes, valid until its next call on this
+     * thread, and the second gets those that are not empty, in order. */
+    oriel_status (*encode)(void *self, size_t thread, const chunk *rows, oriel_text *bytes,
+                           oriel_error *err);
+    oriel_status (*write_bytes)(void *self, oriel_text bytes, oriel_error *err);
 } stream_sink;
 
 void ori_stream_sink(stream *input, const stream_sink *sink);
 
 typedef struct rejected_row {
-    size_t partition;
+    size_t partition; /* counted through all inputs */
     int64_t line;
     oriel_text raw;
     const char *reason;
@@ -96,14 +164,30 @@ typedef struct reject_sink {
  */
 void ori_graph_collect_rejects(graph *job, const reject_sink *sink);
 
-/* Replaces the system's clock, in milliseconds since 1970. */
-void ori_graph_use_clock(graph *job, int64_t (*now_ms)(void *user), void *user);
+/* ---- Running. Once a call has failed, all return that failure. ---- */
 
-/* The first failure in building the graph, such as a mistake in a spec, or ORIEL_OK. */
+/* Records a mistake in building, unless there is one already, and returns NULL. */
+void *ori_graph_refuse(graph *job, oriel_status status, const char *message);
+
+/* The first failure so far, such as a mistake in a spec, or ORIEL_OK. */
 oriel_status ori_graph_check(const graph *job, oriel_error *err);
 
-/* Runs to the end of the input. A graph runs once. */
+/* These are as in <oriel/stream.h>, and start a graph that is not. */
+oriel_status ori_graph_start(graph *job, oriel_error *err);
+oriel_status ori_graph_step(graph *job, int64_t *wake_ms, oriel_error *err);
 oriel_status ori_graph_run(graph *job, oriel_error *err);
+bool ori_graph_has_ended(const graph *job);
+oriel_status ori_graph_snapshot(graph *job, oriel_write_fn write, void *user, oriel_error *err);
+oriel_status ori_graph_restore(graph *job, oriel_text snapshot, oriel_error *err);
+
+/* Runs a partition that is pushed into on what `from` gives, until that is not SOURCE_ROWS. */
+oriel_status ori_graph_push(stream *input, size_t partition, const source *from, oriel_error *err);
+
+/* ---- Counters ---- */
+
+/* Any thread may call these two. */
+oriel_stream_stats ori_stream_stats(const stream *output);
+oriel_partition_stats ori_partition_stats(const stream *input, size_t partition);
 
 /* Every row that was read is used, or counted in one of the four that follow. */
 typedef struct graph_counts {

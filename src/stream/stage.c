@@ -2,109 +2,105 @@
 
 #include <inttypes.h>
 
-void *ori_graph_out_of_memory(graph *job)
-{
-    if (job->error.status == ORIEL_OK) {
-        (void)ori_fail_nomem(&job->error);
-    }
-    return NULL;
-}
+#include "stream/input/input.h"
+#include "stream/threads/conveyor.h"
 
-void *ori_stage_new(stream *input, const stage_ops *ops, size_t output_column_count)
+void ori_blame_row(const graph *job, const chunk *rows, size_t row, oriel_error *err)
 {
-    if (input == NULL || input->job->error.status != ORIEL_OK) {
-        return NULL;
+    if (rows->lines != NULL) {
+        ori_error_prefix(err, "%s:%" PRId64 ": ",
+                         ori_partition_name(job, (size_t)rows->partitions[row]), rows->lines[row]);
     }
-    graph *job = input->job;
-    stage *made = ori_alloc_zeroed(&job->mem, ops->size);
-    if (made == NULL) {
-        return ori_graph_out_of_memory(job);
-    }
-    made->ops = ops;
-    made->output = (stream){.job = job, .column_count = output_column_count};
-    made->input_column_count = input->column_count;
-    *(job->last_stage == NULL ? &job->first_stage : &job->last_stage->next) = made;
-    job->last_stage = made;
-    stage **end = &input->readers;
-    while (*end != NULL) {
-        end = &(*end)->next_reader;
-    }
-    *end = made;
-    made->piece_columns = ori_alloc(&job->mem, input->column_count * sizeof(vector));
-    return made->piece_columns == NULL ? ori_graph_out_of_memory(job) : made;
 }
 
 oriel_status ori_graph_reject(graph *job, const chunk *rows, size_t row, oriel_error *err)
 {
-    if (job->refused != NULL) {
-        job->refused[rows->sequences[row]] = true;
-        return ORIEL_OK;
-    }
     /* A bad result has no place in the input, and no reject file can make up for it. */
-    if (rows->lines == NULL) {
-        return err->status = ORIEL_ERR_CALLBACK;
-    }
-    size_t partition = (size_t)rows->partitions[row];
-    if (job->rejects.write == NULL) {
-        ori_error_prefix(err, "%s:%" PRId64 ": ", job->sources[partition].name, rows->lines[row]);
+    if (rows->lines == NULL || job->rejects.write == NULL) {
+        ori_blame_row(job, rows, row, err);
         return err->status = ORIEL_ERR_CALLBACK;
     }
     oriel_error reason = *err;
     rejected_row rejected = {
-        .partition = partition,
+        .partition = (size_t)rows->partitions[row],
         .line = rows->lines[row],
         .raw = rows->raw_rows == NULL ? (oriel_text){"", 0} : rows->raw_rows[row],
         .reason = reason.message,
     };
-    job->counts.rejected++;
+    job->rejected_rows++;
     return job->rejects.write(job->rejects.self, &rejected, err);
 }
 
-#define FROM(array, first) ((array) == NULL ? NULL : (array) + (first))
+static oriel_status reject_on_trip(graph *job, const trip *way, const chunk *rows, size_t row,
+                                   oriel_error *err)
+{
+    if (way->refused != NULL) {
+        way->refused[rows->sequences[row]] = true;
+        return ORIEL_OK;
+    }
+    if (way->parcel == NULL || rows->lines == NULL || job->rejects.write == NULL) {
+        return ori_graph_reject(job, rows, row, err);
+    }
+    return ori_parcel_add_bad_row(way->parcel, rows, row, err->message) ? ORIEL_OK
+                                                                        : ori_fail_nomem(err);
+}
 
-/* Rows `first` to `end`, with the watermarks from `*mark` up to those before row `end`. */
-static bool cut_piece(stage *reader, const chunk *rows, size_t first, size_t end, size_t mark,
+oriel_status ori_deliver(graph *job, parcel_item *item, oriel_error *err)
+{
+    if (item->to == NULL) {
+        (void)ori_fail_row(err, 0, "%s", (const char *)item->note);
+        return ori_graph_reject(job, &item->rows, 0, err);
+    }
+    oriel_status status = item->to->ops->take(item->to, item, err);
+    item->to->has_failed |= status != ORIEL_OK;
+    return status;
+}
+
+oriel_status ori_stage_hand_over(stage *self, const trip *way, const chunk *rows, oriel_error *err)
+{
+    if (way->refused != NULL) {
+        return ORIEL_OK;
+    }
+    if (way->parcel == NULL) {
+        return ori_deliver(self->job, &(parcel_item){.rows = *rows, .to = self}, err);
+    }
+    parcel_item *item = ori_parcel_add(way->parcel, rows, NULL);
+    if (item == NULL) {
+        return ori_fail_nomem(err);
+    }
+    item->to = self;
+    return ORIEL_OK;
+}
+
+/* Rows `first` to `end`, with the watermarks from `mark` up to those before row `end`. */
+static bool cut_piece(stage_room *room, const chunk *rows, size_t first, size_t end, size_t mark,
                       chunk *piece)
 {
-    memory *mem = &reader->output.job->mem;
-    reader->piece_watermarks.count = 0;
+    room->piece_watermarks.count = 0;
     for (; mark < rows->watermark_count && rows->watermarks[mark].before_row <= end; mark++) {
         oriel_watermark moved = rows->watermarks[mark];
         moved.before_row -= first;
-        if (!ori_array_push(mem, &reader->piece_watermarks, moved)) {
+        if (!ori_array_push(&room->mem, &room->piece_watermarks, moved)) {
             return false;
         }
     }
-    for (size_t i = 0; i < rows->column_count; i++) {
-        reader->piece_columns[i] = ori_vector_from(&rows->columns[i], first);
-    }
-    *piece = (chunk){
-        .row_count = end - first,
-        .columns = reader->piece_columns,
-        .column_count = rows->column_count,
-        .watermarks = reader->piece_watermarks.items,
-        .watermark_count = reader->piece_watermarks.count,
-        .sequences = FROM(rows->sequences, first),
-        .partitions = FROM(rows->partitions, first),
-        .lines = FROM(rows->lines, first),
-        .raw_rows = FROM(rows->raw_rows, first),
-        .timestamps_ms = FROM(rows->timestamps_ms, first),
-        .firings = FROM(rows->firings, first),
-    };
+    *piece = ori_chunk_rows(rows, first, end - first, room->piece_columns);
+    piece->watermarks = room->piece_watermarks.items;
+    piece->watermark_count = room->piece_watermarks.count;
     return true;
 }
 
 /* After a bad row the pieces start small and double, so that many bad rows cost no more each. */
-static oriel_status push_to(stage *reader, const chunk *rows, oriel_error *err)
+static oriel_status push_to(stage *reader, const trip *way, const chunk *rows, oriel_error *err)
 {
     chunk piece = *rows;
     size_t first = 0;
     size_t mark = 0;
     for (size_t size = 1;; size *= 2) {
-        oriel_status status = reader->ops->push(reader, &piece, err);
+        oriel_status status = reader->ops->push(reader, way, &piece, err);
         if (status == ORIEL_ERR_BAD_ROW) {
             size_t bad = err->row;
-            ORI_TRY(ori_graph_reject(reader->output.job, &piece, bad, err));
+            ORI_TRY(reject_on_trip(reader->job, way, &piece, bad, err));
             mark += ori_chunk_head(&piece, bad).watermark_count;
             first += bad + 1;
             size = 1;
@@ -116,20 +112,36 @@ static oriel_status push_to(stage *reader, const chunk *rows, oriel_error *err)
         if (first == rows->row_count && mark == rows->watermark_count) {
             return ORIEL_OK;
         }
-        if (!cut_piece(reader, rows, first, ori_min_size(first + size, rows->row_count), mark,
-                       &piece)) {
+        if (!cut_piece(reader->rooms[way->thread], rows, first,
+                       ori_min_size(first + size, rows->row_count), mark, &piece)) {
             return ori_fail_nomem(err);
         }
     }
 }
 
-oriel_status ori_stream_push(const stream *from, const chunk *rows, oriel_error *err)
+static bool has_nothing_for(const stream *from, const chunk *rows)
 {
-    if (rows->row_count == 0 && rows->watermark_count == 0) {
+    return rows->row_count == 0 && (rows->watermark_count == 0 || !from->needs_watermarks);
+}
+
+oriel_status ori_stream_push(const stream *from, const trip *way, const chunk *rows,
+                             oriel_error *err)
+{
+    if (has_nothing_for(from, rows)) {
         return ORIEL_OK;
     }
+    from->tallies[way->thread].rows += way->refused == NULL ? (int64_t)rows->row_count : 0;
     for (stage *reader = from->readers; reader != NULL; reader = reader->next_reader) {
-        ORI_TRY(push_to(reader, rows, err));
+        ORI_TRY(reader->ops->push != NULL ? push_to(reader, way, rows, err)
+                                          : ori_stage_hand_over(reader, way, rows, err));
     }
     return ORIEL_OK;
+}
+
+oriel_status ori_stream_send(stream *from, const chunk *rows, parcel *keeper, oriel_error *err)
+{
+    if (from->conveyor == NULL || has_nothing_for(from, rows)) {
+        return ori_stream_push(from, &(trip){.thread = DRIVING_THREAD}, rows, err);
+    }
+    return ori_conveyor_put(from->conveyor, rows, keeper, err);
 }

@@ -8,6 +8,7 @@
 #include <oriel/window.h>
 
 #include "base/key_batch.h"
+#include "base/row.h"
 #include "base/wire.h"
 #include "window/grid.h"
 #include "window/spec_internal.h"
@@ -23,11 +24,6 @@ enum {
     MAX_FIELDS = 4096,
     MAX_KEY_GROUPS = 32768,
 };
-
-typedef struct schema {
-    const oriel_field *fields;
-    size_t count;
-} schema;
 
 /* State that the user's callbacks keep. */
 typedef struct state_def {

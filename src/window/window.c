@@ -249,8 +249,7 @@ void oriel_window_get_stats(const oriel_window *window, oriel_window_stats *stat
 {
     if (window != NULL && stats != NULL) {
         oriel_window_stats all = ori_operator_stats(window->op);
-        all.size = stats->size;
-        memcpy(stats, &all, ori_min_size(all.size, sizeof all));
+        ori_fill_sized(stats, &all, sizeof all);
     }
 }
 

@@ -149,11 +149,10 @@ static void check_live_pipe(oriel_text bytes, const char *expected)
 
     int writer = open(file.path, O_WRONLY);
     assert_int_equal(write(writer, bytes.bytes, bytes.length), bytes.length);
-    assert_int_equal(from.wait(from.self, -1, NULL), ORIEL_OK);
+    wait_for(from);
     for (int idle = 0; idle < 50; idle++) {
         assert_int_equal(transcribe(from, &transcript), SOURCE_PENDING);
         assert_string_equal(transcript.bytes, expected);
-        assert_int_equal(from.wait(from.self, 0, NULL), ORIEL_OK);
     }
     assert_int_equal(close(writer) | unlink(file.path), 0);
     assert_int_equal(transcribe(from, &transcript), SOURCE_END);

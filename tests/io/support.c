@@ -111,6 +111,12 @@ static void transcribe_row(buffer *to, const chunk *rows, size_t row, const char
     add(to, "%s%s\n", refusal != NULL ? " " : "", refusal != NULL ? refusal : "");
 }
 
+void wait_for(source from)
+{
+    struct pollfd watched = {.fd = from.descriptor(from.self), .events = POLLIN};
+    assert_int_equal(poll(&watched, 1, -1), 1);
+}
+
 source_event transcribe(source from, buffer *to)
 {
     add_run(to, 0, 0);
@@ -151,7 +157,7 @@ static buffer read_descriptor(const reading *how, int descriptor)
     if (status == ORIEL_OK && ori_reader_select(input, how->requests, count, &err) == ORIEL_OK) {
         source from = ori_reader_source(input);
         while (transcribe(from, &transcript) == SOURCE_PENDING) {
-            assert_int_equal(from.wait(from.self, -1, &err), ORIEL_OK);
+            wait_for(from);
         }
     } else {
         add(&transcript, "failed: %s\n", err.message);

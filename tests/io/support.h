@@ -55,6 +55,9 @@ void transcribe_value(buffer *to, oriel_value value);
 /* Adds events until the source is pending or ends, and returns which. A failure ends it. */
 source_event transcribe(source from, buffer *to);
 
+/* Until a pending source has more. */
+void wait_for(source from);
+
 /* The transcript of standard input as a file, or as reads of `piece` bytes, at most 4,096. */
 buffer read_as_file(const reading *how, oriel_text input);
 buffer read_in_pieces(const reading *how, oriel_text input, size_t piece);

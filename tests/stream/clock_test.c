@@ -34,14 +34,22 @@ static oriel_status next_row(void *self, source_event *event, chunk *rows, oriel
     return ORIEL_OK;
 }
 
-static oriel_status pass_time(void *self, int timeout_ms, oriel_error *err)
+/* A source that has one is not asked again and again. */
+static int some_descriptor(void *self)
 {
-    world *w = self;
-    assert_true(w->is_flushed);
-    assert_int_not_equal(timeout_ms, 0);
-    bool times_out = timeout_ms >= 0 && w->now_ms + timeout_ms < *w->arrivals_ms;
-    w->now_ms = times_out ? w->now_ms + timeout_ms : *w->arrivals_ms;
-    return ORIEL_OK;
+    return 0;
+}
+
+static void run_in_simulated_time(graph *job, world *w)
+{
+    for (int64_t wake_ms; !ori_graph_has_ended(job);) {
+        assert_int_equal(ori_graph_step(job, &wake_ms, NULL), ORIEL_OK);
+        if (wake_ms != ORIEL_TIME_MIN && !ori_graph_has_ended(job)) {
+            assert_true(w->is_flushed);
+            assert_true(wake_ms > w->now_ms);
+            w->now_ms = wake_ms < *w->arrivals_ms ? wake_ms : *w->arrivals_ms;
+        }
+    }
 }
 
 static oriel_status write_results(void *self, const chunk *rows, oriel_error *err)
@@ -77,14 +85,13 @@ static void check_job(time_source time, watermark_map_fn clock_scale, const char
         oriel_spec_tumbling(spec, 100, 0);
         oriel_spec_aggregate(spec, ORIEL_COUNT, NULL, NULL);
         oriel_spec_flags(spec, flags);
-        graph *job = ori_graph_new();
-        ori_graph_use_clock(job, read_clock, &w);
-        const source live = {"live", &w, next_row, pass_time};
-        stream *rows = ori_graph_input(job, &(input_options){&live, 1, 1, time, .has_delay = true});
-        ori_stream_sink(ori_stream_window(rows, spec, clock_scale, NULL, NULL),
+        graph *job = ori_graph_new(&(oriel_job_options){.threads = 1, .clock = read_clock, .user = &w});
+        const source live = {"live", &w, next_row, some_descriptor};
+        stream *rows = ori_graph_input(job, &(input_options){&live, 1, 1, {time, .has_delay = true}});
+        ori_stream_sink(ori_stream_window(rows, spec, clock_scale, NULL),
                         &(stream_sink){&w, write_results, flush});
         oriel_spec_free(spec);
-        assert_int_equal(ori_graph_run(job, NULL), ORIEL_OK);
+        run_in_simulated_time(job, &w);
         ori_graph_free(job);
         assert_true(w.is_flushed);
         assert_string_equal(w.output, expected);
@@ -96,7 +103,7 @@ static void processing_time_wakes_a_quiet_job_and_drops_the_open_window(void **s
     check_job(TIME_NONE, NULL, "2 from 1000 at 1100; 1 from 1100 at 1200; ");
 }
 
-static int64_t run_ahead(void *user, int64_t time_ms)
+static int64_t run_ahead(void *user, size_t thread, int64_t time_ms)
 {
     return time_ms + 30;
 }

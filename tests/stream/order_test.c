@@ -8,6 +8,7 @@
 
 enum {
     MOST_PARTITIONS = 4,
+    MOST_THREADS = 3,
     MOST_ROWS = 1500,
     LOG_BYTES = 1 << 18
 };
@@ -83,13 +84,7 @@ static oriel_status next_rows(void *self, source_event *event, chunk *rows, orie
     return ORIEL_OK;
 }
 
-static oriel_status return_at_once(void *self, int timeout_ms, oriel_error *err)
-{
-    assert_int_equal(timeout_ms, -1);
-    return ORIEL_OK;
-}
-
-static oriel_status filter_rows(void *user, const chunk *rows, uint16_t *kept, size_t *count,
+static oriel_status filter_rows(void *user, size_t thread, const chunk *rows, uint16_t *kept, size_t *count,
                                 oriel_error *err)
 {
     *count = 0;
@@ -105,9 +100,10 @@ static oriel_status filter_rows(void *user, const chunk *rows, uint16_t *kept, s
 }
 
 /* Refuses its last bad row first, and takes the time from the rows that the window is to refuse. */
-static oriel_status map_rows(void *user, const chunk *rows, vector *columns, oriel_error *err)
+static oriel_status map_rows(void *user, size_t thread, const chunk *rows, vector *columns, oriel_error *err)
 {
-    static uint8_t nulls[CHUNK_ROWS];
+    static uint8_t all_nulls[MOST_THREADS][CHUNK_ROWS];
+    uint8_t *nulls = all_nulls[thread];
     for (size_t row = rows->row_count; row-- > 0;) {
         if (rows->columns[FATE].integers[row] == BAD_IN_MAP) {
             return ori_fail_row(err, row, "map");
@@ -120,7 +116,7 @@ static oriel_status map_rows(void *user, const chunk *rows, vector *columns, ori
 }
 
 /* Filtered results are not rows of the input, and must stay out of its counts. */
-static oriel_status keep_plural(void *user, const chunk *rows, uint16_t *kept, size_t *count,
+static oriel_status keep_plural(void *user, size_t thread, const chunk *rows, uint16_t *kept, size_t *count,
                                 oriel_error *err)
 {
     *count = 0;
@@ -159,25 +155,24 @@ static oriel_status write_reject(void *self, const rejected_row *row, oriel_erro
 }
 
 /* Counts rows in the first 8 ms of every 10. A negative delay is none. */
-static oriel_status run_job(size_t partitions, int64_t delay_ms, bool collects, oriel_error *err)
+static oriel_status run_job(size_t threads, size_t partitions, int64_t delay_ms, bool collects, oriel_error *err)
 {
     memset(&actual, 0, sizeof actual);
     source sources[MOST_PARTITIONS];
     for (size_t i = 0; i < partitions; i++) {
         tables[i].next = 0;
-        sources[i] = (source){"table", &tables[i], next_rows, return_at_once};
+        sources[i] = (source){"table", &tables[i], next_rows};
     }
     oriel_spec *spec = oriel_spec_new(&(oriel_field){"time", ORIEL_TIMESTAMP}, 1, NULL);
     oriel_spec_time(spec, "time");
     oriel_spec_sliding(spec, 8, 10, 0);
     oriel_spec_aggregate(spec, ORIEL_COUNT, NULL, NULL);
-    graph *job = ori_graph_new();
+    graph *job = ori_graph_new(&(oriel_job_options){.threads = threads});
     stream *rows =
-        ori_graph_input(job, &(input_options){sources, partitions, COLUMN_COUNT, TIME_COLUMN, TIME,
-                                              delay_ms >= 0, delay_ms});
+        ori_graph_input(job, &(input_options){sources, partitions, COLUMN_COUNT, {TIME_COLUMN, TIME, delay_ms >= 0, delay_ms}});
     rows = ori_stream_map(ori_stream_filter(rows, filter_rows, NULL), 1, map_rows, NULL);
-    stream *late;
-    stream *results = ori_stream_window(rows, spec, NULL, NULL, &late);
+    stream *results = ori_stream_window(rows, spec, NULL, NULL);
+    stream *late = ori_stream_late_rows(results);
     oriel_spec_free(spec);
     ori_stream_sink(ori_stream_filter(results, keep_plural, NULL),
                     &(stream_sink){&actual.results, write_results});
@@ -185,7 +180,10 @@ static oriel_status run_job(size_t partitions, int64_t delay_ms, bool collects, 
     if (collects) {
         ori_graph_collect_rejects(job, &(reject_sink){&actual.rejects, write_reject});
     }
-    oriel_status status = ori_graph_run(job, err);
+    oriel_status status = ORIEL_OK;
+    for (int64_t wake_ms; status == ORIEL_OK && !ori_graph_has_ended(job);) {
+        status = ori_graph_step(job, &wake_ms, err);
+    }
     actual.counts = ori_graph_counts(job);
     ori_graph_free(job);
     return status;
@@ -213,7 +211,7 @@ static void model_advance(model *m, int64_t watermark_ms)
 static void model_take(model *m, int64_t partition, int64_t line, int64_t time_ms, int64_t fate)
 {
     expected.counts.read++;
-    m->sequence += fate != BAD_IN_SOURCE;
+    m->sequence += fate != BAD_IN_SOURCE ? 2 : 0;
     if (fate == FILTERED) {
         expected.counts.filtered++;
     } else if (fate != USED) {
@@ -229,6 +227,15 @@ static void model_take(model *m, int64_t partition, int64_t line, int64_t time_m
     }
 }
 
+static size_t lowest(const int64_t *marks, size_t partitions)
+{
+    size_t p = 0;
+    for (size_t i = 1; i < ori_min_size(partitions, MOST_PARTITIONS); i++) {
+        p = marks[i] < marks[p] ? i : p;
+    }
+    return p;
+}
+
 static void run_model(size_t partitions, int64_t delay_ms)
 {
     memset(&expected, 0, sizeof expected);
@@ -236,10 +243,7 @@ static void run_model(size_t partitions, int64_t delay_ms)
     size_t next[MOST_PARTITIONS] = {0};
     int64_t marks[MOST_PARTITIONS] = {INT64_MIN, INT64_MIN, INT64_MIN, INT64_MIN};
     for (;;) {
-        size_t p = 0;
-        for (size_t i = 1; i < ori_min_size(partitions, MOST_PARTITIONS); i++) {
-            p = marks[i] < marks[p] ? i : p;
-        }
+        size_t p = lowest(marks, partitions);
         model_advance(&m, marks[p]);
         if (marks[p] == INT64_MAX) {
             return;
@@ -247,6 +251,7 @@ static void run_model(size_t partitions, int64_t delay_ms)
         size_t row = next[p]++;
         if (row == tables[p].count) {
             marks[p] = INT64_MAX;
+            m.sequence += marks[lowest(marks, partitions)] > m.watermark_ms ? 2 : 0;
             continue;
         }
         int64_t time_ms = tables[p].cells[TIME][row];
@@ -288,8 +293,9 @@ static void any_cut_of_the_partitions_gives_what_the_model_gives(void **state)
             for (size_t i = 0; i < partitions; i++) {
                 tables[i].longest_cut = longest_cuts[cut];
             }
+            size_t threads = 1 + (seed + cut) % MOST_THREADS;
             const char *wrong =
-                run_job(partitions, delay_ms, true, NULL) != ORIEL_OK                 ? "status"
+                run_job(threads, partitions, delay_ms, true, NULL) != ORIEL_OK                 ? "status"
                 : strcmp(actual.results.text, expected.results.text) != 0             ? "results"
                 : strcmp(actual.late.text, expected.late.text) != 0                   ? "late rows"
                 : strcmp(actual.rejects.text, expected.rejects.text) != 0             ? "rejects"
@@ -315,9 +321,10 @@ static void the_first_bad_row_stops_a_job_after_the_output_before_it(void **stat
                         {1, 2, 3, 4, 5, 6},
                         .longest_cut = cut};
             oriel_error err;
-            assert_int_equal(run_job(1, 0, false, &err), ORIEL_ERR_CALLBACK);
+            size_t threads = 1 + (size_t)(cut + fate) % MOST_THREADS;
+            assert_int_equal(run_job(threads, 1, 0, false, &err), ORIEL_ERR_CALLBACK);
             assert_string_equal(err.message, messages[fate - BAD_IN_SOURCE]);
-            assert_string_equal(actual.results.text, "0 2 2\n");
+            assert_string_equal(actual.results.text, "0 2 5\n");
             assert_string_equal(actual.late.text, "0 4 3\n");
         }
     }

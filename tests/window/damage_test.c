@@ -64,7 +64,7 @@ static void check_forgery(oriel_spec *spec, section_heading heading, const forge
             ori_wire_put_integer(&out, f->numbers[i]);
         }
     }
-    ori_section_end(&out);
+    ori_frame_end(&out);
     oriel_text piece = {(const char *)out.bytes.items, out.bytes.count};
     oriel_error err = {0};
     oriel_status status = oriel_window_restore(spec, &nowhere, &piece, 1, &window, &err);
@@ -264,7 +264,7 @@ static void damage(wire_writer *out, const section *model, dice *d)
             out->bytes.items[at] ^= (uint8_t)dice_between(d, 1, kind == 2 ? 255 : 7);
         }
     }
-    ori_section_end(out);
+    ori_frame_end(out);
 }
 
 /* Damage to a value cannot be noticed, but the operator must then work. */

@@ -35,7 +35,7 @@ void ori_input_file_close(input_file *file)
     file->descriptor = -1;
 }
 
-static oriel_status poll_file(input_file *file, int timeout_ms, bool *is_ready, oriel_error *err)
+static oriel_status poll_file(const input_file *file, int timeout_ms, bool *is_ready, oriel_error *err)
 {
     struct pollfd watched = {.fd = file->descriptor, .events = POLLIN};
     int count = poll(&watched, 1, timeout_ms);
@@ -67,8 +67,8 @@ oriel_status ori_input_file_read(input_file *file, char *out, size_t capacity, a
     return ORIEL_OK;
 }
 
-oriel_status ori_input_file_wait(input_file *file, int timeout_ms, oriel_error *err)
+oriel_status ori_input_file_wait(const input_file *file, oriel_error *err)
 {
     bool is_ready;
-    return poll_file(file, timeout_ms, &is_ready, err);
+    return poll_file(file, -1, &is_ready, err);
 }

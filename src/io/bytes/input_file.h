@@ -22,7 +22,7 @@ void ori_input_file_close(input_file *file);
 oriel_status ori_input_file_read(input_file *file, char *out, size_t capacity, arrival *got,
                                  oriel_error *err);
 
-/* As a source's `wait`. A signal ends the wait early. */
-oriel_status ori_input_file_wait(input_file *file, int timeout_ms, oriel_error *err);
+/* Until there may be something to read, or a signal comes. */
+oriel_status ori_input_file_wait(const input_file *file, oriel_error *err);
 
 #endif

@@ -233,7 +233,7 @@ oriel_status ori_text_input_read(text_input *input, char *out, size_t capacity, 
     return read_layer(input, &input->encoding, out, capacity, got, err);
 }
 
-oriel_status ori_text_input_wait(text_input *input, int timeout_ms, oriel_error *err)
+const input_file *ori_text_input_file(const text_input *input)
 {
-    return ori_input_file_wait(&input->file, timeout_ms, err);
+    return &input->file;
 }

@@ -27,6 +27,7 @@ void ori_text_input_free(text_input *input);
 oriel_status ori_text_input_read(text_input *input, char *out, size_t capacity, arrival *got,
                                  oriel_error *err);
 
-oriel_status ori_text_input_wait(text_input *input, int timeout_ms, oriel_error *err);
+/* To wait for. */
+const input_file *ori_text_input_file(const text_input *input);
 
 #endif

@@ -91,7 +91,7 @@ static oriel_status write_sections(saver *s, oriel_section_fn write, void *user,
             ori_wire_put_key(&s->section, &item->key);
             op->strategy->save(op, item, &s->section);
         }
-        ori_section_end(&s->section);
+        ori_frame_end(&s->section);
         if (s->section.failed || s->description.failed) {
             return ori_fail_nomem(err);
         }

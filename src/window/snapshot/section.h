@@ -1,17 +1,11 @@
 /*
- * The frame and heading of one key group's section. docs/snapshots.md has the whole format.
- *
- *     "ORIELWIN"   8 bytes
- *     version      4 bytes, big-endian, as are the next two and the last
- *     key group    4 bytes
- *     length       8 bytes, of the whole section
- *     heading      then records, each a key and what the strategy saved
- *     checksum     8 bytes: XXH3 of all that comes before
+ * One key group's section: a frame that is labelled with the group, around a heading and records,
+ * each a key and what the strategy saved. docs/snapshots.md has the whole format.
  */
 #ifndef ORIEL_WINDOW_SNAPSHOT_SECTION_H
 #define ORIEL_WINDOW_SNAPSHOT_SECTION_H
 
-#include "base/wire.h"
+#include "base/frame.h"
 
 typedef struct section_heading {
     oriel_text definition;
@@ -27,9 +21,8 @@ typedef struct section_heading {
     int64_t results;
 } section_heading;
 
-/* Empties the writer first. Write the records between the two calls. */
+/* Empties the writer first. Write the records next, and end with ori_frame_end. */
 void ori_section_begin(wire_writer *out, uint32_t group, const section_heading *heading);
-void ori_section_end(wire_writer *out);
 
 typedef struct section {
     uint32_t group;

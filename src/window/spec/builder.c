@@ -13,11 +13,8 @@ oriel_spec *oriel_spec_new(const oriel_field *fields, size_t field_count,
 {
     memory mem = {0};
     oriel_error mistake = {ORIEL_OK};
-    if (allocator != NULL &&
-        ori_copy_sized(&mem.allocator, sizeof mem.allocator, allocator, "oriel_allocator",
-                       &mistake) == ORIEL_OK &&
-        mem.allocator.resize == NULL) {
-        ori_error_set(&mistake, ORIEL_ERR_INVALID, 0, "oriel_allocator has no resize function");
+    if (allocator != NULL) {
+        (void)ori_copy_allocator(&mem.allocator, allocator, &mistake);
     }
     oriel_spec *spec = ori_alloc_zeroed(&mem, sizeof *spec);
     if (spec == NULL) {

@@ -1,0 +1,34 @@
+/*
+ * Reads the partitions of all inputs in step. The next row comes from the partition with the lowest
+ * watermark, or the first of those.
+ */
+#ifndef ORIEL_STREAM_INPUT_INPUT_H
+#define ORIEL_STREAM_INPUT_INPUT_H
+
+#include "stream/stage.h"
+
+enum {
+    /* A round takes no more chunks after this long, so slow sources get their results soon. */
+    LONGEST_ROUND_MS = 10
+};
+
+/* False without memory. */
+bool ori_reading_start(graph *job);
+
+/* Once the job's threads have ended. */
+void ori_reading_free(graph *job);
+
+/* Each runs one round, and says whether another would find rows without waiting. */
+oriel_status ori_reading_pull(graph *job, bool *has_more, oriel_error *err);
+oriel_status ori_reading_push(stream *input, size_t index, const source *from, bool *has_more,
+                              oriel_error *err);
+
+bool ori_reading_has_ended(const graph *job);
+
+/* Sleeps until a partition that had nothing may have more, or until `wake_ms`. */
+oriel_status ori_reading_wait(graph *job, int64_t wake_ms, oriel_error *err);
+
+/* `number` counts through all inputs. */
+const char *ori_partition_name(const graph *job, size_t number);
+
+#endif

@@ -1,0 +1,250 @@
+#include <errno.h>
+#include <limits.h>
+
+#include "stream/input/feed.h"
+#include "stream/input/input.h"
+#include "stream/threads/conveyor.h"
+#include "stream/timing.h"
+
+enum {
+    LEAST_READ_AHEAD = 2
+};
+
+static bool was_given_first(const timer *a, const timer *b)
+{
+    return ORI_CONTAINER(a, const partition, place)->number <
+           ORI_CONTAINER(b, const partition, place)->number;
+}
+
+bool ori_reading_start(graph *job)
+{
+    reading *all = job->reading;
+    all->order.comes_first = was_given_first;
+    if (!ori_array_reserve(&job->mem, &all->waiting, all->partitions.count) ||
+        !ori_array_reserve(&job->mem, &all->polls, all->partitions.count)) {
+        return false;
+    }
+    for (size_t i = 0; i < all->partitions.count; i++) {
+        partition *p = all->partitions.items[i];
+        bool is_open = !ori_partition_state(p)->has_ended;
+        all->open_count += is_open;
+        p->is_quiet = p->source.next == NULL;
+        if (is_open && p->source.next != NULL) {
+            all->waiting.items[all->waiting.count++] = p;
+        }
+        if (job->rejects.write != NULL && ori_makes_watermarks(&p->feed->options.time) &&
+            (p->will_be_rejected = ori_graph_alloc(job, CHUNK_ROWS * sizeof(bool))) == NULL) {
+            return false;
+        }
+    }
+    return true;
+}
+
+void ori_reading_free(graph *job)
+{
+    reading *all = job->reading;
+    if (all == NULL) {
+        return;
+    }
+    for (size_t i = 0; i < all->partitions.count; i++) {
+        ori_read_ahead_free(all->partitions.items[i]->ahead);
+    }
+    ori_array_free(&job->mem, &all->partitions);
+    ori_array_free(&job->mem, &all->waiting);
+    ori_array_free(&job->mem, &all->polls);
+    ori_timer_queue_free(&all->order, &job->mem);
+}
+
+bool ori_reading_has_ended(const graph *job)
+{
+    return job->reading->open_count == 0;
+}
+
+const char *ori_partition_name(const graph *job, size_t number)
+{
+    return job->reading->partitions.items[number]->source.name;
+}
+
+/* ---- Asking a source ---- */
+
+static oriel_status ask(partition *p, const source *from, source_event *event, oriel_error *err)
+{
+    graph *job = p->feed->stage.job;
+    p->keeper = NULL;
+    if (from->blocks == NULL || job->team == NULL) {
+        return from->next(from->self, event, &p->rows, err);
+    }
+    if (p->ahead == NULL && (p->ahead = ori_read_ahead_new(job, from)) == NULL) {
+        return ori_fail_nomem(err);
+    }
+    ORI_TRY(ori_read_ahead_next(p->ahead, job->reading->read_ahead_depth, event, &p->rows,
+                                &p->keeper, err));
+    if (*event == SOURCE_END) {
+        ori_read_ahead_free(p->ahead);
+        p->ahead = NULL;
+        from->blocks->drop_hands(from->self);
+    }
+    return ORIEL_OK;
+}
+
+/* Finds the rows that later stages will reject, so that their times move no watermark. */
+static oriel_status rehearse(partition *p, oriel_error *err)
+{
+    feed *f = p->feed;
+    chunk rows = p->rows;
+    for (size_t row = 0; row < rows.row_count; row++) {
+        f->sequences[row] = (int64_t)row;
+    }
+    rows.sequences = f->sequences;
+    rows.watermark_count = 0;
+    if (f->options.sets_timestamps && rows.row_count > 0) {
+        rows.timestamps_ms = rows.columns[f->options.time.column].integers;
+    }
+    const trip way = {.thread = DRIVING_THREAD,
+                      .refused = memset(p->will_be_rejected, 0, CHUNK_ROWS * sizeof(bool))};
+    return ori_stream_push(f->stage.outputs, &way, &rows, err);
+}
+
+/* The rows before it may be rejected too, by stages on other threads. */
+static oriel_status reject(partition *p, chunk bad, oriel_error *err)
+{
+    const oriel_error reason = *err;
+    ORI_TRY(ori_conveyor_drain(p->feed->stage.outputs->conveyor, err));
+    *err = reason;
+    p->row_count++;
+    bad.partitions = &(int64_t){(int64_t)p->number};
+    bad.lines = bad.lines == NULL ? &p->row_count : bad.lines;
+    return ori_graph_reject(p->feed->stage.job, &bad, 0, err);
+}
+
+/* Replaces the partition's chunk, which it has used up. */
+static oriel_status refill(partition *p, const source *from, source_event *event, oriel_error *err)
+{
+    feed *f = p->feed;
+    ORI_TRY(ori_feed_send(f, err));
+    p->next_row = p->next_watermark = 0;
+    oriel_status status = ask(p, from, event, err);
+    chunk given = p->rows;
+    p->rows = status == ORIEL_OK && *event == SOURCE_ROWS ? given : (chunk){0};
+    ORI_TRY(status);
+    switch (*event) {
+    case SOURCE_ROWS:
+        p->is_quiet = p->is_quiet && !ori_partition_has_more(p);
+        return p->will_be_rejected == NULL ? ORIEL_OK : rehearse(p, err);
+    case SOURCE_BAD_ROW:
+        p->is_quiet = false;
+        return reject(p, given, err);
+    case SOURCE_IDLE:
+        ori_partition_mark_idle(p);
+        ori_partition_is_quiet(p);
+        break;
+    case SOURCE_PENDING:
+        ori_partition_is_quiet(p);
+        break;
+    case SOURCE_END:
+        f->stage.job->reading->open_count--;
+        ori_feed_tell(f, ori_combine_end(&f->watermarks, p->index));
+        break;
+    }
+    return ORIEL_OK;
+}
+
+/* ---- Rounds ---- */
+
+static bool is_flowing(source_event event)
+{
+    return event == SOURCE_ROWS || event == SOURCE_BAD_ROW;
+}
+
+static bool is_round_over(const graph *job, size_t chunks)
+{
+    return chunks >= job->round_chunks ||
+           (chunks > 0 &&
+            ori_read_clock(job) - job->now_ms >= (job->uses_clock ? 1 : LONGEST_ROUND_MS));
+}
+
+/* The partitions that were read lately share the blocks that may be read ahead. */
+static bool begin_round(graph *job)
+{
+    reading *all = job->reading;
+    all->read_ahead_depth =
+        ori_max_size(job->round_chunks / ori_max_size(all->read_in_round, 1), LEAST_READ_AHEAD);
+    all->read_in_round = 0;
+    all->round++;
+    for (; all->waiting.count > 0; all->waiting.count--) {
+        partition *p = all->waiting.items[all->waiting.count - 1];
+        p->is_queued = true;
+        if (!ori_timer_add(&all->order, &job->mem, &p->place,
+                           ori_partition_state(p)->watermark_ms)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+oriel_status ori_reading_pull(graph *job, bool *has_more, oriel_error *err)
+{
+    reading *all = job->reading;
+    if (!begin_round(job)) {
+        return ori_fail_nomem(err);
+    }
+    size_t chunks = 0;
+    for (partition *p; (p = ori_next_partition(all)) != NULL;) {
+        if (ori_partition_has_more(p)) {
+            ORI_TRY(ori_partition_take(p, err));
+            continue;
+        }
+        if ((*has_more = is_round_over(job, chunks))) {
+            break;
+        }
+        source_event event;
+        ORI_TRY(refill(p, &p->source, &event, err));
+        if (is_flowing(event)) {
+            chunks++;
+            all->read_in_round += p->last_round != all->round;
+            p->last_round = all->round;
+            continue;
+        }
+        ori_timer_remove(&all->order, &job->mem, &p->place);
+        p->is_queued = false;
+        if (event != SOURCE_END) {
+            all->waiting.items[all->waiting.count++] = p;
+            if (!p->feed->options.is_live) {
+                break;
+            }
+        }
+    }
+    return ORIEL_OK;
+}
+
+oriel_status ori_reading_push(stream *input, size_t index, const source *from, bool *has_more,
+                              oriel_error *err)
+{
+    partition *p = &((feed *)input->maker)->partitions[index];
+    *has_more = true;
+    for (size_t chunks = 0; *has_more && chunks < input->maker->job->round_chunks; chunks++) {
+        source_event event;
+        ORI_TRY(refill(p, from, &event, err));
+        while (ori_partition_has_more(p)) {
+            ORI_TRY(ori_partition_take(p, err));
+        }
+        *has_more = is_flowing(event);
+    }
+    return ORIEL_OK;
+}
+
+oriel_status ori_reading_wait(graph *job, int64_t wake_ms, oriel_error *err)
+{
+    reading *all = job->reading;
+    for (size_t i = 0; i < all->waiting.count; i++) {
+        const source *from = &all->waiting.items[i]->source;
+        all->polls.items[i] = (struct pollfd){
+            .fd = from->descriptor == NULL ? -1 : from->descriptor(from->self), .events = POLLIN};
+    }
+    int64_t sleep_ms = ori_max(ori_subtract_saturating(wake_ms, ori_read_clock(job)), 0);
+    int timeout_ms = wake_ms == ORIEL_TIME_MAX ? -1 : (int)ori_min(sleep_ms, INT_MAX);
+    if (poll(all->polls.items, all->waiting.count, timeout_ms) < 0 && errno != EINTR) {
+        return ori_fail(err, ORIEL_ERR_IO, "cannot wait for input (errno %d)", errno);
+    }
+    return ORIEL_OK;
+}

@@ -1,0 +1,179 @@
+/* Takes rows from partitions, with the watermarks that follow them, and sends them on. */
+#include "stream/input/feed.h"
+#include "stream/timing.h"
+
+static void add_news(feed *f, combiner_news news, size_t before_row, int64_t sequence)
+{
+    f->lacks_memory |= !ori_add_news(&f->marks, &f->stage.job->mem, news, before_row, sequence);
+}
+
+void ori_feed_tell(feed *f, combiner_news news)
+{
+    if (news.count > 0) {
+        add_news(f, news, f->taken.row_count, ori_number_event(f->stage.job));
+    }
+}
+
+static combiner_news raise_partition(partition *p, int64_t time_ms)
+{
+    combiner_news news = ori_combine_watermark(&p->feed->watermarks, p->index, time_ms);
+    if (p->is_queued) {
+        ori_timer_move(&p->feed->stage.job->reading->order, &p->place,
+                       ori_partition_state(p)->watermark_ms);
+    }
+    return news;
+}
+
+/* Takes the times up to `end` for as long as the partition stays next, and says where it stopped.
+ */
+static size_t follow_times(partition *p, size_t end)
+{
+    feed *f = p->feed;
+    const graph *job = f->stage.job;
+    for (size_t row = p->next_row; row < end; row++) {
+        if (p->will_be_rejected != NULL && p->will_be_rejected[row]) {
+            continue;
+        }
+        size_t taken = row - p->next_row;
+        int64_t sequence = job->next_sequence + 2 * (int64_t)taken;
+        int64_t time_ms = ori_watermark_after(&f->options.time, p->timing_state, &p->rows, row,
+                                              sequence, f->values);
+        if (time_ms > ori_partition_state(p)->watermark_ms) {
+            add_news(f, raise_partition(p, time_ms), f->taken.row_count + taken + 1, sequence + 1);
+            if (p->is_queued && ori_next_partition(job->reading) != p) {
+                return row + 1;
+            }
+        }
+    }
+    return end;
+}
+
+/* Whether the feed's watermark is this partition's, and no other can come between its rows. */
+static bool runs_alone(const partition *p)
+{
+    const feed *f = p->feed;
+    return f->watermarks.open_count == 1 && !f->watermarks.is_idle &&
+           f->watermarks.watermark_ms == ori_partition_state(p)->watermark_ms &&
+           (!p->is_queued || f->stage.job->reading->order.heap.count == 1);
+}
+
+/* The same for bounded disorder in a partition that runs alone, with no branch for each row. */
+static void follow_times_alone(partition *p, size_t end)
+{
+    feed *f = p->feed;
+    graph *job = f->stage.job;
+    const size_t count = end - p->next_row;
+    if (!ori_array_reserve(&job->mem, &f->marks, f->marks.count + count + 1)) {
+        f->lacks_memory = true;
+        return;
+    }
+    const int64_t *times = p->rows.columns[f->options.time.column].integers + p->next_row;
+    const int64_t lag_ms = ori_add_saturating(f->options.time.delay_ms, 1);
+    const int64_t first_sequence = job->next_sequence;
+    const size_t first_row = f->taken.row_count;
+    oriel_watermark *const first_mark = f->marks.items + f->marks.count;
+    oriel_watermark *mark = first_mark;
+    int64_t newest_ms = ori_add_saturating(f->watermarks.watermark_ms, lag_ms);
+    for (size_t i = 0; i < count; i++) {
+        const int64_t time_ms = times[i];
+        mark->before_row = i;
+        mark += time_ms > newest_ms;
+        newest_ms = ori_max(newest_ms, time_ms);
+    }
+    for (oriel_watermark *one = first_mark; one < mark; one++) {
+        const size_t i = one->before_row;
+        *one = (oriel_watermark){first_row + i + 1, times[i] - lag_ms,
+                                 first_sequence + 2 * (int64_t)i + 1};
+    }
+    f->marks.count += (size_t)(mark - first_mark);
+    if (mark > first_mark) {
+        (void)raise_partition(p, mark[-1].time_ms);
+    }
+}
+
+static void take_run(partition *p, size_t count)
+{
+    feed *f = p->feed;
+    graph *job = f->stage.job;
+    const size_t at = f->taken.row_count;
+    const int64_t first_sequence = job->next_sequence;
+    const int64_t number = (int64_t)p->number;
+    for (size_t i = 0; i < count; i++) {
+        f->sequences[at + i] = first_sequence + 2 * (int64_t)i;
+        f->numbers[at + i] = number;
+    }
+    f->numbers_lines = p->rows.lines == NULL;
+    for (size_t i = 0; f->numbers_lines && i < count; i++) {
+        f->lines[at + i] = p->row_count + (int64_t)i + 1;
+    }
+    ori_weave_run(&f->taken, &p->rows, p->next_row, count);
+    f->keeper = p->keeper;
+    job->next_sequence += 2 * (int64_t)count;
+    p->row_count += (int64_t)count;
+    p->next_row += count;
+}
+
+oriel_status ori_partition_take(partition *p, oriel_error *err)
+{
+    feed *f = p->feed;
+    size_t end = ori_min_size(p->rows.row_count, p->next_row + (CHUNK_ROWS - f->taken.row_count));
+    if (p->next_watermark < p->rows.watermark_count) {
+        const oriel_watermark *own = &p->rows.watermarks[p->next_watermark];
+        if (own->before_row == p->next_row) {
+            p->next_watermark++;
+            ori_feed_tell(f, raise_partition(p, own->time_ms));
+            return f->marks.count >= CHUNK_ROWS ? ori_feed_send(f, err) : ORIEL_OK;
+        }
+        end = ori_min_size(end, own->before_row);
+    }
+    ori_feed_tell(f, ori_combine_idleness(&f->watermarks, p->index, false));
+    if (ori_makes_watermarks(&f->options.time)) {
+        if (f->options.time.on_row == NULL && p->will_be_rejected == NULL && runs_alone(p)) {
+            follow_times_alone(p, end);
+        } else {
+            end = follow_times(p, end);
+        }
+    }
+    take_run(p, end - p->next_row);
+    return f->taken.row_count == CHUNK_ROWS ? ori_feed_send(f, err) : ORIEL_OK;
+}
+
+static void add_times(feed *f, chunk *rows)
+{
+    const input_options *options = &f->options;
+    if (options->time.source == TIME_COLUMN && options->sets_timestamps) {
+        rows->timestamps_ms = rows->columns[options->time.column].integers;
+    }
+    if (options->time.source != TIME_INGESTION) {
+        return;
+    }
+    for (size_t row = 0; row < rows->row_count; row++) {
+        f->stamps[row] = f->stage.job->now_ms;
+    }
+    if (options->sets_timestamps) {
+        rows->timestamps_ms = f->stamps;
+        return;
+    }
+    rows->columns = memcpy(f->columns, rows->columns, rows->column_count * sizeof(vector));
+    f->columns[rows->column_count++] = (vector){.storage = ORIEL_INT64, .integers = f->stamps};
+}
+
+oriel_status ori_feed_send(feed *f, oriel_error *err)
+{
+    if (f->lacks_memory) {
+        return ori_fail_nomem(err);
+    }
+    /* The stamps are in no parcel. */
+    bool is_kept = f->taken.is_one_run && f->options.time.source != TIME_INGESTION;
+    chunk rows = ori_weave_take(&f->taken);
+    if (rows.row_count > 0) {
+        rows.sequences = f->sequences;
+        rows.partitions = f->numbers;
+        rows.lines = f->numbers_lines ? f->lines : rows.lines;
+        add_times(f, &rows);
+    }
+    rows.watermarks = f->marks.items;
+    rows.watermark_count = f->marks.count;
+    f->marks.count = 0;
+    return ori_stream_send(f->stage.outputs, &rows, is_kept ? f->keeper : NULL, err);
+}

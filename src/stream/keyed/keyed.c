@@ -1,0 +1,302 @@
+/* The keyed stage as the graph sees it: its building, its clock, its counters and its state. */
+#include "stream/keyed/keyed.h"
+
+#include "base/time_math.h"
+#include "window/snapshot/section.h"
+
+enum {
+    /* A scale that is not the graph's may jump, so the stage looks again at least this often. */
+    LONGEST_SCALED_SLEEP_MS = 1000
+};
+
+static bool passes_watermarks_on(const stage *self)
+{
+    bool is_needed = false;
+    for (size_t i = 0; i < self->output_count; i++) {
+        is_needed |= self->outputs[i].needs_watermarks;
+    }
+    return is_needed;
+}
+
+static oriel_status take_alone(keyed_stage *k, chunk rows, oriel_error *err)
+{
+    parcel *room = ori_parcel_new(&k->stage.job->parcels);
+    if (room == NULL ||
+        !ori_timeline_add(&k->line, &rows, NULL, room, passes_watermarks_on(&k->stage))) {
+        return ori_fail_nomem(err);
+    }
+    ORI_TRY(ori_run_alone(k, &rows, err));
+    ori_parcel_release(room);
+    return ORIEL_OK;
+}
+
+static oriel_status keyed_drain(stage *self, oriel_error *err)
+{
+    keyed_stage *k = (keyed_stage *)self;
+    ORI_TRY(k->held.count == 0 ? ORIEL_OK : ori_run_lanes(k, err));
+    for (; k->held.count > 0; k->held.count--) {
+        ori_parcel_release(k->held.items[k->held.count - 1]->home);
+    }
+    return ORIEL_OK;
+}
+
+static oriel_status keyed_take(stage *self, parcel_item *item, oriel_error *err)
+{
+    keyed_stage *k = (keyed_stage *)self;
+    if (k->lane_count == 1) {
+        return take_alone(k, item->rows, err);
+    }
+    const routing *route = item->note;
+    if (!ori_timeline_add(&k->line, &item->rows, route->order, item->home,
+                          passes_watermarks_on(self)) ||
+        !ori_array_push(&self->job->mem, &k->held, item)) {
+        return ori_fail_nomem(err);
+    }
+    ori_parcel_hold(item->home);
+    return k->held.count < self->job->round_chunks ? ORIEL_OK : keyed_drain(self, err);
+}
+
+/* The sums of the lanes' counts, and the first of their times. */
+static oriel_window_stats stats_of(const keyed_stage *k)
+{
+    oriel_window_stats all = ori_operator_stats(k->lanes[0]->op);
+    for (size_t i = 1; i < k->lane_count; i++) {
+        oriel_window_stats one = ori_operator_stats(k->lanes[i]->op);
+        all.late_rows += one.late_rows;
+        all.outside_rows += one.outside_rows;
+        all.results += one.results;
+        all.open_windows += one.open_windows;
+        all.memory_bytes += one.memory_bytes;
+        all.watermark_ms = ori_min(all.watermark_ms, one.watermark_ms);
+        all.wake_at_ms = ori_min(all.wake_at_ms, one.wake_at_ms);
+    }
+    return all;
+}
+
+static oriel_status keyed_tick(stage *self, bool *has_sent, oriel_error *err)
+{
+    keyed_stage *k = (keyed_stage *)self;
+    graph *job = self->job;
+    if (!ori_operator_uses_clock(k->lanes[0]->op)) {
+        return ORIEL_OK;
+    }
+    k->clock_ms = k->clock_scale == NULL
+                      ? job->now_ms
+                      : k->clock_scale(k->user, DRIVING_THREAD, job->now_ms - 1) + 1;
+    *has_sent = stats_of(k).wake_at_ms <= k->clock_ms;
+    if (!*has_sent) {
+        for (size_t i = 0; i < k->lane_count; i++) {
+            ORI_TRY(ori_operator_advance_clock(k->lanes[i]->op, k->clock_ms, 0, err));
+        }
+        return ORIEL_OK;
+    }
+    if (!ori_timeline_add_event(&k->line, ori_number_event(job), &k->clock_position)) {
+        return ori_fail_nomem(err);
+    }
+    return k->lane_count == 1 ? ori_run_alone(k, NULL, err) : ori_run_lanes(k, err);
+}
+
+static int64_t keyed_wake_time(const stage *self)
+{
+    const keyed_stage *k = (const keyed_stage *)self;
+    int64_t wake_ms = stats_of(k).wake_at_ms;
+    if (k->clock_scale == NULL || wake_ms == ORIEL_TIME_MAX) {
+        return wake_ms;
+    }
+    int64_t sleep_ms = ori_subtract_saturating(wake_ms, k->clock_ms);
+    return ori_add_saturating(self->job->now_ms, ori_min(sleep_ms, LONGEST_SCALED_SLEEP_MS));
+}
+
+static void keyed_report(const stage *self, stage_report *out)
+{
+    oriel_window_stats stats = stats_of((const keyed_stage *)self);
+    out->late_rows = stats.late_rows;
+    out->outside_rows = stats.outside_rows;
+    out->open_windows = stats.open_windows;
+    out->state_bytes = (int64_t)stats.memory_bytes;
+    out->watermark_ms = stats.watermark_ms;
+}
+
+static void keyed_count(const stage *self, graph_counts *counts)
+{
+    oriel_window_stats stats = stats_of((const keyed_stage *)self);
+    counts->late += stats.late_rows;
+    counts->outside += stats.outside_rows;
+    counts->results += stats.results;
+}
+
+/* ---- Snapshots ---- */
+
+static void keyed_save(const stage *self, wire_writer *out)
+{
+    ori_wire_put_count(out, (uint64_t)((const keyed_stage *)self)->line.first_position);
+}
+
+static bool keyed_load(stage *self, wire_reader *in)
+{
+    ((keyed_stage *)self)->line.first_position = ori_load_counter(in);
+    return true;
+}
+
+static oriel_status keyed_save_sections(stage *self, oriel_section_fn write, void *user,
+                                        oriel_error *err)
+{
+    const keyed_stage *k = (const keyed_stage *)self;
+    for (size_t i = 0; i < k->lane_count; i++) {
+        ORI_TRY(ori_operator_snapshot(k->lanes[i]->op, write, user, err));
+    }
+    return ORIEL_OK;
+}
+
+/* Sections are in the order of their key groups, so each lane's follow each other. */
+static oriel_status keyed_load_sections(stage *self, oriel_text *rest, oriel_error *err)
+{
+    const keyed_stage *k = (const keyed_stage *)self;
+    for (size_t i = 0; i < k->lane_count; i++) {
+        window_operator *op = k->lanes[i]->op;
+        oriel_text own = *rest;
+        uint32_t count = ori_operator_definition(op)->owned_group_count;
+        for (section skipped; count > 0 && rest->length > 0; count--) {
+            ORI_TRY(ori_section_read(rest, &skipped, err));
+        }
+        own.length -= rest->length;
+        ORI_TRY(ori_operator_restore(op, &own, 1, err));
+    }
+    return ORIEL_OK;
+}
+
+/* ---- Building ---- */
+
+static void keyed_close_room(stage *self, stage_room *room)
+{
+    (void)self;
+    ori_key_batch_free(&((routing_room *)room)->keys, &room->mem);
+}
+
+static void keyed_release(stage *self)
+{
+    keyed_stage *k = (keyed_stage *)self;
+    memory *mem = &self->job->mem;
+    for (size_t i = 0; k->lanes != NULL && i < k->lane_count; i++) {
+        ori_lane_free(k->lanes[i]);
+    }
+    for (size_t i = 0; k->outlets != NULL && i < self->output_count; i++) {
+        ori_array_free(mem, &k->outlets[i].marks);
+    }
+    for (size_t i = 0; k->weavers != NULL && i < self->output_count; i++) {
+        ori_weaver_free(&k->weavers[i], mem);
+    }
+    ori_array_free(mem, &k->held);
+    ori_timeline_free(&k->line);
+    oriel_spec_free(k->spec);
+}
+
+static bool add_lanes(keyed_stage *k)
+{
+    graph *job = k->stage.job;
+    k->lane_count = ori_encoded_key_count(&k->def) == 0
+                        ? 1
+                        : ori_min_size(job->options.threads, k->def.owned_group_count);
+    k->lanes = ori_graph_alloc(job, k->lane_count * sizeof(lane *));
+    k->lane_of_group = ori_graph_alloc(job, k->def.group_count);
+    for (size_t i = 0; i < k->lane_count; i++) {
+        if (k->lane_of_group == NULL || ori_lane_new(k, i) == NULL) {
+            return false;
+        }
+        const definition *share = ori_operator_definition(k->lanes[i]->op);
+        memset(k->lane_of_group + share->first_owned_group, (int)i, share->owned_group_count);
+    }
+    return true;
+}
+
+static bool add_outlets(keyed_stage *k)
+{
+    graph *job = k->stage.job;
+    const size_t count = k->stage.output_count;
+    k->outlets = ori_graph_alloc(job, count * sizeof *k->outlets);
+    k->weavers = k->lane_count == 1 ? NULL : ori_graph_alloc(job, count * sizeof *k->weavers);
+    bool made = ori_graph_check(job, NULL) == ORIEL_OK;
+    for (size_t i = 0; made && i < count; i++) {
+        stream *out = k->outlets[i].to = &k->stage.outputs[i];
+        if (i == ori_late_output(k)) {
+            out->has_distinct_sequences = k->stage.input->has_distinct_sequences;
+        } else {
+            out->column_count =
+                i == MAIN_OUTPUT ? ori_stream_results(out).count : k->def.side_outputs[i - 1].rows.count;
+        }
+        made = k->weavers == NULL || ori_weaver_init(&k->weavers[i], &job->mem, out->column_count);
+    }
+    return made;
+}
+
+stream *ori_stream_window(stream *input, const oriel_spec *spec, watermark_map_fn clock_scale,
+                          void *user)
+{
+    static const stage_ops ops = {
+        sizeof(keyed_stage),
+        sizeof(routing_room),
+        .close_room = keyed_close_room,
+        .release = keyed_release,
+        .push = ori_route,
+        .take = keyed_take,
+        .drain = keyed_drain,
+        .tick = keyed_tick,
+        .wake_time = keyed_wake_time,
+        .report = keyed_report,
+        .count = keyed_count,
+        .name = "operator",
+        .save = keyed_save,
+        .load = keyed_load,
+        .save_sections = keyed_save_sections,
+        .load_sections = keyed_load_sections,
+    };
+    graph *job = input == NULL ? NULL : input->maker->job;
+    definition def;
+    oriel_spec *held;
+    if (ori_graph_check(job, NULL) != ORIEL_OK ||
+        ori_spec_hold(spec, &def, &held, &job->error) != ORIEL_OK) {
+        return NULL;
+    }
+    keyed_stage *k = ori_stage_new(input, &ops, def.side_output_count + 2, input->column_count);
+    if (k == NULL) {
+        oriel_spec_free(held);
+        return NULL;
+    }
+    k->def = def;
+    k->spec = held;
+    k->clock_scale = clock_scale;
+    k->user = user;
+    k->line = (timeline){.mem = &job->mem, .renumbers = !input->has_distinct_sequences};
+    if (!add_lanes(k) || !add_outlets(k)) {
+        return ori_graph_out_of_memory(job);
+    }
+    k->stage.reads_watermarks = true;
+    k->stage.is_parallel = k->lane_count > 1;
+    job->uses_clock |= ori_operator_uses_clock(k->lanes[0]->op);
+    return k->stage.outputs;
+}
+
+const definition *ori_stream_definition(const stream *results)
+{
+    return &((const keyed_stage *)results->maker)->def;
+}
+
+schema ori_stream_results(const stream *results)
+{
+    return ori_operator_results(((const keyed_stage *)results->maker)->lanes[0]->op);
+}
+
+stream *ori_stream_side_output(stream *results, size_t index)
+{
+    return results == NULL ? NULL : &results->maker->outputs[1 + index];
+}
+
+stream *ori_stream_late_rows(stream *results)
+{
+    if (results == NULL) {
+        return NULL;
+    }
+    keyed_stage *k = (keyed_stage *)results->maker;
+    k->gives_late_rows = true;
+    return &k->stage.outputs[ori_late_output(k)];
+}
