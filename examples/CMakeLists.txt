@@ -1,8 +1,13 @@
-foreach(name tumbling late_sessions custom_trigger custom_aggregate snapshot)
+function(example name)
     add_executable(example_${name} ${name}.c)
     set_target_properties(example_${name} PROPERTIES OUTPUT_NAME ${name})
     target_link_libraries(example_${name} PRIVATE oriel::oriel)
     oriel_warnings(example_${name})
+endfunction()
+
+foreach(name tumbling late_sessions custom_trigger custom_aggregate snapshot
+        daily_spending active_users unpaid_orders)
+    example(${name})
     if(ORIEL_TESTS)
         add_test(NAME example_${name}
                  COMMAND sh -c [["$1" > "$1.out" && diff -u "$2" "$1.out"]] sh
@@ -10,3 +15,9 @@ foreach(name tumbling late_sessions custom_trigger custom_aggregate snapshot)
                          "${CMAKE_CURRENT_SOURCE_DIR}/expected/${name}.txt")
     endif()
 endforeach()
+
+example(wordcount)
+if(ORIEL_TESTS)
+    add_test(NAME example_wordcount
+             COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/test-wordcount" $<TARGET_FILE:example_wordcount>)
+endif()
