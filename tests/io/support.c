@@ -1,5 +1,6 @@
 #include "support.h"
 
+#include <poll.h>
 #include <fcntl.h>
 #include <inttypes.h>
 #include <pthread.h>
