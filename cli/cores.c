@@ -28,6 +28,7 @@ size_t usable_cores(void)
 {
     cpu_set_t allowed;
     /* It fails on a machine with more cores than the set has room for. */
-    int count = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : CPU_SETSIZE;
+    int count =
+        sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : CPU_SETSIZE;
     return ori_min_size((size_t)count, cores_in_quota());
 }

@@ -30,8 +30,9 @@ oriel_status read_thread_count(const run_arguments *given, size_t *count, oriel_
     }
     oriel_value asked = ori_parse_number(given->threads.text);
     if (asked.type != ORIEL_INT64 || asked.integer < 1 || asked.integer > MAX_THREADS) {
-        return ori_fail_at(err, whole_of(&given->threads), "expected a number from 1 to %d, found %s",
-                           MAX_THREADS, ori_quote(given->threads.text).text);
+        return ori_fail_at(err, whole_of(&given->threads),
+                           "expected a number from 1 to %d, found %s", MAX_THREADS,
+                           ori_quote(given->threads.text).text);
     }
     *count = (size_t)asked.integer;
     return ORIEL_OK;

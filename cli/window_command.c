@@ -86,7 +86,8 @@ static void name_window(const window_job *job, const chunk *rows, oriel_error *e
 }
 
 /* A map_fn. */
-static oriel_status map_to_results(void *user, size_t thread, const chunk *rows, vector *columns, oriel_error *err)
+static oriel_status map_to_results(void *user, size_t thread, const chunk *rows, vector *columns,
+                                   oriel_error *err)
 {
     static const oriel_text firing_names[] = {
         [ORIEL_EARLY] = {"early", sizeof "early" - 1},
@@ -99,8 +100,7 @@ static oriel_status map_to_results(void *user, size_t thread, const chunk *rows,
         for (size_t i = 0; i < rows->row_count; i++) {
             firings[i] = firing_names[rows->firings[i]];
         }
-        columns[job->columns.results.count] =
-            (vector){.storage = ORIEL_TEXT, .texts = firings};
+        columns[job->columns.results.count] = (vector){.storage = ORIEL_TEXT, .texts = firings};
     }
     oriel_status status = ori_evaluators_map(&job->result_rows, thread, rows, columns, err);
     if (status == ORIEL_ERR_BAD_ROW) {
@@ -127,8 +127,10 @@ static oriel_status equip_threads(window_job *job, oriel_error *err)
     }
     const expression_list *fields = &columns->group.inputs;
     const expression_list *results = &columns->results;
-    ORI_TRY(ori_evaluators_init(&job->window_rows, fields->items, fields->count, threads, store, err));
-    return ori_evaluators_init(&job->result_rows, results->items, results->count, threads, store, err);
+    ORI_TRY(
+        ori_evaluators_init(&job->window_rows, fields->items, fields->count, threads, store, err));
+    return ori_evaluators_init(&job->result_rows, results->items, results->count, threads, store,
+                               err);
 }
 
 static oriel_status describe_window(window_job *job, oriel_spec *spec, oriel_error *err)
@@ -266,7 +268,8 @@ static oriel_status run(window_job *job, int argc, char **argv, oriel_error *err
     const window_columns *columns = &job->columns;
     ORI_TRY(
         outputs_open(&job->files, columns->result_fields.items, columns->result_fields.count, err));
-    ORI_TRY(outputs_connect(&job->files, job->graph, job->thread_count, job->results, job->late, err));
+    ORI_TRY(
+        outputs_connect(&job->files, job->graph, job->thread_count, job->results, job->late, err));
     bool speaks = !is_given(&job->given.run.quiet);
     if (speaks) {
         print_warnings(job);

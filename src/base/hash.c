@@ -50,7 +50,8 @@ __attribute__((flatten)) void ori_fixed_hash_keys(const key *keys, size_t count,
         key_room room;
         const uint8_t *bytes = ori_key_bytes(&keys[i], &room);
         size_t length = ori_key_length(&keys[i]);
-        hashes[i] = length <= KEY_INLINE ? XXH3_64bits(bytes, length) : ori_fixed_hash(bytes, length);
+        hashes[i] =
+            length <= KEY_INLINE ? XXH3_64bits(bytes, length) : ori_fixed_hash(bytes, length);
     }
 }
 

@@ -206,7 +206,8 @@ static bool keep_requests(reader *input, const column_request *requests, size_t 
     input->were_seen = ori_arena_zeroed(store, &input->mem, count * sizeof(bool));
     bool kept = input->requests != NULL && input->were_seen != NULL;
     for (size_t i = 0; kept && i < count; i++) {
-        input->requests[i].name = ori_arena_string(store, &input->mem, ori_text_of(requests[i].name));
+        input->requests[i].name =
+            ori_arena_string(store, &input->mem, ori_text_of(requests[i].name));
         kept = input->requests[i].name != NULL;
     }
     input->request_count = count;

@@ -172,7 +172,8 @@ oriel_status ori_writer_sink(writer *results, size_t thread_count, stream_sink *
     if (results->own.format->flush != NULL) {
         return ORIEL_OK;
     }
-    results->encoders = ori_arena_zeroed(&results->store, &results->mem, thread_count * sizeof(scribe));
+    results->encoders =
+        ori_arena_zeroed(&results->store, &results->mem, thread_count * sizeof(scribe));
     for (; results->encoder_count < thread_count; results->encoder_count++) {
         if (results->encoders == NULL ||
             !open_scribe(results, &results->encoders[results->encoder_count])) {

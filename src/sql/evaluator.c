@@ -309,7 +309,8 @@ static oriel_status evaluate(evaluator *machine, step *self, const uint8_t *reac
     }
 }
 
-oriel_status ori_evaluator_map(evaluator *machine, const chunk *rows, vector *columns, oriel_error *err)
+oriel_status ori_evaluator_map(evaluator *machine, const chunk *rows, vector *columns,
+                               oriel_error *err)
 {
     evaluator *self = machine;
     self->rows = rows;

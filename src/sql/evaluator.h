@@ -18,7 +18,8 @@ void ori_evaluator_free(evaluator *machine);
  * Gives a column for each expression, valid until the next call and as long as `rows`. The bad row
  * that it reports need not be the first.
  */
-oriel_status ori_evaluator_map(evaluator *machine, const chunk *rows, vector *columns, oriel_error *err);
+oriel_status ori_evaluator_map(evaluator *machine, const chunk *rows, vector *columns,
+                               oriel_error *err);
 
 /* For an evaluator of one condition. Lists the rows for which that is true. */
 oriel_status ori_evaluator_filter(evaluator *machine, const chunk *rows, uint16_t *kept,

@@ -29,5 +29,6 @@ oriel_status ori_evaluators_map(void *all, size_t thread, const chunk *rows, vec
 oriel_status ori_evaluators_filter(void *all, size_t thread, const chunk *rows, uint16_t *kept,
                                    size_t *kept_count, oriel_error *err)
 {
-    return ori_evaluator_filter(((evaluators *)all)->by_thread[thread], rows, kept, kept_count, err);
+    return ori_evaluator_filter(((evaluators *)all)->by_thread[thread], rows, kept, kept_count,
+                                err);
 }

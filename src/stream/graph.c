@@ -22,14 +22,14 @@ static int64_t system_clock(void *user)
 
 graph *ori_graph_new(const oriel_job_options *options)
 {
-    memory mem = {.allocator = options->allocator == NULL ? (oriel_allocator){0}
-                                                          : *options->allocator};
+    memory mem = {.allocator =
+                      options->allocator == NULL ? (oriel_allocator){0} : *options->allocator};
     graph *job = ori_alloc(&mem, sizeof *job);
     if (job == NULL) {
         return NULL;
     }
-    size_t round_chunks = ori_max_size(ROUND_CHUNKS_PER_THREAD * options->threads,
-                                       LEAST_ROUND_CHUNKS);
+    size_t round_chunks =
+        ori_max_size(ROUND_CHUNKS_PER_THREAD * options->threads, LEAST_ROUND_CHUNKS);
     *job = (graph){.mem = mem,
                    .options = *options,
                    .round_chunks = ori_min_size(round_chunks, MOST_ROUND_CHUNKS),

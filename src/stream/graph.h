@@ -104,7 +104,7 @@ stream *ori_stream_timestamps(stream *input, const time_rule *time, const char *
 
 /* Flink's ways to make one watermark of several: tests/conformance/SEMANTICS.md has them. */
 typedef enum combining_rule {
-    COMBINE_CHANNELS = 0, /* of a union */
+    COMBINE_CHANNELS = 0,   /* of a union */
     COMBINE_TWO_INPUTS = 1, /* of an operator */
     COMBINE_PARTITIONS = 2, /* of a source */
 } combining_rule;

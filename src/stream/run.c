@@ -66,8 +66,8 @@ static oriel_status tick_all(graph *job, oriel_error *err)
 {
     for (stage *one = job->last_stage; one != NULL; one = one->previous) {
         bool has_sent = false;
-        oriel_status status = one->ops->tick == NULL ? ORIEL_OK
-                                                     : one->ops->tick(one, &has_sent, err);
+        oriel_status status =
+            one->ops->tick == NULL ? ORIEL_OK : one->ops->tick(one, &has_sent, err);
         one->has_failed = status != ORIEL_OK;
         ORI_TRY(status);
         ORI_TRY(has_sent ? come_to_rest(job, err) : ORIEL_OK);
@@ -126,9 +126,8 @@ static oriel_status set_off(graph *job, const oriel_text *snapshot, oriel_error 
     }
     job->has_started = true;
     ori_graph_show_counters(job);
-    return job->options.threads > 1
-               ? ori_crew_new(&job->mem, job->options.threads, &job->team, err)
-               : ORIEL_OK;
+    return job->options.threads > 1 ? ori_crew_new(&job->mem, job->options.threads, &job->team, err)
+                                    : ORIEL_OK;
 }
 
 static oriel_status start(graph *job, const oriel_text *snapshot, oriel_error *err)
@@ -159,7 +158,8 @@ static int64_t wake_time(const graph *job)
 {
     int64_t wake_ms = ORIEL_TIME_MAX;
     for (const stage *one = job->first_stage; one != NULL; one = one->next) {
-        wake_ms = one->ops->wake_time == NULL ? wake_ms : ori_min(wake_ms, one->ops->wake_time(one));
+        wake_ms =
+            one->ops->wake_time == NULL ? wake_ms : ori_min(wake_ms, one->ops->wake_time(one));
     }
     return wake_ms;
 }

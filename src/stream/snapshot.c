@@ -66,7 +66,8 @@ static oriel_status load_stage(stage *one, wire_reader *in, oriel_error *err)
     bool is_same_kind = ori_text_compare(stored, (oriel_text){name, strlen(name)}) == 0;
     bool is_same_shape = is_same_kind && one->ops->load(one, in);
     if (in->failed) {
-        return ori_fail(err, ORIEL_ERR_SNAPSHOT, "the snapshot is damaged: this state is not valid");
+        return ori_fail(err, ORIEL_ERR_SNAPSHOT,
+                        "the snapshot is damaged: this state is not valid");
     }
     if (!is_same_kind) {
         return ori_fail(err, ORIEL_ERR_SNAPSHOT, "the snapshot has %s in its place",

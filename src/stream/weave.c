@@ -81,10 +81,10 @@ static vector join_column(weaver *w, size_t column)
     return ori_vector_buffer_view(&joined);
 }
 
-#define JOIN_ARRAY(w, out, name)                                               \
+#define JOIN_ARRAY(w, out, name)                                                  \
     for (size_t i = 0; (w)->chunks[0]->name != NULL && i < (w)->row_count; i++) { \
-        (w)->room.name[i] = (w)->chunks[i]->name[(w)->rows[i]];                \
-        (out)->name = (w)->room.name;                                          \
+        (w)->room.name[i] = (w)->chunks[i]->name[(w)->rows[i]];                   \
+        (out)->name = (w)->room.name;                                             \
     }
 
 static void join_rows(weaver *w, chunk *out)
@@ -99,7 +99,8 @@ static void join_rows(weaver *w, chunk *out)
     JOIN_ARRAY(w, out, firings)
     for (size_t i = 0; i < w->row_count; i++) {
         const int64_t *timestamps_ms = w->chunks[i]->timestamps_ms;
-        w->room.timestamps_ms[i] = timestamps_ms == NULL ? ORIEL_TIME_MIN : timestamps_ms[w->rows[i]];
+        w->room.timestamps_ms[i] =
+            timestamps_ms == NULL ? ORIEL_TIME_MIN : timestamps_ms[w->rows[i]];
         out->timestamps_ms = timestamps_ms == NULL ? out->timestamps_ms : w->room.timestamps_ms;
     }
 }
@@ -109,8 +110,9 @@ chunk ori_weave_take(weaver *w)
     if (w->row_count == 0) {
         return (chunk){0};
     }
-    chunk out = {
-        .row_count = w->row_count, .columns = w->room.columns, .column_count = w->room.column_count};
+    chunk out = {.row_count = w->row_count,
+                 .columns = w->room.columns,
+                 .column_count = w->room.column_count};
     if (w->is_one_run) {
         out = ori_chunk_rows(w->chunks[0], w->rows[0], w->row_count, w->room.columns);
     } else {

@@ -1,8 +1,8 @@
 #include "support.h"
 
-#include <poll.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <poll.h>
 #include <pthread.h>
 #include <sys/socket.h>
 #include <unistd.h>

@@ -85,9 +85,11 @@ static void check_job(time_source time, watermark_map_fn clock_scale, const char
         oriel_spec_tumbling(spec, 100, 0);
         oriel_spec_aggregate(spec, ORIEL_COUNT, NULL, NULL);
         oriel_spec_flags(spec, flags);
-        graph *job = ori_graph_new(&(oriel_job_options){.threads = 1, .clock = read_clock, .user = &w});
+        graph *job =
+            ori_graph_new(&(oriel_job_options){.threads = 1, .clock = read_clock, .user = &w});
         const source live = {"live", &w, next_row, some_descriptor};
-        stream *rows = ori_graph_input(job, &(input_options){&live, 1, 1, {time, .has_delay = true}});
+        stream *rows =
+            ori_graph_input(job, &(input_options){&live, 1, 1, {time, .has_delay = true}});
         ori_stream_sink(ori_stream_window(rows, spec, clock_scale, NULL),
                         &(stream_sink){&w, write_results, flush});
         oriel_spec_free(spec);

@@ -84,8 +84,8 @@ static oriel_status next_rows(void *self, source_event *event, chunk *rows, orie
     return ORIEL_OK;
 }
 
-static oriel_status filter_rows(void *user, size_t thread, const chunk *rows, uint16_t *kept, size_t *count,
-                                oriel_error *err)
+static oriel_status filter_rows(void *user, size_t thread, const chunk *rows, uint16_t *kept,
+                                size_t *count, oriel_error *err)
 {
     *count = 0;
     for (size_t row = 0; row < rows->row_count; row++) {
@@ -100,7 +100,8 @@ static oriel_status filter_rows(void *user, size_t thread, const chunk *rows, ui
 }
 
 /* Refuses its last bad row first, and takes the time from the rows that the window is to refuse. */
-static oriel_status map_rows(void *user, size_t thread, const chunk *rows, vector *columns, oriel_error *err)
+static oriel_status map_rows(void *user, size_t thread, const chunk *rows, vector *columns,
+                             oriel_error *err)
 {
     static uint8_t all_nulls[MOST_THREADS][CHUNK_ROWS];
     uint8_t *nulls = all_nulls[thread];
@@ -116,8 +117,8 @@ static oriel_status map_rows(void *user, size_t thread, const chunk *rows, vecto
 }
 
 /* Filtered results are not rows of the input, and must stay out of its counts. */
-static oriel_status keep_plural(void *user, size_t thread, const chunk *rows, uint16_t *kept, size_t *count,
-                                oriel_error *err)
+static oriel_status keep_plural(void *user, size_t thread, const chunk *rows, uint16_t *kept,
+                                size_t *count, oriel_error *err)
 {
     *count = 0;
     for (size_t row = 0; row < rows->row_count; row++) {
@@ -155,7 +156,8 @@ static oriel_status write_reject(void *self, const rejected_row *row, oriel_erro
 }
 
 /* Counts rows in the first 8 ms of every 10. A negative delay is none. */
-static oriel_status run_job(size_t threads, size_t partitions, int64_t delay_ms, bool collects, oriel_error *err)
+static oriel_status run_job(size_t threads, size_t partitions, int64_t delay_ms, bool collects,
+                            oriel_error *err)
 {
     memset(&actual, 0, sizeof actual);
     source sources[MOST_PARTITIONS];
@@ -168,8 +170,9 @@ static oriel_status run_job(size_t threads, size_t partitions, int64_t delay_ms,
     oriel_spec_sliding(spec, 8, 10, 0);
     oriel_spec_aggregate(spec, ORIEL_COUNT, NULL, NULL);
     graph *job = ori_graph_new(&(oriel_job_options){.threads = threads});
-    stream *rows =
-        ori_graph_input(job, &(input_options){sources, partitions, COLUMN_COUNT, {TIME_COLUMN, TIME, delay_ms >= 0, delay_ms}});
+    stream *rows = ori_graph_input(
+        job, &(input_options){
+                 sources, partitions, COLUMN_COUNT, {TIME_COLUMN, TIME, delay_ms >= 0, delay_ms}});
     rows = ori_stream_map(ori_stream_filter(rows, filter_rows, NULL), 1, map_rows, NULL);
     stream *results = ori_stream_window(rows, spec, NULL, NULL);
     stream *late = ori_stream_late_rows(results);
@@ -295,7 +298,7 @@ static void any_cut_of_the_partitions_gives_what_the_model_gives(void **state)
             }
             size_t threads = 1 + (seed + cut) % MOST_THREADS;
             const char *wrong =
-                run_job(threads, partitions, delay_ms, true, NULL) != ORIEL_OK                 ? "status"
+                run_job(threads, partitions, delay_ms, true, NULL) != ORIEL_OK        ? "status"
                 : strcmp(actual.results.text, expected.results.text) != 0             ? "results"
                 : strcmp(actual.late.text, expected.late.text) != 0                   ? "late rows"
                 : strcmp(actual.rejects.text, expected.rejects.text) != 0             ? "rejects"

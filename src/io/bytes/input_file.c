@@ -35,7 +35,8 @@ void ori_input_file_close(input_file *file)
     file->descriptor = -1;
 }
 
-static oriel_status poll_file(const input_file *file, int timeout_ms, bool *is_ready, oriel_error *err)
+static oriel_status poll_file(const input_file *file, int timeout_ms, bool *is_ready,
+                              oriel_error *err)
 {
     struct pollfd watched = {.fd = file->descriptor, .events = POLLIN};
     int count = poll(&watched, 1, timeout_ms);

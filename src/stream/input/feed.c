@@ -91,7 +91,7 @@ static void feed_report(const stage *self, stage_report *out)
     out->watermark_ms = f->watermarks.watermark_ms;
     for (partition *p = f->partitions; p < f->partitions + f->options.source_count; p++) {
         const combined_input *state = ori_partition_state(p);
-        int64_t watermark_ms = state->has_ended ? ORIEL_TIME_MAX
+        int64_t watermark_ms = state->has_ended                           ? ORIEL_TIME_MAX
                                : f->options.time.source == TIME_INGESTION ? out->watermark_ms
                                                                           : state->watermark_ms;
         out->rows_in += p->row_count - p->restored_row_count;
@@ -169,9 +169,15 @@ static bool add_partitions(graph *job, feed *f, const source *sources)
 stream *ori_graph_input(graph *job, const input_options *options)
 {
     static const stage_ops ops = {
-        sizeof(feed),          .release = feed_release,     .drain = feed_drain,
-        .tick = feed_tick,     .wake_time = feed_wake_time, .report = feed_report,
-        .count = feed_count,   .name = "source",            .save = feed_save,
+        sizeof(feed),
+        .release = feed_release,
+        .drain = feed_drain,
+        .tick = feed_tick,
+        .wake_time = feed_wake_time,
+        .report = feed_report,
+        .count = feed_count,
+        .name = "source",
+        .save = feed_save,
         .load = feed_load,
     };
     bool is_stamped = options->time.source == TIME_INGESTION;

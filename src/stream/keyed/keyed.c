@@ -221,8 +221,8 @@ static bool add_outlets(keyed_stage *k)
         if (i == ori_late_output(k)) {
             out->has_distinct_sequences = k->stage.input->has_distinct_sequences;
         } else {
-            out->column_count =
-                i == MAIN_OUTPUT ? ori_stream_results(out).count : k->def.side_outputs[i - 1].rows.count;
+            out->column_count = i == MAIN_OUTPUT ? ori_stream_results(out).count
+                                                 : k->def.side_outputs[i - 1].rows.count;
         }
         made = k->weavers == NULL || ori_weaver_init(&k->weavers[i], &job->mem, out->column_count);
     }

@@ -41,8 +41,8 @@ static bool rowwise_open(stage *self, stage_room *room)
     own->mapped = ori_graph_alloc(self->job, results.count * sizeof(oriel_value));
     own->columns = ori_graph_alloc(self->job, results.count * sizeof(vector));
     own->buffers = ori_graph_alloc(self->job, results.count * sizeof(vector_buffer) + CACHE_LINE);
-    bool made = own->buffers != NULL && ori_gatherer_init(&own->inherited, &room->mem,
-                                                          function->filter ? input_count : 0);
+    bool made = own->buffers != NULL &&
+                ori_gatherer_init(&own->inherited, &room->mem, function->filter ? input_count : 0);
     for (size_t i = 0; made && i < results.count; i++) {
         made = ori_vector_buffer_init(&own->buffers[i], &room->mem, results.fields[i].type);
     }
@@ -104,8 +104,8 @@ static oriel_status call_function(rowwise_room *own)
     ori_row_from_chunk(own->input, own->row, own->values);
     if (function->filter != NULL) {
         own->causes[own->count] = (uint16_t)own->row;
-        own->count += function->filter(function->user, &ctx->view, own->values) &&
-                      ctx->status == ORIEL_OK;
+        own->count +=
+            function->filter(function->user, &ctx->view, own->values) && ctx->status == ORIEL_OK;
     } else if (function->map != NULL) {
         memset(own->mapped, 0, function->results.count * sizeof *own->mapped);
         function->map(function->user, &ctx->view, own->values, own->mapped);

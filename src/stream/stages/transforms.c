@@ -120,9 +120,9 @@ static bool filter_load(stage *self, wire_reader *in)
 stream *ori_stream_filter(stream *input, filter_fn filter, void *user)
 {
     static const stage_ops ops = {
-        sizeof(filter_stage), sizeof(filter_room),   .open_room = filter_open,
+        sizeof(filter_stage),       sizeof(filter_room), .open_room = filter_open,
         .close_room = filter_close, .push = filter_push, .count = filter_count,
-        .name = "filter", .save = filter_save, .load = filter_load,
+        .name = "filter",           .save = filter_save, .load = filter_load,
     };
     filter_stage *f = input == NULL ? NULL : ori_stage_new(input, &ops, 1, input->column_count);
     if (f == NULL) {

@@ -172,6 +172,8 @@ static turn next_turn(feed *feed)
             }
         }
     }
+    /* Two sources may both have the line. */
+    next.end_line += next.end_line == first_line;
     return next;
 }
 
