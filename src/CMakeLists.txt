@@ -32,6 +32,7 @@ add_library(oriel_objects OBJECT
     stream/counters.c
     stream/gather.c
     stream/graph.c
+    stream/input/express.c
     stream/input/feed.c
     stream/input/reading.c
     stream/input/take.c

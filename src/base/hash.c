@@ -38,26 +38,13 @@ uint64_t ori_hash_key(const hash_secret *secret, const key *k)
     return hash;
 }
 
-__attribute__((noinline)) uint64_t ori_fixed_hash(const void *bytes, size_t length)
+uint64_t ori_fixed_hash(const void *bytes, size_t length)
 {
     return XXH3_64bits(bytes, length);
 }
 
-__attribute__((flatten)) void ori_fixed_hash_keys(const key *keys, size_t count,
-                                                  uint64_t *restrict hashes)
-{
-    for (size_t i = 0; i < count; i++) {
-        key_room room;
-        const uint8_t *bytes = ori_key_bytes(&keys[i], &room);
-        size_t length = ori_key_length(&keys[i]);
-        hashes[i] =
-            length <= KEY_INLINE ? XXH3_64bits(bytes, length) : ori_fixed_hash(bytes, length);
-    }
-}
-
 uint64_t ori_fixed_hash_key(const key *k)
 {
-    uint64_t hash;
-    ori_fixed_hash_keys(k, 1, &hash);
-    return hash;
+    key_room room;
+    return ori_fixed_hash(ori_key_bytes(k, &room), ori_key_length(k));
 }

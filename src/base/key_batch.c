@@ -34,7 +34,7 @@ static bool encode_row(key_batch *batch, const chunk *rows, size_t row, const si
     for (size_t i = 0; i < column_count; i++) {
         ori_vector_read(&rows->columns[columns[i]], row, &values[i]);
     }
-    return ori_key_encode(values, column_count, &batch->long_keys, mem, &batch->keys[row]);
+    return ori_key_encode(values, column_count, &batch->long_keys, mem, &batch->room[row]);
 }
 
 static bool encode_texts(key_batch *batch, const chunk *rows, size_t column, memory *mem)
@@ -43,7 +43,7 @@ static bool encode_texts(key_batch *batch, const chunk *rows, size_t column, mem
     const size_t count = rows->row_count;
     for (size_t row = 0; row < count; row++) {
         if (ORI_LIKELY(texts.texts[row].length < KEY_INLINE && !ori_vector_is_null(&texts, row))) {
-            batch->keys[row] = short_text_key(texts.texts[row], texts.padded);
+            batch->room[row] = short_text_key(texts.texts[row], texts.padded);
         } else if (!encode_row(batch, rows, row, &column, 1, mem)) {
             return false;
         }
@@ -55,9 +55,10 @@ bool ori_key_batch_encode(key_batch *batch, const chunk *rows, const size_t *col
                           size_t column_count, memory *mem)
 {
     const size_t count = rows->row_count;
+    batch->keys = batch->room;
     ori_arena_reset(&batch->long_keys, mem);
     if (column_count == 0 || count == 0) {
-        memset(batch->keys, 0, count * sizeof batch->keys[0]);
+        memset(batch->room, 0, count * sizeof batch->room[0]);
         return true;
     }
     const vector first = rows->columns[columns[0]];
@@ -66,7 +67,7 @@ bool ori_key_batch_encode(key_batch *batch, const chunk *rows, const size_t *col
     }
     if (column_count == 1 && first.storage == ORIEL_INT64 && first.nulls == NULL) {
         for (size_t row = 0; row < count; row++) {
-            batch->keys[row] = ori_key_from_integer(first.integers[row]);
+            batch->room[row] = ori_key_from_integer(first.integers[row]);
         }
         return true;
     }
@@ -89,6 +90,12 @@ bool ori_key_batch_fill(key_batch *batch, const chunk *rows, const size_t *colum
     }
     ori_hash_keys(secret, batch->keys, rows->row_count, batch->hashes);
     return true;
+}
+
+void ori_key_batch_adopt(key_batch *batch, const key *keys, size_t count, const hash_secret *secret)
+{
+    batch->keys = keys;
+    ori_hash_keys(secret, batch->keys, count, batch->hashes);
 }
 
 void ori_key_batch_free(key_batch *batch, memory *mem)

@@ -11,7 +11,8 @@ enum {
 };
 
 typedef struct key_batch {
-    key keys[CHUNK_ROWS];
+    const key *keys;
+    key room[CHUNK_ROWS];
     uint64_t hashes[CHUNK_ROWS + KEY_LOOKAHEAD];
     arena long_keys;
 } key_batch;
@@ -23,6 +24,10 @@ bool ori_key_batch_fill(key_batch *batch, const chunk *rows, const size_t *colum
 /* The same with no hashes. */
 bool ori_key_batch_encode(key_batch *batch, const chunk *rows, const size_t *columns,
                           size_t column_count, memory *mem);
+
+/* The same for keys that are encoded already, which it borrows. */
+void ori_key_batch_adopt(key_batch *batch, const key *keys, size_t count,
+                         const hash_secret *secret);
 
 void ori_key_batch_free(key_batch *batch, memory *mem);
 

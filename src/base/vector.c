@@ -10,7 +10,9 @@ static size_t cell_size(oriel_type storage)
 vector ori_vector_from(const vector *column, size_t first)
 {
     vector rest = *column;
-    rest.cells = (const char *)column->cells + first * cell_size(column->storage);
+    if (column->cells != NULL) {
+rest.cells = (const char *)column->cells + first * cell_size(column->storage);
+}
     rest.nulls = column->nulls == NULL ? NULL : column->nulls + first;
     return rest;
 }

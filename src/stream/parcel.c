@@ -72,6 +72,7 @@ __attribute__((always_inline)) static inline void *copy_cells(copier *c, const v
     if (copy == NULL || order == NULL) {
         return copy == NULL ? NULL : memcpy(copy, cells, count * size);
     }
+#pragma GCC unroll 8
     for (size_t i = 0; i < count; i++) {
         memcpy(copy + i * size, (const char *)cells + order[i] * size, size);
     }

@@ -1,5 +1,23 @@
 #include "stream/timing.h"
 
+size_t ori_follow_times(const time_rule *rule, int64_t floor_ms, const int64_t *times_ms,
+                        size_t count, oriel_watermark *marks)
+{
+    const int64_t lag_ms = ori_add_saturating(rule->delay_ms, 1);
+    int64_t newest_ms = ori_add_saturating(floor_ms, lag_ms);
+    oriel_watermark *end = marks;
+    for (size_t row = 0; row < count; row++) {
+        const int64_t time_ms = times_ms[row];
+        end->before_row = row + 1;
+        end += time_ms > newest_ms;
+        newest_ms = ori_max(newest_ms, time_ms);
+    }
+    for (oriel_watermark *mark = marks; mark < end; mark++) {
+        mark->time_ms = times_ms[mark->before_row - 1] - lag_ms;
+    }
+    return (size_t)(end - marks);
+}
+
 oriel_status ori_check_times(const chunk *rows, size_t column, const char *column_name,
                              size_t *good_rows, oriel_error *err)
 {

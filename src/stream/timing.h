@@ -24,6 +24,13 @@ static inline int64_t ori_watermark_after(const time_rule *rule, void *state, co
     return rule->on_row(rule->user, state, &(oriel_element){values, time_ms, sequence});
 }
 
+/*
+ * The same for a delay and many rows, with no branch for each. It writes the watermarks that rise
+ * above `floor_ms`, without their sequence numbers, into room for one more than there are rows.
+ */
+size_t ori_follow_times(const time_rule *rule, int64_t floor_ms, const int64_t *times_ms,
+                        size_t count, oriel_watermark *marks);
+
 /* Refuses the first row with no time, and gives the number of rows before it. */
 oriel_status ori_check_times(const chunk *rows, size_t column, const char *column_name,
                              size_t *good_rows, oriel_error *err);

@@ -194,9 +194,11 @@ static oriel_status flush_and_finish(window_operator *op, oriel_status status, o
     return ori_operator_finish(op, status, err);
 }
 
-static oriel_status run_strategy(window_operator *op, const chunk *rows)
+static oriel_status run_strategy(window_operator *op, const chunk *rows, const key *keys)
 {
-    if (!ori_key_batch_fill(&op->keys, rows, op->def.key_columns, ori_encoded_key_count(&op->def),
+    if (keys != NULL) {
+        ori_key_batch_adopt(&op->keys, keys, rows->row_count, &op->secret);
+    } else if (!ori_key_batch_fill(&op->keys, rows, op->def.key_columns, ori_encoded_key_count(&op->def),
                             &op->secret, &op->mem)) {
         return ORIEL_ERR_NOMEM;
     }
@@ -217,7 +219,25 @@ static const int64_t *times_of(window_operator *op, const chunk *rows)
     return op->same_times;
 }
 
+bool ori_operator_reads_column(const window_operator *op, size_t column)
+{
+    const definition *def = &op->def;
+    bool is_read = op->strategy == &ori_general_strategy || ori_is_function(def) ||
+                   op->accumulators.call_user || column == def->time_column ||
+                   (def->windows.kind == WINDOWS_SESSIONS && column == def->windows.gap_column);
+    for (size_t i = 0; i < def->aggregate_count; i++) {
+        is_read |= column == def->aggregates[i].column;
+    }
+    return is_read;
+}
+
 oriel_status ori_operator_push(window_operator *op, const chunk *rows, oriel_error *err)
+{
+    return ori_operator_push_keyed(op, rows, NULL, err);
+}
+
+oriel_status ori_operator_push_keyed(window_operator *op, const chunk *rows, const key *keys,
+                                     oriel_error *err)
 {
     ORI_TRY(ori_operator_finish(op, op->error.status, err));
     chunk taken = *rows;
@@ -232,7 +252,7 @@ oriel_status ori_operator_push(window_operator *op, const chunk *rows, oriel_err
         op->next_sequence = ori_add_wrapping(rows->sequences[rows->row_count - 1], 1);
     }
     op->times = times_of(op, rows);
-    return flush_and_finish(op, run_strategy(op, &taken), err);
+    return flush_and_finish(op, run_strategy(op, &taken, keys), err);
 }
 
 oriel_status ori_operator_advance_clock(window_operator *op, int64_t now_ms, int64_t cause,
@@ -244,7 +264,7 @@ oriel_status ori_operator_advance_clock(window_operator *op, int64_t now_ms, int
     oriel_status status = ORIEL_OK;
     if (op->follows_clock) {
         oriel_watermark mark = {.time_ms = passed, .sequence = cause};
-        status = run_strategy(op, &(chunk){.watermarks = &mark, .watermark_count = 1});
+        status = run_strategy(op, &(chunk){.watermarks = &mark, .watermark_count = 1}, NULL);
     } else if (op->strategy->run_clock != NULL) {
         status = op->strategy->run_clock(op, passed, cause);
         op->timer_ms = ORIEL_TIME_MIN;

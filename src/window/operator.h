@@ -27,6 +27,12 @@ void ori_operator_free(window_operator *op);
 
 /* The chunk has sequence numbers, and its rows have passed ori_check_rows. */
 oriel_status ori_operator_push(window_operator *op, const chunk *rows, oriel_error *err);
+
+/* The same with the rows' encoded keys. Columns that it does not read need then have no cells. */
+oriel_status ori_operator_push_keyed(window_operator *op, const chunk *rows, const key *keys,
+                                     oriel_error *err);
+bool ori_operator_reads_column(const window_operator *op, size_t column);
+
 oriel_status ori_operator_advance_clock(window_operator *op, int64_t now_ms, int64_t cause,
                                         oriel_error *err);
 

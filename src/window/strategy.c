@@ -28,7 +28,7 @@ bool ori_suits_fast_time_windows(const definition *def)
 uint32_t ori_key_group(const window_operator *op, const key *k)
 {
     if (op->def.group_column == NO_COLUMN) {
-        return (uint32_t)(ori_fixed_hash_key(k) % op->def.group_count);
+        return ori_group_of_key(k, op->def.group_count);
     }
     key_room room;
     return ori_load32(ori_key_bytes(k, &room) + ori_key_length(k) - 4);

@@ -1,6 +1,7 @@
 /* A feed as a stage: how it is built, what the clock does to it, its counters and its state. */
 #include "stream/input/feed.h"
 
+#include "stream/input/express.h"
 #include "stream/input/input.h"
 #include "stream/timing.h"
 
@@ -171,7 +172,7 @@ stream *ori_graph_input(graph *job, const input_options *options)
     static const stage_ops ops = {
         sizeof(feed),
         .release = feed_release,
-        .drain = feed_drain,
+        .take = ori_express_take, .drain = feed_drain,
         .tick = feed_tick,
         .wake_time = feed_wake_time,
         .report = feed_report,

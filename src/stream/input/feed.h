@@ -18,6 +18,8 @@ typedef struct partition {
     size_t number; /* through all feeds */
     source source;
     read_ahead *ahead;
+    const parcel_item *next_item; /* of the block that was read ahead */
+    struct express *express;
     int64_t last_round; /* in which it was read */
 
     chunk rows;
@@ -88,6 +90,11 @@ static inline bool ori_partition_has_more(const partition *p)
 
 /* Takes some of what the partition has, and stops if another becomes the next to be read. */
 oriel_status ori_partition_take(partition *p, oriel_error *err);
+
+/* Finds the rows that later stages will reject, so that their times move no watermark. Both arrays
+ * have room for a chunk. */
+oriel_status ori_feed_rehearse(feed *f, size_t thread, chunk rows, int64_t *sequences,
+                               bool *will_be_rejected, oriel_error *err);
 
 /* Adds news that no row has caused. */
 void ori_feed_tell(feed *f, combiner_news news);

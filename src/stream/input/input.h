@@ -23,6 +23,9 @@ oriel_status ori_reading_pull(graph *job, bool *has_more, oriel_error *err);
 oriel_status ori_reading_push(stream *input, size_t index, const source *from, bool *has_more,
                               oriel_error *err);
 
+/* Whether the round has had its time. */
+bool ori_round_has_lasted(const graph *job);
+
 bool ori_reading_has_ended(const graph *job);
 
 /* Sleeps until a partition that had nothing may have more, or until `wake_ms`. */

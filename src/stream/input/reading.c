@@ -1,7 +1,7 @@
 #include <errno.h>
 #include <limits.h>
 
-#include "stream/input/feed.h"
+#include "stream/input/express.h"
 #include "stream/input/input.h"
 #include "stream/threads/conveyor.h"
 #include "stream/timing.h"
@@ -36,6 +36,9 @@ bool ori_reading_start(graph *job)
             (p->will_be_rejected = ori_graph_alloc(job, CHUNK_ROWS * sizeof(bool))) == NULL) {
             return false;
         }
+        if (is_open && !ori_express_start(p)) {
+            return false;
+        }
     }
     return true;
 }
@@ -67,42 +70,59 @@ const char *ori_partition_name(const graph *job, size_t number)
 
 /* ---- Asking a source ---- */
 
-static oriel_status ask(partition *p, const source *from, source_event *event, oriel_error *err)
+/* A parsed_fn. */
+static oriel_status keep_parsed(void *user, const trip *way, chunk rows, const char *flaw,
+                                oriel_error *err)
+{
+    (void)user;
+    bool kept = flaw == NULL ? ori_parcel_add(way->parcel, &rows, NULL) != NULL
+                             : ori_parcel_add_bad_row(way->parcel, &rows, 0, flaw);
+    return kept ? ORIEL_OK : ori_fail_nomem(err);
+}
+
+static oriel_status ask_ahead(partition *p, source_event *event, oriel_error *err)
 {
     graph *job = p->feed->stage.job;
-    p->keeper = NULL;
-    if (from->blocks == NULL || job->team == NULL) {
-        return from->next(from->self, event, &p->rows, err);
-    }
-    if (p->ahead == NULL && (p->ahead = ori_read_ahead_new(job, from)) == NULL) {
+    if (p->ahead == NULL &&
+        (p->ahead = ori_read_ahead_new(job, &p->source, keep_parsed, NULL)) == NULL) {
         return ori_fail_nomem(err);
     }
-    ORI_TRY(ori_read_ahead_next(p->ahead, job->reading->read_ahead_depth, event, &p->rows,
-                                &p->keeper, err));
-    if (*event == SOURCE_END) {
-        ori_read_ahead_free(p->ahead);
-        p->ahead = NULL;
-        from->blocks->drop_hands(from->self);
+    while (p->next_item == NULL) {
+        parcel *block;
+        ORI_TRY(ori_read_ahead_next(p->ahead, job->reading->read_ahead_depth, event, &block, err));
+        if (*event != SOURCE_ROWS) {
+            return ORIEL_OK;
+        }
+        p->next_item = block->first;
+    }
+    const parcel_item *item = p->next_item;
+    p->next_item = item->next;
+    p->rows = item->rows;
+    p->keeper = item->home;
+    *event = item->note == NULL ? SOURCE_ROWS : SOURCE_BAD_ROW;
+    if (item->note != NULL) {
+        (void)ori_fail_row(err, 0, "%s", (const char *)item->note);
     }
     return ORIEL_OK;
 }
 
-/* Finds the rows that later stages will reject, so that their times move no watermark. */
-static oriel_status rehearse(partition *p, oriel_error *err)
+static oriel_status ask(partition *p, const source *from, source_event *event, oriel_error *err)
 {
-    feed *f = p->feed;
-    chunk rows = p->rows;
-    for (size_t row = 0; row < rows.row_count; row++) {
-        f->sequences[row] = (int64_t)row;
+    p->keeper = NULL;
+    return from->blocks == NULL || p->feed->stage.job->team == NULL
+               ? from->next(from->self, event, &p->rows, err)
+               : ask_ahead(p, event, err);
+}
+
+static void end_partition(partition *p)
+{
+    if (p->ahead != NULL) {
+        ori_read_ahead_free(p->ahead);
+        p->ahead = NULL;
+        p->source.blocks->drop_hands(p->source.self);
     }
-    rows.sequences = f->sequences;
-    rows.watermark_count = 0;
-    if (f->options.sets_timestamps && rows.row_count > 0) {
-        rows.timestamps_ms = rows.columns[f->options.time.column].integers;
-    }
-    const trip way = {.thread = DRIVING_THREAD,
-                      .refused = memset(p->will_be_rejected, 0, CHUNK_ROWS * sizeof(bool))};
-    return ori_stream_push(f->stage.outputs, &way, &rows, err);
+    p->feed->stage.job->reading->open_count--;
+    ori_feed_tell(p->feed, ori_combine_end(&p->feed->watermarks, p->index));
 }
 
 /* The rows before it may be rejected too, by stages on other threads. */
@@ -130,7 +150,7 @@ static oriel_status refill(partition *p, const source *from, source_event *event
     switch (*event) {
     case SOURCE_ROWS:
         p->is_quiet = p->is_quiet && !ori_partition_has_more(p);
-        return p->will_be_rejected == NULL ? ORIEL_OK : rehearse(p, err);
+        return p->will_be_rejected == NULL ? ORIEL_OK : ori_feed_rehearse(f, DRIVING_THREAD, p->rows, f->sequences, p->will_be_rejected, err);
     case SOURCE_BAD_ROW:
         p->is_quiet = false;
         return reject(p, given, err);
@@ -142,8 +162,7 @@ static oriel_status refill(partition *p, const source *from, source_event *event
         ori_partition_is_quiet(p);
         break;
     case SOURCE_END:
-        f->stage.job->reading->open_count--;
-        ori_feed_tell(f, ori_combine_end(&f->watermarks, p->index));
+        end_partition(p);
         break;
     }
     return ORIEL_OK;
@@ -156,11 +175,14 @@ static bool is_flowing(source_event event)
     return event == SOURCE_ROWS || event == SOURCE_BAD_ROW;
 }
 
+bool ori_round_has_lasted(const graph *job)
+{
+    return ori_read_clock(job) - job->now_ms >= (job->uses_clock ? 1 : LONGEST_ROUND_MS);
+}
+
 static bool is_round_over(const graph *job, size_t chunks)
 {
-    return chunks >= job->round_chunks ||
-           (chunks > 0 &&
-            ori_read_clock(job) - job->now_ms >= (job->uses_clock ? 1 : LONGEST_ROUND_MS));
+    return chunks >= job->round_chunks || (chunks > 0 && ori_round_has_lasted(job));
 }
 
 /* The partitions that were read lately share the blocks that may be read ahead. */
@@ -182,9 +204,25 @@ static bool begin_round(graph *job)
     return true;
 }
 
+/* The partition stays among those that wait. */
+static oriel_status pull_express(partition *p, bool *has_more, oriel_error *err)
+{
+    source_event event = SOURCE_PENDING;
+    ORI_TRY(ori_express_round(p, &event, err));
+    *has_more = event == SOURCE_ROWS;
+    p->is_quiet = !*has_more;
+    if (event == SOURCE_END) {
+        end_partition(p);
+    }
+    return ORIEL_OK;
+}
+
 oriel_status ori_reading_pull(graph *job, bool *has_more, oriel_error *err)
 {
     reading *all = job->reading;
+    if (all->partitions.items[0]->express != NULL) {
+        return pull_express(all->partitions.items[0], has_more, err);
+    }
     if (!begin_round(job)) {
         return ori_fail_nomem(err);
     }

@@ -57,7 +57,7 @@ static bool runs_alone(const partition *p)
            (!p->is_queued || f->stage.job->reading->order.heap.count == 1);
 }
 
-/* The same for bounded disorder in a partition that runs alone, with no branch for each row. */
+/* The same for bounded disorder in a partition that runs alone. */
 static void follow_times_alone(partition *p, size_t end)
 {
     feed *f = p->feed;
@@ -68,26 +68,15 @@ static void follow_times_alone(partition *p, size_t end)
         return;
     }
     const int64_t *times = p->rows.columns[f->options.time.column].integers + p->next_row;
-    const int64_t lag_ms = ori_add_saturating(f->options.time.delay_ms, 1);
-    const int64_t first_sequence = job->next_sequence;
-    const size_t first_row = f->taken.row_count;
-    oriel_watermark *const first_mark = f->marks.items + f->marks.count;
-    oriel_watermark *mark = first_mark;
-    int64_t newest_ms = ori_add_saturating(f->watermarks.watermark_ms, lag_ms);
-    for (size_t i = 0; i < count; i++) {
-        const int64_t time_ms = times[i];
-        mark->before_row = i;
-        mark += time_ms > newest_ms;
-        newest_ms = ori_max(newest_ms, time_ms);
+    oriel_watermark *marks = f->marks.items + f->marks.count;
+    size_t found = ori_follow_times(&f->options.time, f->watermarks.watermark_ms, times, count, marks);
+    for (size_t i = 0; i < found; i++) {
+        marks[i].sequence = job->next_sequence + 2 * (int64_t)marks[i].before_row - 1;
+        marks[i].before_row += f->taken.row_count;
     }
-    for (oriel_watermark *one = first_mark; one < mark; one++) {
-        const size_t i = one->before_row;
-        *one = (oriel_watermark){first_row + i + 1, times[i] - lag_ms,
-                                 first_sequence + 2 * (int64_t)i + 1};
-    }
-    f->marks.count += (size_t)(mark - first_mark);
-    if (mark > first_mark) {
-        (void)raise_partition(p, mark[-1].time_ms);
+    f->marks.count += found;
+    if (found > 0) {
+        (void)raise_partition(p, marks[found - 1].time_ms);
     }
 }
 
@@ -176,4 +165,19 @@ oriel_status ori_feed_send(feed *f, oriel_error *err)
     rows.watermark_count = f->marks.count;
     f->marks.count = 0;
     return ori_stream_send(f->stage.outputs, &rows, is_kept ? f->keeper : NULL, err);
+}
+
+oriel_status ori_feed_rehearse(feed *f, size_t thread, chunk rows, int64_t *sequences,
+                               bool *will_be_rejected, oriel_error *err)
+{
+    for (size_t row = 0; row < rows.row_count; row++) {
+        sequences[row] = (int64_t)row;
+        will_be_rejected[row] = false;
+    }
+    rows.sequences = sequences;
+    rows.watermark_count = 0;
+    if (f->options.sets_timestamps && rows.row_count > 0) {
+        rows.timestamps_ms = rows.columns[f->options.time.column].integers;
+    }
+    return ori_stream_push(f->stage.outputs, &(trip){thread, .refused = will_be_rejected}, &rows, err);
 }

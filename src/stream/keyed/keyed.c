@@ -167,6 +167,13 @@ static oriel_status keyed_load_sections(stage *self, oriel_text *rest, oriel_err
 
 /* ---- Building ---- */
 
+static bool keyed_open_room(stage *self, stage_room *room)
+{
+    routing_room *own = (routing_room *)room;
+    size_t lane_count = ((keyed_stage *)self)->lane_count;
+    return (own->places = ori_graph_alloc(self->job, lane_count * sizeof *own->places)) != NULL;
+}
+
 static void keyed_close_room(stage *self, stage_room *room)
 {
     (void)self;
@@ -206,7 +213,11 @@ static bool add_lanes(keyed_stage *k)
         const definition *share = ori_operator_definition(k->lanes[i]->op);
         memset(k->lane_of_group + share->first_owned_group, (int)i, share->owned_group_count);
     }
-    return true;
+    k->reads_column = ori_graph_alloc(job, k->def.input.count * sizeof(bool));
+    for (size_t i = 0; k->reads_column != NULL && i < k->def.input.count; i++) {
+        k->reads_column[i] = ori_operator_reads_column(k->lanes[0]->op, i);
+    }
+    return k->reads_column != NULL;
 }
 
 static bool add_outlets(keyed_stage *k)
@@ -235,6 +246,7 @@ stream *ori_stream_window(stream *input, const oriel_spec *spec, watermark_map_f
     static const stage_ops ops = {
         sizeof(keyed_stage),
         sizeof(routing_room),
+        .open_room = keyed_open_room,
         .close_room = keyed_close_room,
         .release = keyed_release,
         .push = ori_route,

@@ -24,8 +24,9 @@ typedef struct keyed_stage keyed_stage;
 /* The note of a chunk whose rows are sorted by lane. */
 typedef struct routing {
     const uint16_t *order; /* the place that each row had; watermarks still count in those */
-    const uint8_t *lanes;  /* by that place */
-    uint16_t starts[];     /* of each lane's rows, and then their end */
+    const key *keys;
+    const uint16_t *rows_before; /* for each watermark, of each lane */
+    uint16_t starts[];           /* of each lane's rows, and then their end */
 } routing;
 
 /* What a lane has given to one output: chunks, each in a parcel, whose note is their places. */
@@ -82,6 +83,7 @@ struct keyed_stage {
     lane **lanes;
     size_t lane_count;
     uint8_t *lane_of_group;
+    bool *reads_column;
 
     /* The lanes' work: the chunks that are held or, if there is none, the clock. */
     ORI_ARRAY(parcel_item *) held;
@@ -116,6 +118,7 @@ static inline int ori_place_compare(const result_place *a, const result_place *b
 typedef struct routing_room {
     stage_room room;
     key_batch keys;
+    uint16_t (*places)[CHUNK_ROWS]; /* of each lane's rows */
 } routing_room;
 
 /* The stage's `push`. */

@@ -203,19 +203,11 @@ static bool own_rows(lane *l, const parcel_item *item, chunk *rows)
     if (!ori_array_reserve(&l->mem, &l->marks, mark_count)) {
         return false;
     }
-    uint16_t own_before[CHUNK_ROWS + 1];
-    const size_t last_place = mark_count == 0 ? 0 : all->watermarks[mark_count - 1].before_row;
-    const uint8_t own = (uint8_t)l->index;
-    size_t count = 0;
-    for (size_t place = 0; place < last_place; place++) {
-        own_before[place] = (uint16_t)count;
-        count += route->lanes[place] == own;
-    }
-    own_before[last_place] = (uint16_t)count;
+    const size_t lane_count = l->owner->lane_count;
     for (size_t i = 0; i < mark_count; i++) {
         const oriel_watermark *mark = &all->watermarks[i];
-        l->marks.items[i] =
-            (oriel_watermark){own_before[mark->before_row], mark->time_ms, mark->sequence};
+        l->marks.items[i] = (oriel_watermark){route->rows_before[i * lane_count + l->index],
+                                              mark->time_ms, mark->sequence};
     }
     size_t first = route->starts[l->index];
     *rows = ori_chunk_rows(all, first, route->starts[l->index + 1] - first, l->columns);
@@ -236,7 +228,9 @@ static oriel_status do_work(lane *l, oriel_error *err)
             return ori_fail_nomem(err);
         }
         l->input = &rows;
-        oriel_status status = ori_operator_push(l->op, &rows, err);
+        const routing *route = k->held.items[i]->note;
+        oriel_status status =
+            ori_operator_push_keyed(l->op, &rows, route->keys + route->starts[l->index], err);
         bool kept = keep_late_rows(l);
         l->input = NULL;
         ORI_TRY(kept ? status : ori_fail_nomem(err));

@@ -1,64 +1,95 @@
 /* The half of a keyed stage that any thread runs: it checks rows, and sorts them by lane. */
 #include "stream/keyed/keyed.h"
 
-static bool find_lanes(const keyed_stage *k, routing_room *own, const chunk *rows, uint8_t *lanes)
+/* Lists the places of each lane's rows, and how many of them come before each watermark. */
+static void deal_rows(const keyed_stage *k, routing_room *own, const chunk *rows, uint16_t *counts,
+                      uint16_t *rows_before)
 {
     const definition *def = &k->def;
+    const int64_t *groups = def->group_column == NO_COLUMN || rows->row_count == 0
+                                ? NULL
+                                : rows->columns[def->group_column].integers;
     const uint8_t *lane_of_group = k->lane_of_group;
-    const size_t count = rows->row_count;
-    if (def->group_column != NO_COLUMN) {
-        for (size_t row = 0; row < count; row++) {
-            lanes[row] = lane_of_group[rows->columns[def->group_column].integers[row]];
+    const uint32_t group_count = def->group_count;
+    const key *keys = own->keys.keys;
+    uint16_t(*places)[CHUNK_ROWS] = own->places;
+    size_t row = 0;
+    for (size_t mark = 0;; mark++) {
+        bool is_end = mark == rows->watermark_count;
+        for (size_t end = is_end ? rows->row_count : rows->watermarks[mark].before_row; row < end; row++) {
+            size_t index = lane_of_group[groups != NULL ? (uint32_t)groups[row]
+                                                        : ori_group_of_key(&keys[row], group_count)];
+            places[index][counts[index]++] = (uint16_t)row;
         }
-        return true;
+        if (is_end) {
+            return;
+        }
+        for (size_t i = 0; i < k->lane_count; i++) {
+            *rows_before++ = counts[i];
+        }
     }
-    if (!ori_key_batch_encode(&own->keys, rows, def->key_columns, def->key_count, &own->room.mem)) {
-        return false;
-    }
-    const uint64_t *hashes = own->keys.hashes;
-    ori_fixed_hash_keys(own->keys.keys, count, own->keys.hashes);
-    const uint64_t groups = def->group_count;
-    const bool is_power_of_two = (groups & (groups - 1)) == 0;
-    for (size_t row = 0; row < count; row++) {
-        lanes[row] =
-            lane_of_group[is_power_of_two ? hashes[row] & (groups - 1) : hashes[row] % groups];
-    }
-    return true;
 }
 
-static void sort_by_lane(const uint8_t *lanes, size_t count, size_t lane_count, uint16_t *starts,
-                         uint16_t *order)
+static const key *keep_keys(parcel *into, const key_batch *batch, const uint16_t *order, size_t count)
 {
-    uint16_t ends[MAX_THREADS] = {0};
-    for (size_t row = 0; row < count; row++) {
-        ends[lanes[row]]++;
+    key *kept = ori_parcel_alloc(into, count * sizeof *kept);
+    if (kept == NULL) {
+        return NULL;
     }
-    starts[0] = 0;
-    for (size_t i = 0; i < lane_count; i++) {
-        starts[i + 1] = (uint16_t)(starts[i] + ends[i]);
-        ends[i] = starts[i];
+    const key *keys = batch->keys;
+#pragma GCC unroll 8
+    for (size_t i = 0; i < count; i++) {
+        kept[i] = keys[order[i]];
     }
-    for (size_t row = 0; row < count; row++) {
-        order[ends[lanes[row]]++] = (uint16_t)row;
+    for (size_t i = 0; batch->long_keys.newest != NULL && i < count; i++) {
+        if (!ori_key_keep(&keys[order[i]], &into->store, &into->mem, &kept[i])) {
+            return NULL;
+        }
     }
+    return kept;
+}
+
+/* The cells of columns that the operator does not read are left behind. */
+static parcel_item *keep_rows(const keyed_stage *k, parcel *into, chunk rows, const uint16_t *order)
+{
+    vector *columns = ori_parcel_alloc(into, rows.column_count * sizeof *columns);
+    if (columns == NULL) {
+        return NULL;
+    }
+    for (size_t i = 0; i < rows.column_count; i++) {
+        bool is_needed = k->reads_column[i] || k->gives_late_rows;
+        columns[i] = is_needed ? rows.columns[i] : (vector){.storage = ORIEL_INT64};
+    }
+    rows.columns = columns;
+    return ori_parcel_add(into, &rows, order);
 }
 
 /* A stage with several lanes is parallel work, so its chain has a parcel. */
 static bool pack_by_lane(keyed_stage *k, const trip *way, const chunk *rows)
 {
+    routing_room *own = (routing_room *)k->stage.rooms[way->thread];
     const size_t count = rows->row_count;
     routing *route =
         ori_parcel_alloc(way->parcel, sizeof *route + (k->lane_count + 1) * sizeof(uint16_t));
     uint16_t *order = ori_parcel_alloc(way->parcel, count * sizeof *order);
-    uint8_t *lanes = ori_parcel_alloc(way->parcel, count);
-    if (route == NULL || order == NULL || lanes == NULL ||
-        !find_lanes(k, (routing_room *)k->stage.rooms[way->thread], rows, lanes)) {
+    uint16_t *rows_before =
+        ori_parcel_alloc(way->parcel, rows->watermark_count * k->lane_count * sizeof *rows_before);
+    if (route == NULL || order == NULL || rows_before == NULL ||
+        !ori_key_batch_encode(&own->keys, rows, k->def.key_columns, ori_encoded_key_count(&k->def),
+                              &own->room.mem)) {
         return false;
     }
+    uint16_t counts[MAX_THREADS] = {0};
+    deal_rows(k, own, rows, counts, rows_before);
+    route->starts[0] = 0;
+    for (size_t i = 0; i < k->lane_count; i++) {
+        memcpy(order + route->starts[i], own->places[i], counts[i] * sizeof *order);
+        route->starts[i + 1] = (uint16_t)(route->starts[i] + counts[i]);
+    }
     route->order = order;
-    route->lanes = lanes;
-    sort_by_lane(lanes, count, k->lane_count, route->starts, order);
-    parcel_item *item = ori_parcel_add(way->parcel, rows, order);
+    route->rows_before = rows_before;
+    route->keys = keep_keys(way->parcel, &own->keys, order, count);
+    parcel_item *item = route->keys == NULL ? NULL : keep_rows(k, way->parcel, *rows, order);
     if (item != NULL) {
         item->to = &k->stage;
         item->note = route;

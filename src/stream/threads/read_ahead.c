@@ -9,7 +9,7 @@
 typedef struct slot {
     task task;
     read_ahead *ahead;
-    parcel *parcel; /* the block's chunks and bad rows */
+    parcel *parcel;
     source_event event;
     atomic_bool is_done;
     oriel_status status; /* of what follows the items */
@@ -24,6 +24,8 @@ typedef struct hand {
 struct read_ahead {
     graph *job;
     const source *from;
+    parsed_fn on_parsed;
+    void *user;
 
     pthread_mutex_t cutting; /* guards the source's `cut` and the next three */
     size_t cut_count;
@@ -33,9 +35,8 @@ struct read_ahead {
 
     size_t posted_count;
     size_t read_count;
-    bool is_flowing; /* the last slot that was read had a block */
+    size_t blocks_in_a_row; /* of the slots that were read last */
     slot *current;
-    const parcel_item *next_item;
     size_t capacity;
     slot slots[];
 };
@@ -49,8 +50,10 @@ static hand *take_hand(read_ahead *ahead, size_t thread)
     return &ahead->hands[index];
 }
 
-static oriel_status parse_block(const source *from, void *state, parcel *into, oriel_error *err)
+static oriel_status parse_block(const read_ahead *ahead, void *state, const trip *way,
+                                oriel_error *err)
 {
+    const source *from = ahead->from;
     for (;;) {
         source_event event;
         chunk rows;
@@ -58,10 +61,8 @@ static oriel_status parse_block(const source *from, void *state, parcel *into, o
         if (event == SOURCE_END) {
             return ORIEL_OK;
         }
-        if (event == SOURCE_ROWS ? ori_parcel_add(into, &rows, NULL) == NULL
-                                 : !ori_parcel_add_bad_row(into, &rows, 0, err->message)) {
-            return ori_fail_nomem(err);
-        }
+        const char *flaw = event == SOURCE_BAD_ROW ? err->message : NULL;
+        ORI_TRY(ahead->on_parsed(ahead->user, way, rows, flaw, err));
     }
 }
 
@@ -83,7 +84,7 @@ static void read_block(task *self, size_t thread)
     pthread_mutex_unlock(&ahead->cutting);
 
     if (status == ORIEL_OK && event == SOURCE_ROWS) {
-        status = parse_block(from, own->state, one->parcel, &error);
+        status = parse_block(ahead, own->state, &(trip){thread, .parcel = one->parcel}, &error);
     }
     atomic_store(&own->is_busy, false);
     one->event = event;
@@ -107,7 +108,7 @@ static size_t size_for(const graph *job)
            job->options.threads * sizeof(hand);
 }
 
-read_ahead *ori_read_ahead_new(graph *job, const source *from)
+read_ahead *ori_read_ahead_new(graph *job, const source *from, parsed_fn on_parsed, void *user)
 {
     read_ahead *ahead = ori_alloc_zeroed(&job->mem, size_for(job));
     if (ahead == NULL) {
@@ -115,6 +116,9 @@ read_ahead *ori_read_ahead_new(graph *job, const source *from)
     }
     *ahead = (read_ahead){.job = job,
                           .from = from,
+.preferred_hands = 1,
+.on_parsed = on_parsed,
+.user = user,
                           .cutting = PTHREAD_MUTEX_INITIALIZER,
                           .hands = (hand *)(ahead->slots + capacity_for(job)),
                           .capacity = capacity_for(job)};
@@ -149,7 +153,6 @@ static void await_slot(read_ahead *ahead)
     }
     ahead->current = &ahead->slots[ahead->read_count++ % ahead->capacity];
     ori_crew_await(ahead->job->team, DRIVING_THREAD, &ahead->current->is_done);
-    ahead->next_item = ahead->current->parcel->first;
 }
 
 /* A cut that found nothing some time ago says nothing of now, so this thread makes a new one. */
@@ -188,35 +191,37 @@ static oriel_status current_failure(const read_ahead *ahead, oriel_error *err)
     return one->status;
 }
 
-oriel_status ori_read_ahead_next(read_ahead *ahead, size_t depth, source_event *event, chunk *rows,
-                                 parcel **keeper, oriel_error *err)
+oriel_status ori_read_ahead_next(read_ahead *ahead, size_t depth, source_event *event,
+                                 parcel **block, oriel_error *err)
 {
-    atomic_store(&ahead->preferred_hands, ori_min_size(depth, ahead->job->options.threads));
-    while (ahead->next_item == NULL) {
+    if (depth > 0) {
+        atomic_store(&ahead->preferred_hands, ori_min_size(depth, ahead->job->options.threads));
+    }
+    for (;;) {
         ORI_TRY(current_failure(ahead, err));
+        /* A live input that gives a block at a time wakes no other thread. */
+        if (ahead->blocks_in_a_row > 1 && !post_up_to(ahead, depth)) {
+            return ori_fail_nomem(err);
+        }
         bool is_fresh = ahead->posted_count == ahead->read_count;
         if (is_fresh && !cut_afresh(ahead)) {
             return ori_fail_nomem(err);
         }
         await_slot(ahead);
-        bool was_flowing = ahead->is_flowing;
-        ahead->is_flowing = ahead->current->event == SOURCE_ROWS;
-        if (is_fresh && !ahead->is_flowing) {
-            *event = ahead->current->event;
+        *event = ahead->current->event;
+        *block = ahead->current->parcel;
+        ahead->blocks_in_a_row = *event == SOURCE_ROWS ? ahead->blocks_in_a_row + 1 : 0;
+        if (*event == SOURCE_ROWS) {
+            return ORIEL_OK;
+        }
+        if (is_fresh) {
             return current_failure(ahead, err);
         }
-        /* A live input that gives a block at a time wakes no other thread. */
-        if (was_flowing && ahead->is_flowing && !post_up_to(ahead, depth)) {
-            return ori_fail_nomem(err);
-        }
     }
-    const parcel_item *item = ahead->next_item;
-    ahead->next_item = item->next;
-    *rows = item->rows;
-    *keeper = item->home;
-    *event = item->note == NULL ? SOURCE_ROWS : SOURCE_BAD_ROW;
-    if (item->note != NULL) {
-        (void)ori_fail_row(err, 0, "%s", (const char *)item->note);
-    }
-    return ORIEL_OK;
+}
+
+bool ori_read_ahead_is_still(const read_ahead *ahead)
+{
+    return ahead->posted_count == ahead->read_count &&
+ (ahead->current == NULL || ahead->current->status == ORIEL_OK);
 }

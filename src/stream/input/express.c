@@ -1,0 +1,154 @@
+#include "stream/input/express.h"
+
+#include "stream/input/input.h"
+#include "stream/timing.h"
+
+enum {
+    /* Threads run out of work at the end of a round, so it is longer than usual. */
+    ROUND_BLOCKS_PER_CHUNK = 8
+};
+
+/* What each thread has. */
+typedef struct express_room {
+    int64_t sequences[CHUNK_ROWS];
+    int64_t times_ms[CHUNK_ROWS];
+    oriel_watermark marks[CHUNK_ROWS + 1];
+    bool will_be_rejected[CHUNK_ROWS];
+} express_room;
+
+typedef struct express {
+    /* These two stand still during a round. */
+    int64_t sequence_of_line_0;
+    int64_t floor_ms;
+    int64_t last_line; /* that was delivered */
+    int64_t partitions[CHUNK_ROWS];
+    express_room rooms[];
+} express;
+
+typedef struct receipt {
+    size_t row_count;
+    int64_t last_line;
+    int64_t watermark_ms;
+} receipt;
+
+static bool add_receipt(partition *p, parcel *into, const chunk *rows)
+{
+    const receipt given = {
+        rows->row_count,
+        rows->lines[rows->row_count - 1],
+        rows->watermark_count == 0 ? ORIEL_TIME_MIN
+                                   : rows->watermarks[rows->watermark_count - 1].time_ms,
+    };
+    parcel_item *item = ori_parcel_add(into, &(chunk){0}, NULL);
+    if (item == NULL) {
+        return false;
+    }
+    item->to = &p->feed->stage;
+    item->note = ori_arena_copy(&into->store, &into->mem, &given, sizeof given);
+    return item->note != NULL;
+}
+
+oriel_status ori_express_take(stage *self, parcel_item *item, oriel_error *err)
+{
+    (void)err;
+    const receipt *given = item->note;
+    feed *f = (feed *)self;
+    partition *p = f->partitions;
+    p->row_count += (int64_t)given->row_count;
+    p->express->last_line = given->last_line;
+    self->job->next_sequence = p->express->sequence_of_line_0 + 2 * (given->last_line + 1);
+    (void)ori_combine_watermark(&f->watermarks, p->index, given->watermark_ms);
+    return ORIEL_OK;
+}
+
+/* The times that move the watermark. */
+static oriel_status find_times(partition *p, size_t thread, const chunk *rows,
+                               const int64_t **times_ms, oriel_error *err)
+{
+    express_room *own = &p->express->rooms[thread];
+    *times_ms = rows->columns[p->feed->options.time.column].integers;
+    if (p->will_be_rejected == NULL) {
+        return ORIEL_OK;
+    }
+    ORI_TRY(ori_feed_rehearse(p->feed, thread, *rows, own->sequences, own->will_be_rejected, err));
+    for (size_t row = 0; row < rows->row_count; row++) {
+        own->times_ms[row] = own->will_be_rejected[row] ? ORIEL_TIME_MIN : (*times_ms)[row];
+    }
+    *times_ms = own->times_ms;
+    return ORIEL_OK;
+}
+
+/* A parsed_fn. */
+static oriel_status run_chain(void *user, const trip *way, chunk rows, const char *flaw,
+                              oriel_error *err)
+{
+    partition *p = user;
+    const input_options *options = &p->feed->options;
+    const express *all = p->express;
+    express_room *own = &p->express->rooms[way->thread];
+    rows.partitions = all->partitions;
+    if (flaw != NULL) {
+        return add_receipt(p, way->parcel, &rows) && ori_parcel_add_bad_row(way->parcel, &rows, 0, flaw)
+                   ? ORIEL_OK
+                   : ori_fail_nomem(err);
+    }
+    const int64_t *times_ms = NULL;
+    ORI_TRY(options->time.has_delay && options->time.source == TIME_COLUMN
+                ? find_times(p, way->thread, &rows, &times_ms, err)
+                : ORIEL_OK);
+    const int64_t first_sequence = all->sequence_of_line_0;
+    for (size_t row = 0; row < rows.row_count; row++) {
+        own->sequences[row] = first_sequence + 2 * rows.lines[row];
+    }
+    rows.sequences = own->sequences;
+    rows.watermarks = own->marks;
+    rows.watermark_count = times_ms == NULL ? 0
+                                            : ori_follow_times(&options->time, all->floor_ms,
+                                                               times_ms, rows.row_count, own->marks);
+    for (size_t i = 0; i < rows.watermark_count; i++) {
+        own->marks[i].sequence = own->sequences[own->marks[i].before_row - 1] + 1;
+    }
+    if (options->sets_timestamps && options->time.source == TIME_COLUMN) {
+        rows.timestamps_ms = rows.columns[options->time.column].integers;
+    }
+    return add_receipt(p, way->parcel, &rows)
+               ? ori_stream_push(p->feed->stage.outputs, way, &rows, err)
+               : ori_fail_nomem(err);
+}
+
+bool ori_express_start(partition *p)
+{
+    graph *job = p->feed->stage.job;
+    const input_options *options = &p->feed->options;
+    if (job->options.threads == 1 || job->reading->partitions.count > 1 ||
+        p->source.blocks == NULL || options->time.source == TIME_INGESTION ||
+        options->time.on_row != NULL || options->idle_ms != 0) {
+        return true;
+    }
+    p->express = ori_graph_alloc(job, sizeof(express) + job->options.threads * sizeof(express_room));
+    p->ahead = ori_read_ahead_new(job, &p->source, run_chain, p);
+    return p->express != NULL && p->ahead != NULL;
+}
+
+oriel_status ori_express_round(partition *p, source_event *event, oriel_error *err)
+{
+    graph *job = p->feed->stage.job;
+    express *all = p->express;
+    all->sequence_of_line_0 = job->next_sequence - 2 * (all->last_line + 1);
+    all->floor_ms = p->feed->watermarks.watermark_ms;
+    size_t depth = job->round_chunks;
+    for (size_t blocks = 1; depth > 0 || !ori_read_ahead_is_still(p->ahead); blocks++) {
+        parcel *block;
+        ORI_TRY(ori_read_ahead_next(p->ahead, depth, event, &block, err));
+        if (*event != SOURCE_ROWS) {
+            break;
+        }
+        for (parcel_item *item = block->first; item != NULL; item = item->next) {
+            ORI_TRY(ori_deliver(job, item, err));
+        }
+        if (blocks >= ROUND_BLOCKS_PER_CHUNK * job->round_chunks || ori_round_has_lasted(job)) {
+            depth = 0;
+        }
+    }
+    return ORIEL_OK;
+}
