@@ -51,7 +51,8 @@ typedef struct oriel_error {
 /*
  * Where a handle gets its memory. `resize` allocates when `block` is NULL, frees when `new_size`
  * is 0, and otherwise acts as realloc does, with the same alignment. It returns NULL to refuse,
- * and `block` then stays valid. It is called on the thread that uses the handle.
+ * and `block` then stays valid. It is called on the thread that uses the handle, and on any
+ * that a job has started.
  */
 typedef struct oriel_allocator {
     size_t size; /* sizeof(oriel_allocator) */

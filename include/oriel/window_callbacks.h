@@ -1,7 +1,8 @@
 /*
  * Assigners, triggers, evictors and window functions of your own. Include <oriel/window.h>.
  *
- * Callbacks run on the thread that drives the operator, and borrow their arguments for the call.
+ * Callbacks run on the thread that drives the operator or, in a job, on that of their key. They
+ * borrow their arguments for the call.
  *
  * State is `state_size` bytes that oriel keeps, aligned to 8. It starts as zeros, and all zeros
  * means "none". oriel may move it between calls, so it must not point into itself. Snapshots copy

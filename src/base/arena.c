@@ -3,8 +3,7 @@
 #include <string.h>
 
 enum {
-    LARGEST_BLOCK = 8 << 20,
-    LARGEST_KEPT_BLOCK = 256 << 10,
+    LARGEST_BLOCK = 8 << 20
 };
 
 typedef struct arena_block {
@@ -66,10 +65,10 @@ static void free_blocks(arena_block *block, memory *mem)
     }
 }
 
-void ori_arena_reset(arena *store, memory *mem)
+void ori_arena_reuse(arena *store, memory *mem, size_t most_kept)
 {
     arena_block *kept = store->newest;
-    if (kept == NULL || kept->size > LARGEST_KEPT_BLOCK) {
+    if (kept == NULL || kept->size > most_kept) {
         ori_arena_free(store, mem);
         return;
     }

@@ -33,8 +33,14 @@ void *ori_arena_copy(arena *store, memory *mem, const void *bytes, size_t size);
 /* A copy with a terminator. */
 char *ori_arena_string(arena *store, memory *mem, oriel_text text);
 
-/* Empties the arena, but keeps a block to use again. */
-void ori_arena_reset(arena *store, memory *mem);
+/* Empties the arena, but keeps a block to use again, unless it is larger than `most_kept`. */
+void ori_arena_reuse(arena *store, memory *mem, size_t most_kept);
+
+static inline void ori_arena_reset(arena *store, memory *mem)
+{
+    ori_arena_reuse(store, mem, 256 << 10);
+}
+
 void ori_arena_free(arena *store, memory *mem);
 
 #endif

@@ -4,6 +4,10 @@
 
 #include "base/row.h"
 
+enum {
+    MOST_KEPT_BYTES = 2 << 20 /* more than a chunk of usual rows takes, with its text */
+};
+
 parcel *ori_parcel_new(parcel_pool *pool)
 {
     parcel *p = pool->free;
@@ -41,7 +45,7 @@ parcel *ori_parcel_hold(parcel *p)
 void ori_parcel_release(parcel *p)
 {
     if (p != NULL && --p->holders == 0) {
-        ori_arena_reset(&p->store, &p->mem);
+        ori_arena_reuse(&p->store, &p->mem, MOST_KEPT_BYTES);
         p->first = p->last = NULL;
         p->next_free = p->pool->free;
         p->pool->free = p;

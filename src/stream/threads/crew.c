@@ -1,9 +1,9 @@
 #include "stream/threads/crew.h"
 
-#include <pthread.h>
 #include <signal.h>
 
 #include "base/error.h"
+#include "stream/threads/spin.h"
 
 typedef struct member {
     crew *team;
@@ -54,15 +54,21 @@ static task *take_task(crew *team, member *self)
 static void work_until(crew *team, size_t thread, const atomic_bool *flag)
 {
     member *self = &team->members[thread];
-    pthread_mutex_lock(&team->lock);
-    while (!atomic_load(flag)) {
+    ori_lock(&team->lock);
+    for (int spins = 0; !atomic_load(flag);) {
         task *work = take_task(team, self);
-        if (work != NULL) {
+        spins = work != NULL ? 0 : spins + 1;
+        if (spins < MOST_SPINS) {
             pthread_mutex_unlock(&team->lock);
-            work->run(work, thread);
-            pthread_mutex_lock(&team->lock);
+            if (work != NULL) {
+                work->run(work, thread);
+            } else {
+                ori_spin();
+            }
+            ori_lock(&team->lock);
             continue;
         }
+        spins = 0;
         self->is_asleep = true;
         self->awaited = flag;
         team->sleeper_count++;
@@ -84,7 +90,7 @@ void ori_crew_await(crew *team, size_t thread, atomic_bool *flag)
 void ori_crew_raise(crew *team, size_t awaiting_thread, atomic_bool *flag)
 {
     member *waiter = &team->members[awaiting_thread];
-    pthread_mutex_lock(&team->lock);
+    ori_lock(&team->lock);
     atomic_store(flag, true);
     if (waiter->awaited == flag) {
         wake(team, waiter);
@@ -96,7 +102,7 @@ void ori_crew_post(crew *team, task *work, urgency when)
 {
     task_queue *queue = &team->queues[when];
     work->next = NULL;
-    pthread_mutex_lock(&team->lock);
+    ori_lock(&team->lock);
     *(queue->first == NULL ? &queue->first : &queue->last->next) = work;
     queue->last = work;
     if (team->sleeper_count > 0) {
@@ -111,7 +117,7 @@ void ori_crew_post(crew *team, task *work, urgency when)
 
 void ori_crew_assign(crew *team, size_t thread, task *work)
 {
-    pthread_mutex_lock(&team->lock);
+    ori_lock(&team->lock);
     team->members[thread].assigned = work;
     wake(team, &team->members[thread]);
     pthread_mutex_unlock(&team->lock);
@@ -168,7 +174,7 @@ void ori_crew_free(crew *team, memory *mem)
     if (team == NULL) {
         return;
     }
-    pthread_mutex_lock(&team->lock);
+    ori_lock(&team->lock);
     atomic_store(&team->is_dismissed, true);
     for (size_t i = 0; i < team->count; i++) {
         wake(team, &team->members[i]);

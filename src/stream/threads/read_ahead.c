@@ -4,7 +4,7 @@
  */
 #include "stream/threads/read_ahead.h"
 
-#include <pthread.h>
+#include "stream/threads/spin.h"
 
 typedef struct slot {
     task task;
@@ -74,7 +74,7 @@ static void read_block(task *self, size_t thread)
     oriel_status status = ORIEL_OK;
     source_event event = SOURCE_PENDING;
 
-    pthread_mutex_lock(&ahead->cutting);
+    ori_lock(&ahead->cutting);
     slot *one = &ahead->slots[ahead->cut_count++ % ahead->capacity];
     hand *own = take_hand(ahead, thread);
     if (!ahead->has_stopped) {
@@ -116,9 +116,9 @@ read_ahead *ori_read_ahead_new(graph *job, const source *from, parsed_fn on_pars
     }
     *ahead = (read_ahead){.job = job,
                           .from = from,
-.preferred_hands = 1,
-.on_parsed = on_parsed,
-.user = user,
+                          .preferred_hands = 1,
+                          .on_parsed = on_parsed,
+                          .user = user,
                           .cutting = PTHREAD_MUTEX_INITIALIZER,
                           .hands = (hand *)(ahead->slots + capacity_for(job)),
                           .capacity = capacity_for(job)};
@@ -223,5 +223,5 @@ oriel_status ori_read_ahead_next(read_ahead *ahead, size_t depth, source_event *
 bool ori_read_ahead_is_still(const read_ahead *ahead)
 {
     return ahead->posted_count == ahead->read_count &&
- (ahead->current == NULL || ahead->current->status == ORIEL_OK);
+           (ahead->current == NULL || ahead->current->status == ORIEL_OK);
 }
