@@ -4,11 +4,16 @@ import argparse
 import sys
 from collections.abc import Callable, Sequence
 
-from . import files, in_memory, scaling
+from . import files, in_memory, scaling, threads
 from .measure import BenchmarkError
 from .plan import PEERS, Plan
 
-PARTS = {"files": files.run, "operator": in_memory.run, "scaling": scaling.run}
+PARTS = {
+    "files": files.run,
+    "threads": threads.run,
+    "operator": in_memory.run,
+    "scaling": scaling.run,
+}
 WORKLOADS = list(dict.fromkeys([*files.WORKLOADS, *in_memory.WORKLOADS]))
 
 

@@ -2,13 +2,14 @@
 
 import filecmp
 import sys
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 import duckdb
 
 from . import flink
-from .measure import BenchmarkError, Run, measure, median, on_one_core
+from .measure import ONE_CORE, BenchmarkError, Command, Run, measure, median, on_cores
 from .plan import BENCH, BUILD, Plan, bids, is_stale
 from .report import Row, print_table, progress, ratio
 
@@ -45,24 +46,27 @@ class Job:
         self.checked: Path | None = None
         self.results = 0
 
-    def run_oriel(self) -> Run:
+    def command(self, output: Path, threads: int) -> Command:
+        options = f"{FORM_OPTIONS[self.workload.form]} --time ts --delay 2s {self.workload.options}"
+        arguments = [*options.split(), "--agg", AGGREGATES, "--threads", str(threads)]
+        return [BUILD / "oriel", "window", self.input, *arguments, "--output", output]
+
+    def run_oriel(self, cores: Sequence[int] = ONE_CORE) -> Run:
         output = self.folder / ("oriel-again.csv" if self.checked else "oriel.csv")
         output.unlink(missing_ok=True)
-        options = f"{FORM_OPTIONS[self.workload.form]} --time ts --delay 2s {self.workload.options}"
-        arguments = [*options.split(), "--agg", AGGREGATES, "--output", str(output)]
-        run = measure(on_one_core([BUILD / "oriel", "window", self.input, *arguments]))
+        run = measure(on_cores(cores, self.command(output, len(cores))))
         self.check(output)
         return run
 
     def run_duckdb(self) -> Run:
         script = Path(__file__).with_name("run_duckdb.py")
-        run = measure(on_one_core([sys.executable, script, self.duckdb_script]), self.folder)
+        run = measure(on_cores(ONE_CORE, [sys.executable, script, self.duckdb_script]), self.folder)
         (self.folder / "duckdb.csv").replace(self.expected)
         return replace(run, seconds=float(run.output))
 
     def run_flink_sql(self) -> Run:
         command = flink.baseline("sql", BENCH / f"flink/{self.name}.sql", "1")
-        run = measure(on_one_core(command), self.folder)
+        run = measure(on_cores(ONE_CORE, command), self.folder)
         return replace(run, seconds=float(run.output.split()[-2]))
 
     def check(self, output: Path) -> None:

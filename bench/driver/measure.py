@@ -24,8 +24,11 @@ class Run:
     output: str
 
 
-def on_one_core(command: Command) -> Command:
-    return ["taskset", "--cpu-list", str(max(os.sched_getaffinity(0))), *command]
+def on_cores(cores: Sequence[int], command: Command) -> Command:
+    return ["taskset", "--cpu-list", ",".join(map(str, cores)), *command]
+
+
+ONE_CORE = (max(os.sched_getaffinity(0)),)
 
 
 def measure(command: Command, folder: Path | None = None) -> Run:
