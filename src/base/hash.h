@@ -18,11 +18,13 @@ void ori_hash_keys(const hash_secret *secret, const key *keys, size_t count, uin
 uint64_t ori_fixed_hash(const void *bytes, size_t length);
 uint64_t ori_fixed_hash_key(const key *k);
 
-/* Every row is routed by this, so a short key is only mixed. docs/snapshots.md fixes the formula. */
+/* Every row is routed by this, so a short key is only mixed. docs/snapshots.md fixes the formula.
+ */
 static inline uint32_t ori_group_of_key(const key *k, uint32_t group_count)
 {
     const uint64_t odd = UINT64_C(0x9e3779b97f4a7c15);
-    uint64_t mixed = ORI_UNLIKELY(ori_key_is_long(k)) ? ori_fixed_hash_key(k) : k->head * odd + k->tail;
+    uint64_t mixed =
+        ORI_UNLIKELY(ori_key_is_long(k)) ? ori_fixed_hash_key(k) : k->head * odd + k->tail;
     mixed = (mixed ^ mixed >> 32) * odd;
     return (uint32_t)((mixed >> 32) * group_count >> 32);
 }

@@ -11,8 +11,8 @@ vector ori_vector_from(const vector *column, size_t first)
 {
     vector rest = *column;
     if (column->cells != NULL) {
-rest.cells = (const char *)column->cells + first * cell_size(column->storage);
-}
+        rest.cells = (const char *)column->cells + first * cell_size(column->storage);
+    }
     rest.nulls = column->nulls == NULL ? NULL : column->nulls + first;
     return rest;
 }

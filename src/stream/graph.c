@@ -131,7 +131,7 @@ void *ori_first_stage_new(graph *job, const stage_ops *ops, size_t output_count,
         outputs[i].column_count = column_count;
         outputs[i].tallies = ori_graph_alloc(job, job->options.threads * sizeof(tally));
     }
-    if (ori_graph_check(job, NULL) != ORIEL_OK) {
+    if (made == NULL || outputs == NULL || ori_graph_check(job, NULL) != ORIEL_OK) {
         return NULL;
     }
     *made = (stage){.ops = ops,
@@ -203,10 +203,11 @@ static void prepare_stage(graph *job, stage *one)
             out->conveyor = ori_conveyor_new(out);
         }
     }
-    if (one->input != NULL) {
-        one->input->needs_watermarks |= needs_watermarks;
-        one->input->has_parallel_work |= has_parallel_work;
+    if (one->input == NULL) {
+        return;
     }
+    one->input->needs_watermarks |= needs_watermarks;
+    one->input->has_parallel_work |= has_parallel_work;
     if (one->ops->push != NULL) {
         open_rooms(job, one);
     }

@@ -187,7 +187,7 @@ oriel_status ori_graph_push(stream *input, size_t partition, const source *from,
 
 /* Any thread may call these two. */
 oriel_stream_stats ori_stream_stats(const stream *output);
-oriel_partition_stats ori_partition_stats(const stream *input, size_t partition);
+oriel_partition_stats ori_partition_stats(const stream *input, size_t index);
 
 /* Every row that was read is used, or counted in one of the four that follow. */
 typedef struct graph_counts {

@@ -20,8 +20,8 @@ typedef enum source_event {
 
 /*
  * A source's `next` in two halves, so that several threads can read it at once. Each has a `hand`,
- * which starts as NULL, and which the source makes, owns and keeps a block in. Its chunks have rows,
- * rising `lines` and no watermarks.
+ * which starts as NULL, and which the source makes, owns and keeps a block in. Such a source's
+ * chunks have rows, rising `lines`, and no watermarks.
  */
 typedef struct block_source {
     /* Gives the hand the next block, with SOURCE_ROWS. One thread at a time may call it. */

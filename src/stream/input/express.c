@@ -88,7 +88,8 @@ static oriel_status run_chain(void *user, const trip *way, chunk rows, const cha
     express_room *own = &p->express->rooms[way->thread];
     rows.partitions = all->partitions;
     if (flaw != NULL) {
-        return add_receipt(p, way->parcel, &rows) && ori_parcel_add_bad_row(way->parcel, &rows, 0, flaw)
+        return add_receipt(p, way->parcel, &rows) &&
+                       ori_parcel_add_bad_row(way->parcel, &rows, 0, flaw)
                    ? ORIEL_OK
                    : ori_fail_nomem(err);
     }
@@ -102,9 +103,10 @@ static oriel_status run_chain(void *user, const trip *way, chunk rows, const cha
     }
     rows.sequences = own->sequences;
     rows.watermarks = own->marks;
-    rows.watermark_count = times_ms == NULL ? 0
-                                            : ori_follow_times(&options->time, all->floor_ms,
-                                                               times_ms, rows.row_count, own->marks);
+    rows.watermark_count =
+        times_ms == NULL
+            ? 0
+            : ori_follow_times(&options->time, all->floor_ms, times_ms, rows.row_count, own->marks);
     for (size_t i = 0; i < rows.watermark_count; i++) {
         own->marks[i].sequence = own->sequences[own->marks[i].before_row - 1] + 1;
     }
@@ -125,7 +127,8 @@ bool ori_express_start(partition *p)
         options->time.on_row != NULL || options->idle_ms != 0) {
         return true;
     }
-    p->express = ori_graph_alloc(job, sizeof(express) + job->options.threads * sizeof(express_room));
+    p->express =
+        ori_graph_alloc(job, sizeof(express) + job->options.threads * sizeof(express_room));
     p->ahead = ori_read_ahead_new(job, &p->source, run_chain, p);
     return p->express != NULL && p->ahead != NULL;
 }

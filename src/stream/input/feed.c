@@ -170,16 +170,10 @@ static bool add_partitions(graph *job, feed *f, const source *sources)
 stream *ori_graph_input(graph *job, const input_options *options)
 {
     static const stage_ops ops = {
-        sizeof(feed),
-        .release = feed_release,
-        .take = ori_express_take, .drain = feed_drain,
-        .tick = feed_tick,
-        .wake_time = feed_wake_time,
-        .report = feed_report,
-        .count = feed_count,
-        .name = "source",
-        .save = feed_save,
-        .load = feed_load,
+        sizeof(feed),          .release = feed_release, .take = ori_express_take,
+        .drain = feed_drain,   .tick = feed_tick,       .wake_time = feed_wake_time,
+        .report = feed_report, .count = feed_count,     .name = "source",
+        .save = feed_save,     .load = feed_load,
     };
     bool is_stamped = options->time.source == TIME_INGESTION;
     size_t column_count = options->column_count + (is_stamped && !options->sets_timestamps);

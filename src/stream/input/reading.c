@@ -150,7 +150,10 @@ static oriel_status refill(partition *p, const source *from, source_event *event
     switch (*event) {
     case SOURCE_ROWS:
         p->is_quiet = p->is_quiet && !ori_partition_has_more(p);
-        return p->will_be_rejected == NULL ? ORIEL_OK : ori_feed_rehearse(f, DRIVING_THREAD, p->rows, f->sequences, p->will_be_rejected, err);
+        return p->will_be_rejected == NULL
+                   ? ORIEL_OK
+                   : ori_feed_rehearse(f, DRIVING_THREAD, p->rows, f->sequences,
+                                       p->will_be_rejected, err);
     case SOURCE_BAD_ROW:
         p->is_quiet = false;
         return reject(p, given, err);

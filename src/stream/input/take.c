@@ -69,7 +69,8 @@ static void follow_times_alone(partition *p, size_t end)
     }
     const int64_t *times = p->rows.columns[f->options.time.column].integers + p->next_row;
     oriel_watermark *marks = f->marks.items + f->marks.count;
-    size_t found = ori_follow_times(&f->options.time, f->watermarks.watermark_ms, times, count, marks);
+    size_t found =
+        ori_follow_times(&f->options.time, f->watermarks.watermark_ms, times, count, marks);
     for (size_t i = 0; i < found; i++) {
         marks[i].sequence = job->next_sequence + 2 * (int64_t)marks[i].before_row - 1;
         marks[i].before_row += f->taken.row_count;
@@ -179,5 +180,6 @@ oriel_status ori_feed_rehearse(feed *f, size_t thread, chunk rows, int64_t *sequ
     if (f->options.sets_timestamps && rows.row_count > 0) {
         rows.timestamps_ms = rows.columns[f->options.time.column].integers;
     }
-    return ori_stream_push(f->stage.outputs, &(trip){thread, .refused = will_be_rejected}, &rows, err);
+    return ori_stream_push(f->stage.outputs, &(trip){thread, .refused = will_be_rejected}, &rows,
+                           err);
 }

@@ -265,7 +265,7 @@ stream *ori_stream_window(stream *input, const oriel_spec *spec, watermark_map_f
     graph *job = input == NULL ? NULL : input->maker->job;
     definition def;
     oriel_spec *held;
-    if (ori_graph_check(job, NULL) != ORIEL_OK ||
+    if (job == NULL || !ori_graph_is_open(job) ||
         ori_spec_hold(spec, &def, &held, &job->error) != ORIEL_OK) {
         return NULL;
     }

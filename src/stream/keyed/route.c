@@ -16,9 +16,11 @@ static void deal_rows(const keyed_stage *k, routing_room *own, const chunk *rows
     size_t row = 0;
     for (size_t mark = 0;; mark++) {
         bool is_end = mark == rows->watermark_count;
-        for (size_t end = is_end ? rows->row_count : rows->watermarks[mark].before_row; row < end; row++) {
-            size_t index = lane_of_group[groups != NULL ? (uint32_t)groups[row]
-                                                        : ori_group_of_key(&keys[row], group_count)];
+        for (size_t end = is_end ? rows->row_count : rows->watermarks[mark].before_row; row < end;
+             row++) {
+            size_t index =
+                lane_of_group[groups != NULL ? (uint32_t)groups[row]
+                                             : ori_group_of_key(&keys[row], group_count)];
             places[index][counts[index]++] = (uint16_t)row;
         }
         if (is_end) {
@@ -30,7 +32,8 @@ static void deal_rows(const keyed_stage *k, routing_room *own, const chunk *rows
     }
 }
 
-static const key *keep_keys(parcel *into, const key_batch *batch, const uint16_t *order, size_t count)
+static const key *keep_keys(parcel *into, const key_batch *batch, const uint16_t *order,
+                            size_t count)
 {
     key *kept = ori_parcel_alloc(into, count * sizeof *kept);
     if (kept == NULL) {

@@ -183,7 +183,10 @@ stream *ori_stream_union(stream *const *inputs, size_t count, combining_rule rul
         sizeof(union_stage), .release = union_release, .drain = union_drain, .report = union_report,
         .name = "union",     .save = union_save,       .load = union_load,
     };
-    graph *job = inputs[0] == NULL ? NULL : inputs[0]->maker->job;
+    if (inputs[0] == NULL) {
+        return NULL;
+    }
+    graph *job = inputs[0]->maker->job;
     port **ports = ori_graph_alloc(job, count * sizeof(port *));
     for (size_t i = 0; i < count; i++) {
         if (ports == NULL || (ports[i] = ori_stage_new(inputs[i], &port_ops, 0, 0)) == NULL) {
