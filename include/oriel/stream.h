@@ -15,7 +15,7 @@
 #ifndef ORIEL_STREAM_H
 #define ORIEL_STREAM_H
 
-#include <oriel/stream_callbacks.h>
+#include <oriel/functions.h>
 #include <oriel/window.h>
 
 typedef struct oriel_job oriel_job;

@@ -88,7 +88,7 @@ typedef int64_t (*watermark_map_fn)(void *user, size_t thread, int64_t watermark
 
 stream *ori_stream_map_watermarks(stream *input, watermark_map_fn map, void *user);
 
-/* One of the three functions of <oriel/stream_callbacks.h>. */
+/* One of the three functions of <oriel/functions.h>. */
 typedef struct row_function {
     oriel_filter_fn filter;
     oriel_map_fn map;

@@ -2,7 +2,7 @@
 #ifndef ORIEL_WINDOW_SPEC_INTERNAL_H
 #define ORIEL_WINDOW_SPEC_INTERNAL_H
 
-#include <oriel/stream_callbacks.h>
+#include <oriel/functions.h>
 #include <oriel/window.h>
 
 /*

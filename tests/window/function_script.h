@@ -5,7 +5,7 @@
 #ifndef ORIEL_TESTS_WINDOW_FUNCTION_SCRIPT_H
 #define ORIEL_TESTS_WINDOW_FUNCTION_SCRIPT_H
 
-#include <oriel/stream_callbacks.h>
+#include <oriel/functions.h>
 
 #include "support/test.h"
 

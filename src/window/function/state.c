@@ -1,5 +1,5 @@
 /*
- * The state functions of <oriel/stream_callbacks.h>, which check all that a callback gives them.
+ * The state functions of <oriel/functions.h>, which check all that a callback gives them.
  * They still work after the callback has failed: it cannot know, and may rely on rows that it has
  * counted.
  */

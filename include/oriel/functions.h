@@ -4,8 +4,8 @@
  * Each gets the oriel_context of <oriel/window_callbacks.h>, with the global window, and stops the
  * job with oriel_context_fail. Arguments are borrowed for the call.
  */
-#ifndef ORIEL_STREAM_CALLBACKS_H
-#define ORIEL_STREAM_CALLBACKS_H
+#ifndef ORIEL_FUNCTIONS_H
+#define ORIEL_FUNCTIONS_H
 
 #include <oriel/window_callbacks.h>
 
