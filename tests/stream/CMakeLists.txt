@@ -1,3 +1,14 @@
 foreach(name clock order)
     oriel_test(stream_${name} SOURCES ${name}_test.c LIBRARIES oriel_core)
 endforeach()
+
+# These see jobs as their users do: through the public headers and the shared object.
+find_package(Threads REQUIRED)
+add_library(job_test_rig STATIC random_job.c rig.c story.c supplier.c)
+target_include_directories(job_test_rig PRIVATE "${PROJECT_SOURCE_DIR}/tests")
+target_link_libraries(job_test_rig PUBLIC oriel::oriel Threads::Threads)
+
+foreach(name counters determinism failure idleness memory misuse snapshot)
+    oriel_test(job_${name} SOURCES ${name}_test.c LIBRARIES job_test_rig)
+    set_tests_properties(job_${name} PROPERTIES TIMEOUT 600)
+endforeach()
