@@ -125,9 +125,11 @@ static oriel_status set_off(graph *job, const oriel_text *snapshot, oriel_error 
         return ori_fail_nomem(err);
     }
     job->has_started = true;
+    job->has_ended = snapshot != NULL && ori_reading_has_ended(job);
     ori_graph_show_counters(job);
-    return job->options.threads > 1 ? ori_crew_new(&job->mem, job->options.threads, &job->team, err)
-                                    : ORIEL_OK;
+    return job->options.threads > 1 && !job->has_ended
+               ? ori_crew_new(&job->mem, job->options.threads, &job->team, err)
+               : ORIEL_OK;
 }
 
 static oriel_status start(graph *job, const oriel_text *snapshot, oriel_error *err)
