@@ -115,12 +115,47 @@ static void allocations_fail_on_several_threads(void **state)
     refuse_in_turn(3, 13);
 }
 
+static void set_timer(void *user, oriel_context *context, const oriel_element *element)
+{
+    oriel_context_set_timer(context, ORIEL_EVENT_TIME, element->time_ms);
+}
+
+static void emit_twice(void *user, oriel_context *context, oriel_domain domain, int64_t time_ms)
+{
+    const oriel_value time = oriel_int64_value(time_ms);
+    oriel_context_emit(context, &time);
+    oriel_context_emit_to(context, "again", &time);
+}
+
+/* With one key the requests come in nearly a fixed order, so this need not sample them. */
+static void each_allocation_fails_while_a_thread_keeps_the_results_of_a_long_key(void **state)
+{
+    const oriel_side_output again = {"again", &rig_fields[TIME], 1};
+    const oriel_function_ops ops = {sizeof ops,          &rig_fields[TIME],     1, &again, 1,
+                                    .on_row = set_timer, .on_timer = emit_twice};
+    const oriel_source described = rig_source();
+    for (int64_t n = 1; n == 1 || r.memory.requests >= r.memory.first_refused; n++) {
+        rig_open(&r, 2);
+        oriel_stream *rows = oriel_job_source(r.job, &described);
+        rig_print(&r, oriel_stream_process(oriel_stream_key_by(rows, "key"), &ops, NULL));
+        assert_succeeds(&r, rig_push(&r, rows, 0, "a key that does not fit in two words", 7, 1));
+        r.memory.first_refused = r.memory.last_refused = r.memory.requests + n;
+        if (oriel_job_run(r.job, &r.err) == ORIEL_OK) {
+            assert_output(&r, "7");
+        } else {
+            assert_int_equal(r.err.status, ORIEL_ERR_NOMEM);
+        }
+        rig_close(&r);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(ten_times_the_input_takes_no_more_memory_behind_a_slow_sink),
         cmocka_unit_test(each_allocation_fails_in_turn),
         cmocka_unit_test(allocations_fail_on_several_threads),
+        cmocka_unit_test(each_allocation_fails_while_a_thread_keeps_the_results_of_a_long_key),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -155,7 +155,13 @@ static bool add_to_backlog(lane *l, size_t index, const chunk *rows, const resul
     }
     ori_arena_reset(&l->reached_key, &l->mem);
     l->reached = (result_place){last->cause, {.timer_ms = last->rank.timer_ms}};
-    return ori_key_keep(&last->rank.key, &l->reached_key, &l->mem, &l->reached.rank.key);
+    /* The place of a lane that has failed is still compared, so it must not get half a key. */
+    key kept;
+    if (!ori_key_keep(&last->rank.key, &l->reached_key, &l->mem, &kept)) {
+        return false;
+    }
+    l->reached.rank.key = kept;
+    return true;
 }
 
 static bool keep_late_rows(lane *l)
