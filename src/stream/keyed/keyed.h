@@ -15,8 +15,8 @@
 
 enum {
     /* A lane that has this many results pauses until they are merged, so that a watermark which
-     * fires millions of windows takes no memory for them. */
-    MOST_UNMERGED_ROWS = 16 * CHUNK_ROWS
+     * fires millions of windows takes no memory for them, and they are still in the cache. */
+    MOST_UNMERGED_ROWS = 4 * CHUNK_ROWS
 };
 
 typedef struct keyed_stage keyed_stage;

@@ -3,7 +3,7 @@
 #include <signal.h>
 
 #include "base/error.h"
-#include "stream/threads/spin.h"
+#include "stream/threads/lock.h"
 
 typedef struct member {
     crew *team;
@@ -55,20 +55,14 @@ static void work_until(crew *team, size_t thread, const atomic_bool *flag)
 {
     member *self = &team->members[thread];
     ori_lock(&team->lock);
-    for (int spins = 0; !atomic_load(flag);) {
+    while (!atomic_load(flag)) {
         task *work = take_task(team, self);
-        spins = work != NULL ? 0 : spins + 1;
-        if (spins < MOST_SPINS) {
+        if (work != NULL) {
             pthread_mutex_unlock(&team->lock);
-            if (work != NULL) {
-                work->run(work, thread);
-            } else {
-                ori_spin();
-            }
+            work->run(work, thread);
             ori_lock(&team->lock);
             continue;
         }
-        spins = 0;
         self->is_asleep = true;
         self->awaited = flag;
         team->sleeper_count++;

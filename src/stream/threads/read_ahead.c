@@ -4,7 +4,7 @@
  */
 #include "stream/threads/read_ahead.h"
 
-#include "stream/threads/spin.h"
+#include "stream/threads/lock.h"
 
 typedef struct slot {
     task task;

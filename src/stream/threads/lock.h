@@ -1,6 +1,6 @@
-/* To sleep and be woken takes longer than most waits in a busy job, so a thread first spins. */
-#ifndef ORIEL_STREAM_THREADS_SPIN_H
-#define ORIEL_STREAM_THREADS_SPIN_H
+/* To sleep and be woken takes longer than a job's locks are held, so a thread first spins. */
+#ifndef ORIEL_STREAM_THREADS_LOCK_H
+#define ORIEL_STREAM_THREADS_LOCK_H
 
 #include <pthread.h>
 
