@@ -85,6 +85,17 @@ static bool begin_round(graph *job)
     return job->now_ms != before_ms;
 }
 
+static void count_time_of_round(graph *job)
+{
+    job->rested_at_ms = ori_read_clock(job);
+    const int64_t round_ms = job->rested_at_ms - job->now_ms;
+    const int64_t counted_ms = ori_min(round_ms, LONGEST_ROUND_MS);
+    const int64_t working_ms = ori_max(round_ms - job->round_in_sinks_ms, 0);
+    job->patience_ms = ori_add_saturating(job->patience_ms, counted_ms);
+    job->patience_in_sinks_ms += ori_max(counted_ms - working_ms, 0);
+    job->round_in_sinks_ms = 0;
+}
+
 static void keep_failure(graph *job, oriel_status status, const oriel_error *failure)
 {
     job->error = *failure;
@@ -102,9 +113,7 @@ static void end_round(graph *job, bool has_no_input, oriel_status status, oriel_
         status = flush_all(job, status, failure);
     }
     if (job->uses_clock) {
-        job->rested_at_ms = ori_read_clock(job);
-        job->patience_ms = ori_add_saturating(
-            job->patience_ms, ori_min(job->rested_at_ms - job->now_ms, LONGEST_ROUND_MS));
+        count_time_of_round(job);
     }
     if (status != ORIEL_OK) {
         keep_failure(job, status, failure);

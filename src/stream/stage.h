@@ -142,9 +142,12 @@ struct graph {
     bool has_ended;
     bool is_failing;
     bool uses_clock;
+    bool times_sinks;
     int64_t now_ms; /* stands still between two rests */
-    /* A clock for idleness, which leaves out the time in which the job kept its inputs waiting. */
+    /* A clock for idleness, which leaves out what a round takes beyond its usual time. */
     int64_t patience_ms;
+    int64_t patience_in_sinks_ms; /* how much of that went on sinks */
+    int64_t round_in_sinks_ms;    /* 0 unless `times_sinks` */
     int64_t rested_at_ms;
     int64_t next_sequence;
 };

@@ -193,6 +193,36 @@ static void a_pushed_partition_that_waits_for_a_slow_sink_is_not_idle(void **sta
     }
 }
 
+static oriel_status take_a_moment(void *user, const oriel_batch *rows)
+{
+    r.now_ms += 5;
+    return ORIEL_OK;
+}
+
+static void short_waits_for_a_sink_do_not_add_up_to_idleness(void **state)
+{
+    for (size_t threads = 1; threads <= 3; threads += 2) {
+        rig_open(&r, threads);
+        oriel_source described = rig_source();
+        described.partition_count = 2;
+        described.idle_ms = 100;
+        oriel_stream *rows = oriel_job_source(r.job, &described);
+        oriel_stream_sink(rows, &(oriel_sink_ops){sizeof(oriel_sink_ops), take_a_moment}, NULL);
+        rig_print(&r, tumbling_sums(rows, 10));
+        for (int64_t i = 0; i < 50; i++) {
+            assert_succeeds(&r, rig_push(&r, rows, 0, "a", i, 1));
+        }
+        assert_succeeds(&r, rig_push(&r, rows, 1, "a", 0, 100));
+        assert_succeeds(&r, rig_push(&r, rows, 1, "a", 10, 100));
+        assert_output(&r, "a 0 10 110");
+
+        int64_t wake_ms;
+        assert_succeeds(&r, oriel_job_step(r.job, &wake_ms, &r.err));
+        assert_int_equal(wake_ms, r.now_ms + 100);
+        rig_close(&r);
+    }
+}
+
 /* The second partition has nothing to give at two pulls in three. */
 static oriel_status pull_haltingly(void *user, size_t partition, oriel_batch *batch,
                                    oriel_supply *supply)
@@ -234,6 +264,7 @@ int main(void)
         cmocka_unit_test(an_input_goes_idle_after_idle_ms_without_a_row),
         cmocka_unit_test(an_input_that_never_had_a_row_goes_idle_too),
         cmocka_unit_test(a_pushed_partition_that_waits_for_a_slow_sink_is_not_idle),
+        cmocka_unit_test(short_waits_for_a_sink_do_not_add_up_to_idleness),
         cmocka_unit_test(a_pulled_partition_that_waits_for_a_slow_sink_is_not_idle),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

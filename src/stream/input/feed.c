@@ -20,6 +20,13 @@ void ori_partition_mark_idle(partition *p)
     }
 }
 
+/* One that is pulled can give rows in every round. Nobody can push while a sink runs. */
+static int64_t patience_with(const partition *p)
+{
+    const graph *job = p->feed->stage.job;
+    return job->patience_ms - (p->source.next == NULL ? job->patience_in_sinks_ms : 0);
+}
+
 /* How much longer the partition may stay quiet before it is idle. */
 static int64_t patience_left(const partition *p)
 {
@@ -29,14 +36,14 @@ static int64_t patience_left(const partition *p)
         state->is_idle || state->has_ended) {
         return ORIEL_TIME_MAX;
     }
-    return options->idle_ms - (p->feed->stage.job->patience_ms - p->quiet_since_ms);
+    return options->idle_ms - (patience_with(p) - p->quiet_since_ms);
 }
 
 void ori_partition_is_quiet(partition *p)
 {
     if (!p->is_quiet) {
         p->is_quiet = true;
-        p->quiet_since_ms = p->feed->stage.job->patience_ms;
+        p->quiet_since_ms = patience_with(p);
     }
     if (patience_left(p) <= 0) {
         ori_partition_mark_idle(p);
@@ -185,6 +192,7 @@ stream *ori_graph_input(graph *job, const input_options *options)
     f->options.sources = NULL;
     f->stage.outputs->has_distinct_sequences = true;
     job->uses_clock |= is_stamped || options->idle_ms != 0;
+    job->times_sinks |= options->idle_ms != 0;
     f->values = ori_graph_alloc(job, column_count * sizeof *f->values);
     f->columns = ori_graph_alloc(job, column_count * sizeof *f->columns);
     bool made = ori_combiner_init(&f->watermarks, job, COMBINE_PARTITIONS, options->source_count) &&

@@ -1,10 +1,25 @@
 /* The end of a stream. Any thread may encode its rows, and the driving thread writes them. */
+#include "base/time_math.h"
 #include "stream/stage.h"
 
 typedef struct sink_stage {
     stage stage;
     stream_sink sink;
 } sink_stage;
+
+/* These two go around the calls that may wait, whose time is not the inputs' fault. */
+static int64_t enter_sink(const graph *job)
+{
+    return job->times_sinks ? ori_read_clock(job) : 0;
+}
+
+static oriel_status leave_sink(graph *job, int64_t entered_ms, oriel_status status)
+{
+    if (job->times_sinks) {
+        job->round_in_sinks_ms += ori_max(ori_read_clock(job) - entered_ms, 0);
+    }
+    return status;
+}
 
 /* As an item with no rows, whose note is the text. */
 static bool pack_bytes(stage *self, parcel *into, oriel_text bytes)
@@ -36,7 +51,7 @@ static oriel_status sink_push(stage *self, const trip *way, const chunk *rows, o
         return ORIEL_OK;
     }
     if (way->parcel == NULL) {
-        return sink->write_bytes(sink->self, bytes, err);
+        return ori_deliver(self->job, &(parcel_item){.to = self, .note = &bytes}, err);
     }
     return pack_bytes(self, way->parcel, bytes) ? ORIEL_OK : ori_fail_nomem(err);
 }
@@ -44,14 +59,21 @@ static oriel_status sink_push(stage *self, const trip *way, const chunk *rows, o
 static oriel_status sink_take(stage *self, parcel_item *item, oriel_error *err)
 {
     const stream_sink *sink = &((sink_stage *)self)->sink;
-    return sink->encode == NULL ? sink->write(sink->self, &item->rows, err)
-                                : sink->write_bytes(sink->self, *(oriel_text *)item->note, err);
+    const int64_t entered_ms = enter_sink(self->job);
+    oriel_status status = sink->encode == NULL
+                              ? sink->write(sink->self, &item->rows, err)
+                              : sink->write_bytes(sink->self, *(oriel_text *)item->note, err);
+    return leave_sink(self->job, entered_ms, status);
 }
 
 static oriel_status sink_flush(stage *self, oriel_error *err)
 {
     const stream_sink *sink = &((sink_stage *)self)->sink;
-    return sink->flush == NULL ? ORIEL_OK : sink->flush(sink->self, err);
+    if (sink->flush == NULL) {
+        return ORIEL_OK;
+    }
+    const int64_t entered_ms = enter_sink(self->job);
+    return leave_sink(self->job, entered_ms, sink->flush(sink->self, err));
 }
 
 void ori_stream_sink(stream *input, const stream_sink *sink)
