@@ -1,4 +1,4 @@
-foreach(name clock order)
+foreach(name clock order read_ahead)
     oriel_test(stream_${name} SOURCES ${name}_test.c LIBRARIES oriel_core)
 endforeach()
 

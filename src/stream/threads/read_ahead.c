@@ -132,6 +132,7 @@ read_ahead *ori_read_ahead_new(graph *job, const source *from, parsed_fn on_pars
 void ori_read_ahead_free(read_ahead *ahead)
 {
     if (ahead != NULL) {
+        ori_parcel_release(ahead->current == NULL ? NULL : ahead->current->parcel);
         pthread_mutex_destroy(&ahead->cutting);
         ori_free(&ahead->job->mem, ahead, size_for(ahead->job));
     }
