@@ -82,15 +82,18 @@ typedef struct oriel_source {
     size_t field_count;
     size_t partition_count;     /* each has its own watermark; 0 means 1 */
     const oriel_timing *timing; /* NULL for rows with no timestamp, as in processing time */
-    /* A partition that has had nothing to give for this long is idle; 0 for never. Time in which
-     * the job kept it waiting does not count. */
+    /* A partition that has had no push, or has only said ORIEL_SUPPLY_WAIT, for this long is idle;
+     * 0 for never. Time in which a slow sink kept it waiting does not make it so. */
     int64_t idle_ms;
 
     /*
      * NULL for a source that the caller pushes into. Otherwise it fills in `batch`, which comes
      * empty, and which the job borrows until the partition's next pull. The next row of a job comes
      * from the partition with the lowest watermark, or the first of those, so the order is fixed as
-     * long as no partition says ORIEL_SUPPLY_WAIT.
+     * long as no partition says ORIEL_SUPPLY_WAIT or ORIEL_SUPPLY_IDLE.
+     *
+     * With no rows at hand, say one of those. While a pull blocks, no timer runs and results may be
+     * held back, and its rows get the clock's reading from before the wait.
      */
     oriel_status (*pull)(void *user, size_t partition, oriel_batch *batch, oriel_supply *supply);
     /* A file descriptor that becomes readable when a waiting partition has more. If this is NULL or
@@ -161,7 +164,8 @@ ORIEL_API const oriel_field *oriel_stream_fields(const oriel_stream *output, siz
 
 typedef struct oriel_sink_ops {
     size_t size; /* sizeof(oriel_sink_ops) */
-    /* The batch has `timestamps_ms` if its rows have any. The job waits for a slow sink. */
+    /* For rows with no timestamp, `timestamps_ms` is NULL or has ORIEL_TIME_MIN. The job waits for
+     * a slow sink. */
     oriel_status (*write)(void *user, const oriel_batch *rows);
     /* Optional. Runs when the job has no more input for now, and when it ends or fails. */
     oriel_status (*flush)(void *user);
