@@ -93,7 +93,7 @@ typedef struct oriel_source {
      * long as no partition says ORIEL_SUPPLY_WAIT or ORIEL_SUPPLY_IDLE.
      *
      * With no rows at hand, say one of those. While a pull blocks, no timer runs and results may be
-     * held back, and its rows get the clock's reading from before the wait.
+     * held back.
      */
     oriel_status (*pull)(void *user, size_t partition, oriel_batch *batch, oriel_supply *supply);
     /* A file descriptor that becomes readable when a waiting partition has more. If this is NULL or

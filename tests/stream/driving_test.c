@@ -211,6 +211,37 @@ static void a_waiting_job_wakes_by_its_descriptor_or_else_polls(void **state)
     }
 }
 
+/* Blocks for ten seconds before each of three rows. */
+static oriel_status pull_slowly(void *user, size_t partition, oriel_batch *batch,
+                                oriel_supply *supply)
+{
+    static const int64_t one = 1;
+    static const oriel_text key = {"a", 1};
+    static const oriel_column columns[] = {
+        {&key, ORIEL_LAYOUT_TEXT}, {&one, ORIEL_LAYOUT_INT64}, {&one, ORIEL_LAYOUT_INT64}};
+    r.now_ms += 10000;
+    *batch = (oriel_batch){
+        .size = sizeof *batch, .row_count = 1, .columns = columns, .column_count = COLUMN_COUNT};
+    *supply = r.now_ms < 30000 ? ORIEL_SUPPLY_MORE : ORIEL_SUPPLY_END;
+    return ORIEL_OK;
+}
+
+static void rows_of_a_pull_that_blocks_get_the_time_at_which_they_came(void **state)
+{
+    for (size_t i = 0; i < COUNT_OF(thread_counts); i++) {
+        rig_open(&r, thread_counts[i]);
+        r.now_ms = 0;
+        oriel_source slow = rig_source();
+        slow.timing =
+            &(oriel_timing){.size = sizeof(oriel_timing), .watermarks = ORIEL_WATERMARKS_INGESTION};
+        slow.pull = pull_slowly;
+        rig_print(&r, tumbling_sums(oriel_job_source(r.job, &slow), 100));
+        assert_succeeds(&r, oriel_job_run(r.job, &r.err));
+        assert_output(&r, "a 10000 10100 1; a 20000 20100 1; a 30000 30100 1");
+        rig_close(&r);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -220,6 +251,7 @@ int main(void)
         cmocka_unit_test(ingestion_time_moves_on_without_rows_and_fires_at_the_end),
         cmocka_unit_test(processing_timers_run_by_time_and_then_key),
         cmocka_unit_test(a_waiting_job_wakes_by_its_descriptor_or_else_polls),
+        cmocka_unit_test(rows_of_a_pull_that_blocks_get_the_time_at_which_they_came),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

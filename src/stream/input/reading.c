@@ -244,6 +244,10 @@ oriel_status ori_reading_pull(graph *job, bool *has_more, oriel_error *err)
             chunks++;
             all->read_in_round += p->last_round != all->round;
             p->last_round = all->round;
+            /* The source may have blocked, and then its rows wait for the clock to be read. */
+            if ((*has_more = job->uses_clock && ori_round_has_lasted(job))) {
+                break;
+            }
             continue;
         }
         ori_timer_remove(&all->order, &job->mem, &p->place);
