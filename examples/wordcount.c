@@ -2,7 +2,7 @@
  * Counts the short words of standard input, and prints `word,count` lines at its end. Words of five
  * letters or more go through a side output to standard error, one a line.
  *
- * A word is what lies between ASCII white space, with its case and punctuation. Each of its UTF-8
+ * A word is what lies between ASCII white space and punctuation, in its own case. Each of its UTF-8
  * characters is a letter.
  */
 #include <ctype.h>
@@ -51,7 +51,8 @@ static void split_words(void *user, oriel_context *context, const oriel_value *r
     oriel_text line = row[0].text;
     size_t start = 0;
     for (size_t i = 0; i <= line.length; i++) {
-        if (i < line.length && !isspace((unsigned char)line.bytes[i])) {
+        unsigned char byte = i < line.length ? (unsigned char)line.bytes[i] : ' ';
+        if (!isspace(byte) && !ispunct(byte)) {
             continue;
         }
         if (i > start) {
