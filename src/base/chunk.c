@@ -2,7 +2,7 @@
 
 chunk ori_chunk_head(const chunk *rows, size_t count)
 {
-    chunk head = *rows;
+    chunk head = count == 0 ? (chunk){.watermarks = rows->watermarks} : *rows;
     head.row_count = count;
     head.watermark_count = 0;
     while (head.watermark_count < rows->watermark_count &&

@@ -124,11 +124,15 @@ static void *serve(void *argument)
     return NULL;
 }
 
-/* The program's signals are left to its own threads. */
+/* The program's signals are left to its own threads, except those that a fault raises. */
 static int start_members(crew *team)
 {
     sigset_t all, usual;
     sigfillset(&all);
+    static const int faults[] = {SIGBUS, SIGFPE, SIGILL, SIGSEGV};
+    for (size_t i = 0; i < ORI_COUNT(faults); i++) {
+        sigdelset(&all, faults[i]);
+    }
     pthread_sigmask(SIG_SETMASK, &all, &usual);
     int failure = 0;
     while (failure == 0 && team->started_count < team->count) {
