@@ -3,7 +3,7 @@
 #define ORIEL_CLI_INPUTS_H
 
 #include "options.h"
-#include "sql/scope.h"
+#include "sql/expression/scope.h"
 
 typedef struct input_arguments {
     argument format;

@@ -5,8 +5,8 @@
 #include <string.h>
 
 #include "io/number.h"
-#include "sql/binder.h"
-#include "sql/parser.h"
+#include "sql/expression/binder.h"
+#include "sql/syntax/parser.h"
 #include "values.h"
 
 /* ---- Checks on the columns that steer a window, as functions that the evaluator runs ---- */
@@ -80,7 +80,7 @@ static oriel_status new_column(builder *b, place where, oriel_type type, size_t 
     if (*out == NULL) {
         return ori_fail_nomem(b->err);
     }
-    (*out)->type = type;
+    (*out)->type = ori_plain_type(type);
     (*out)->column = index;
     return ORIEL_OK;
 }
@@ -117,7 +117,7 @@ static oriel_status add_checked_field(builder *b, place name, const function *ch
     if (checked == NULL) {
         return ori_fail_nomem(b->err);
     }
-    checked->type = check->result;
+    checked->type = ori_plain_type(check->result);
     checked->callee = check;
     ORI_TRY(read_column(b, name, CONVERT_ANY, &checked->operands[0]));
     return add_field(b, checked, field);
@@ -170,7 +170,7 @@ static oriel_status bind_aggregates(builder *b, const argument *given)
 
     window_columns *columns = b->columns;
     scope windowed = {.is_declared = true, .field_count = columns->result_fields.count};
-    binding context = {b->store, &windowed, &columns->group};
+    binding context = {b->store, &windowed, .aggregates = &columns->group};
     for (const select_item *item = items; item != NULL; item = item->next) {
         windowed.fields = columns->result_fields.items; /* which moves as it grows */
         const expression *value;
@@ -184,7 +184,7 @@ static oriel_status bind_condition(builder *b, const argument *given)
 {
     const syntax *tree;
     ORI_TRY(ori_parse_expression(b->store, given, &tree, b->err));
-    binding context = {b->store, &b->columns->read, NULL};
+    binding context = {b->store, .columns = &b->columns->read};
     return ori_bind(&context, tree, ORIEL_BOOLEAN, &b->columns->condition, b->err);
 }
 

@@ -6,7 +6,7 @@
 #ifndef ORIEL_CLI_WINDOW_COLUMNS_H
 #define ORIEL_CLI_WINDOW_COLUMNS_H
 
-#include "sql/aggregates.h"
+#include "sql/expression/aggregates.h"
 #include "window_policies.h"
 
 /* Zeroed, it can be freed. Once bound it must not move. */

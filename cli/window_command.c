@@ -9,7 +9,7 @@
 #include "command.h"
 #include "missing_columns.h"
 #include "mixed_extremes.h"
-#include "sql/evaluators.h"
+#include "sql/expression/evaluators.h"
 #include "window/spec_internal.h"
 #include "window_columns.h"
 

@@ -26,6 +26,7 @@ add_library(oriel_io STATIC
     bytes/text_input.c
     bytes/zstd.c
     charconv_shim.cpp
+    data_type.c
     decimal.c
     digit_column.c
     number.c
@@ -40,6 +41,7 @@ add_library(oriel_io STATIC
     read/parser.c
     read/scan.c
     reader.c
+    scaled.c
     time_format.c
     time_parts.c
     time_pattern.c

@@ -12,3 +12,18 @@ char *ori_double_to_chars(char *start, char *end, double real, bool scientific)
     auto format = scientific ? std::chars_format::scientific : std::chars_format::fixed;
     return std::to_chars(start, end, real, format).ptr;
 }
+
+double ori_float_as_written(float real)
+{
+    char digits[32];
+    char *end =
+        std::to_chars(digits, digits + sizeof digits, real, std::chars_format::scientific).ptr;
+    double written = real;
+    std::from_chars(digits, end, written);
+    return written;
+}
+
+bool ori_float_from_chars(const char *start, const char *end, float *real)
+{
+    return std::from_chars(start, end, *real).ec == std::errc();
+}

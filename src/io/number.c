@@ -55,6 +55,21 @@ oriel_value ori_parse_number(oriel_text text)
     return oriel_double_value(nearest_double(&parts, text.bytes + text.length));
 }
 
+oriel_value ori_parse_float(oriel_text text)
+{
+    text = ori_trim_blanks(text);
+    decimal parts;
+    float magnitude;
+    if (text.length == 0 || !ori_split_decimal(text, &parts)) {
+        return ori_parse_number(text);
+    }
+    const char *end = text.bytes + text.length;
+    if (!ori_float_from_chars(parts.whole.bytes, end, &magnitude)) {
+        magnitude = fabs(nearest_double(&parts, end)) < 1 ? 0 : INFINITY;
+    }
+    return oriel_double_value(parts.is_negative ? -magnitude : magnitude);
+}
+
 static char *print_eight_digits(char *out, uint64_t number)
 {
     ori_store_word(out, ori_split_digits(number) | ori_each_byte('0'));
@@ -135,4 +150,9 @@ char *ori_print_double(char *out, double real)
         return print_eight_places(out, (uint64_t)scaled);
     }
     return ori_double_to_chars(out, out + NUMBER_TEXT_SIZE - 1, magnitude, false);
+}
+
+char *ori_print_float(char *out, double real)
+{
+    return ori_print_double(out, ori_float_as_written((float)real));
 }

@@ -11,6 +11,9 @@
  */
 oriel_value ori_parse_number(oriel_text text);
 
+/* The same for the nearest float, which is given as a double. */
+oriel_value ori_parse_float(oriel_text text);
+
 enum {
     NUMBER_TEXT_SIZE = 32
 };
@@ -20,5 +23,8 @@ char *ori_print_integer(char *out, int64_t integer);
 
 /* The shortest digits that read back exactly, laid out as by Java: 2.0, 1.0E10, NaN, -Infinity. */
 char *ori_print_double(char *out, double real);
+
+/* The same for a double that is exactly a float. */
+char *ori_print_float(char *out, double real);
 
 #endif

@@ -1,22 +1,14 @@
-add_library(oriel_sql STATIC
-    aggregates.c
-    binder.c
-    coercion.c
-    comparands.c
-    diagnostic.c
-    evaluator.c
-    evaluators.c
-    expression.c
-    function.c
-    functions_arithmetic.c
-    functions_cast.c
-    functions_logic.c
-    functions_math.c
-    functions_text.c
-    lexer.c
-    parser.c
-    scope.c
-    speller.c
-)
-target_link_libraries(oriel_sql PUBLIC oriel_io)
+find_path(GMP_INCLUDE_DIR gmp.h)
+find_library(GMP_LIBRARY gmp)
+find_path(PCRE2_INCLUDE_DIR pcre2.h)
+find_library(PCRE2_LIBRARY pcre2-8)
+oriel_io_needs(GMP_INCLUDE_DIR libgmp-dev)
+oriel_io_needs(GMP_LIBRARY libgmp-dev)
+oriel_io_needs(PCRE2_INCLUDE_DIR libpcre2-dev)
+oriel_io_needs(PCRE2_LIBRARY libpcre2-dev)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+add_library(oriel_sql STATIC ${sources})
+target_include_directories(oriel_sql SYSTEM PRIVATE ${GMP_INCLUDE_DIR} ${PCRE2_INCLUDE_DIR})
+target_link_libraries(oriel_sql PUBLIC oriel_io PRIVATE ${GMP_LIBRARY} ${PCRE2_LIBRARY})
 oriel_warnings(oriel_sql)

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "query.h"
-#include "sql/parser.h"
+#include "sql/syntax/parser.h"
 
 /* Each use as its name and then t for text, n for any, or k for any that keeps codes. */
 static void assert_uses(const scope *columns, const char *expected)

@@ -240,7 +240,7 @@ static const char *compare_on(const query *q, evaluator *machine, chunk rows, si
     for (size_t i = 0; fault == NULL && i < rows.row_count; i++) {
         fault = same_value(ori_vector_value(&result, i), expected[i]) ? NULL : "a value";
     }
-    if (fault == NULL && q->root->type == ORIEL_BOOLEAN &&
+    if (fault == NULL && q->root->type.kind == ORIEL_BOOLEAN &&
         !filter_agrees(machine, &rows, expected)) {
         fault = "the filter";
     }

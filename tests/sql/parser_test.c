@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "query.h"
-#include "sql/parser.h"
+#include "sql/syntax/parser.h"
 
 static void reads_tokens(void **state)
 {

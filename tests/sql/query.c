@@ -3,7 +3,7 @@
 #include <stdio.h>
 
 #include "io/number.h"
-#include "sql/parser.h"
+#include "sql/syntax/parser.h"
 
 enum {
     COLUMNS = 3,
@@ -59,7 +59,7 @@ static void evaluate_row(query *q, const char *row, char *shown, size_t size)
     const chunk one = {.row_count = 1, .columns = columns, .column_count = count};
     if (ori_evaluator_map(machine, &one, &result, &q->err) == ORIEL_OK) {
         oriel_value value = ori_vector_value(&result, 0);
-        bool is_truth = q->root->type == ORIEL_BOOLEAN && value.type != ORIEL_NULL;
+        bool is_truth = q->root->type.kind == ORIEL_BOOLEAN && value.type != ORIEL_NULL;
         (void)snprintf(shown, size, "%s",
                        !is_truth       ? ori_quote_value(&value).text
                        : value.integer ? "true"

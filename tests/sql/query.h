@@ -2,8 +2,8 @@
 #ifndef ORIEL_TESTS_SQL_QUERY_H
 #define ORIEL_TESTS_SQL_QUERY_H
 
-#include "sql/binder.h"
-#include "sql/evaluator.h"
+#include "sql/expression/binder.h"
+#include "sql/expression/evaluator.h"
 #include "support/test.h"
 
 typedef struct query {

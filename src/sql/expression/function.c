@@ -1,0 +1,93 @@
+#include "sql/expression/function.h"
+
+#include <string.h>
+#include <strings.h>
+
+#include "io/number.h"
+
+static const function *const tables[] = {ori_arithmetic_functions, ori_logic_functions,
+                                         ori_math_functions, ori_text_functions};
+
+const function *ori_function_find(const char *name)
+{
+    for (size_t i = 0; i < ORI_COUNT(tables); i++) {
+        for (const function *entry = tables[i]; entry->name != NULL; entry++) {
+            if (strcasecmp(entry->name, name) == 0) {
+                return entry;
+            }
+        }
+    }
+    return NULL;
+}
+
+void ori_function_offer_names(speller *guess)
+{
+    for (size_t i = 0; i < ORI_COUNT(tables); i++) {
+        for (const function *entry = tables[i]; entry->name != NULL; entry++) {
+            if (strpbrk(entry->name, " +-*/%|<=>") == NULL) {
+                ori_speller_offer(guess, entry->name);
+            }
+        }
+    }
+}
+
+quoted ori_quote_value(const oriel_value *value)
+{
+    quoted shown = {"NULL"};
+    if (value->type == ORIEL_INT64) {
+        *ori_print_integer(shown.text, value->integer) = '\0';
+    } else if (value->type == ORIEL_DOUBLE) {
+        *ori_print_double(shown.text, value->real) = '\0';
+    } else if (value->type == ORIEL_TEXT) {
+        shown = ori_quote(value->text);
+    }
+    return shown;
+}
+
+oriel_status ori_call_fail(const row_call *call, const char *cause)
+{
+    bool has_two = call->node->operand_count > 1;
+    return ori_fail_row(call->err, call->row, "%s: %s, with %s%s%s",
+                        ori_quote(call->node->where.text).text, cause,
+                        ori_quote_value(&call->arguments[0]).text, has_two ? " and " : "",
+                        has_two ? ori_quote_value(&call->arguments[1]).text : "");
+}
+
+oriel_status ori_call_overflow(const row_call *call)
+{
+    return ori_call_fail(call, "the result overflows a 64-bit integer");
+}
+
+char *ori_call_new_text(const row_call *call, size_t length, oriel_value *result)
+{
+    char *bytes = ori_arena_alloc(&call->texts->blocks, &call->texts->mem, length);
+    *result = oriel_text_value(bytes, length);
+    return bytes;
+}
+
+bool ori_vector_has_only_numbers(const vector *column, size_t count)
+{
+    bool has_text = column->storage == ORIEL_TEXT;
+    for (size_t i = 0; column->storage == TYPE_ANY && i < count; i++) {
+        has_text |= column->values[i].type == ORIEL_TEXT;
+    }
+    return !has_text;
+}
+
+const double *ori_vector_reals(const vector *numbers, size_t count, double *room)
+{
+    if (numbers->storage == ORIEL_DOUBLE) {
+        return numbers->reals;
+    }
+    if (numbers->storage == ORIEL_INT64) {
+        for (size_t i = 0; i < count; i++) {
+            room[i] = (double)numbers->integers[i];
+        }
+        return room;
+    }
+    for (size_t i = 0; i < count; i++) {
+        const oriel_value *number = &numbers->values[i];
+        room[i] = number->type == ORIEL_NULL ? 0 : ori_value_real(number);
+    }
+    return room;
+}

@@ -1,0 +1,467 @@
+/* The grammar of expressions, by recursive descent, with each function under its rule. */
+#include "sql/syntax/parser.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "io/number.h"
+#include "sql/syntax/parser_state.h"
+
+/* ---- Operands ---- */
+
+static syntax *parse_or(parser *p);
+
+syntax *ori_expression_rule(parser *p)
+{
+    return descend(p, parse_or);
+}
+
+/* A minus sign belongs to the number, or the least integer could not be written. */
+static syntax *parse_number(parser *p, bool is_negative, const char *start)
+{
+    oriel_text digits = p->current.where.text;
+    char *spelling = allocate(p, digits.length + 2);
+    if (spelling == NULL) {
+        return NULL;
+    }
+    spelling[0] = is_negative ? '-' : '+';
+    memcpy(spelling + 1, digits.bytes, digits.length);
+    oriel_value value = ori_parse_number((oriel_text){spelling, digits.length + 1});
+    if (value.type != ORIEL_INT64 && (strpbrk(spelling, ".eE") == NULL || isinf(value.real))) {
+        refuse(p, p->current.where, "the number %s is too large", ori_quote(digits).text);
+    }
+    advance(p);
+    return literal(p, ori_plain_type(value.type), value, start);
+}
+
+static syntax *parse_string(parser *p)
+{
+    const char *start = here(p);
+    char *bytes = allocate(p, p->current.where.text.length);
+    if (bytes == NULL) {
+        return NULL;
+    }
+    size_t length = ori_token_unquote(&p->current, bytes);
+    advance(p);
+    return literal(p, ori_plain_type(ORIEL_TEXT), oriel_text_value(bytes, length), start);
+}
+
+/* name: identifier { "." identifier } */
+static const char *parse_name(parser *p)
+{
+    char *name = NULL;
+    size_t length = 0;
+    size_t parts = 0;
+    do {
+        check_depth(p, ++parts);
+        if (p->current.kind != TOKEN_WORD && p->current.kind != TOKEN_QUOTED_NAME) {
+            refuse_token(p, "a name");
+        }
+        char *longer = allocate(p, length + p->current.where.text.length + sizeof ".");
+        if (longer == NULL) {
+            return NULL;
+        }
+        if (name != NULL) {
+            memcpy(longer, name, length);
+            longer[length++] = '.';
+        }
+        name = longer;
+        length += ori_token_unquote(&p->current, name + length);
+        advance(p);
+    } while (accept(p, "."));
+    return name;
+}
+
+/* call: name "(" [ "*" | [DISTINCT] expression { "," expression } ] ")"
+ *       [ FILTER "(" WHERE expression ")" ] */
+static syntax *parse_call(parser *p, const char *name, const char *start)
+{
+    syntax *node = new_call(p, name);
+    if (node == NULL) {
+        return NULL;
+    }
+    node->has_star = accept(p, "*");
+    if (!node->has_star && !at(p, ")")) {
+        node->is_distinct = accept(p, "DISTINCT");
+        do {
+            add_operand(p, node, ori_expression_rule(p));
+        } while (accept(p, ","));
+    }
+    expect(p, ")");
+    if (accept(p, "FILTER")) {
+        expect(p, "(");
+        expect(p, "WHERE");
+        node->filter = ori_expression_rule(p);
+        expect(p, ")");
+    }
+    if (p->is_flink && accept(p, "OVER")) {
+        node->over = ori_over_rule(p);
+    }
+    if (node->filter != NULL) {
+        node->height = ori_max_size(node->height, node->filter->height + 1);
+    }
+    return finish(p, node, start);
+}
+
+/* type: BIGINT | INT | INTEGER | DOUBLE [PRECISION] | STRING | VARCHAR | BOOLEAN */
+static oriel_type parse_type(parser *p)
+{
+    static const oriel_field types[] = {
+        {"BIGINT", ORIEL_INT64},    {"INT", ORIEL_INT64},   {"INTEGER", ORIEL_INT64},
+        {"DOUBLE", ORIEL_DOUBLE},   {"STRING", ORIEL_TEXT}, {"VARCHAR", ORIEL_TEXT},
+        {"BOOLEAN", ORIEL_BOOLEAN},
+    };
+    for (size_t i = 0; i < ORI_COUNT(types); i++) {
+        if (accept(p, types[i].name)) {
+            (void)(types[i].type == ORIEL_DOUBLE && accept(p, "PRECISION"));
+            return types[i].type;
+        }
+    }
+    refuse_token(p, "BIGINT, DOUBLE, STRING or BOOLEAN");
+    return ORIEL_NULL;
+}
+
+/* cast: ( CAST | TRY_CAST ) "(" expression AS type ")" */
+static syntax *parse_cast(parser *p)
+{
+    const char *start = here(p);
+    syntax cast = {.kind = SYNTAX_CAST, .gives_null_on_failure = at(p, "TRY_CAST")};
+    advance(p);
+    expect(p, "(");
+    add_operand(p, &cast, ori_expression_rule(p));
+    expect(p, "AS");
+    cast.type = p->is_flink ? ori_type_rule(p) : ori_plain_type(parse_type(p));
+    expect(p, ")");
+    return finish(p, new_node(p, cast), start);
+}
+
+/* case: CASE [expression] WHEN expression THEN expression { WHEN ... } [ELSE expression] END */
+static syntax *parse_case(parser *p)
+{
+    const char *start = here(p);
+    advance(p);
+    syntax *node = new_node(p, (syntax){.kind = SYNTAX_CASE});
+    const syntax *subject = at(p, "WHEN") ? NULL : ori_expression_rule(p);
+    expect(p, "WHEN");
+    do {
+        const char *test_start = here(p);
+        const syntax *test = ori_expression_rule(p);
+        add_operand(p, node, subject == NULL ? test : binary(p, "=", subject, test, test_start));
+        expect(p, "THEN");
+        add_operand(p, node, ori_expression_rule(p));
+    } while (accept(p, "WHEN"));
+    add_operand(p, node,
+                accept(p, "ELSE")
+                    ? ori_expression_rule(p)
+                    : literal(p, ori_plain_type(ORIEL_NULL), (oriel_value){0}, start));
+    expect(p, "END");
+    return finish(p, node, start);
+}
+
+/* END is left out: columns are called that, and no operand can be mistaken for the keyword. */
+static bool at_name(const parser *p)
+{
+    static const char *const reserved[] = {"AND", "AS",   "BETWEEN", "DISTINCT", "ELSE", "IN",
+                                           "IS",  "LIKE", "NOT",     "OR",       "THEN", "WHEN"};
+    for (size_t i = 0; i < ORI_COUNT(reserved); i++) {
+        if (at(p, reserved[i])) {
+            return false;
+        }
+    }
+    return p->current.kind == TOKEN_WORD || p->current.kind == TOKEN_QUOTED_NAME;
+}
+
+/* column: identifier { "." identifier }. It leaves a ".*" unread. */
+static syntax *parse_column(parser *p)
+{
+    const char *start = here(p);
+    name_part *last = ori_identifier_rule(p);
+    syntax column = {.kind = SYNTAX_NAME, .parts = last};
+    for (size_t count = 1; last != NULL && !next_is(p, "*") && accept(p, "."); count++) {
+        check_depth(p, count);
+        last = last->next = ori_identifier_rule(p);
+    }
+    column.name = last == NULL ? NULL : last->text;
+    return finish(p, new_node(p, column), start);
+}
+
+/* subquery: query ")" */
+static syntax *parse_subquery(parser *p, syntax_kind kind, const char *start)
+{
+    syntax node = {.kind = kind, .query = ori_query_rule(p)};
+    expect(p, ")");
+    return finish(p, new_node(p, node), start);
+}
+
+/* primary: number | string | NULL | TRUE | FALSE | "(" expression ")" | case | cast | call | name
+ */
+static syntax *parse_primary(parser *p)
+{
+    const char *start = here(p);
+    if (p->current.kind == TOKEN_NUMBER) {
+        return parse_number(p, false, start);
+    }
+    if (p->current.kind == TOKEN_STRING) {
+        return parse_string(p);
+    }
+    if (accept(p, "NULL")) {
+        return literal(p, ori_plain_type(ORIEL_NULL), (oriel_value){0}, start);
+    }
+    bool is_true = accept(p, "TRUE");
+    if (is_true || accept(p, "FALSE")) {
+        return literal(p, ori_plain_type(ORIEL_BOOLEAN), oriel_int64_value(is_true), start);
+    }
+    syntax *special = p->is_flink ? ori_special_form_rule(p) : NULL;
+    if (special != NULL) {
+        return special;
+    }
+    if (p->is_flink && accept(p, "EXISTS")) {
+        expect(p, "(");
+        return parse_subquery(p, SYNTAX_EXISTS, start);
+    }
+    if (accept(p, "(")) {
+        if (p->is_flink && ori_at_query(p)) {
+            return parse_subquery(p, SYNTAX_SUBQUERY, start);
+        }
+        syntax *inner = ori_expression_rule(p);
+        if (p->is_flink && at(p, ",")) {
+            inner = unary(p, "row", inner, start);
+            while (accept(p, ",")) {
+                add_operand(p, inner, ori_expression_rule(p));
+            }
+        }
+        expect(p, ")");
+        return inner;
+    }
+    if (at(p, "CASE")) {
+        return parse_case(p);
+    }
+    if ((at(p, "CAST") || at(p, "TRY_CAST")) && next_is(p, "(")) {
+        return parse_cast(p);
+    }
+    if (p->is_flink && (p->current.kind == TOKEN_QUOTED_NAME ||
+                        (p->current.kind == TOKEN_WORD && !next_is(p, "(")))) {
+        return parse_column(p);
+    }
+    if (!at_name(p)) {
+        refuse_token(p, "an expression");
+        return NULL;
+    }
+    const char *name = parse_name(p);
+    if (accept(p, "(")) {
+        return parse_call(p, name, start);
+    }
+    return finish(p, new_node(p, (syntax){.kind = SYNTAX_NAME, .name = name}), start);
+}
+
+/* ---- Operators, from the tightest to the loosest ---- */
+
+/* signed: ( "-" | "+" ) signed | primary */
+static syntax *parse_signed(parser *p)
+{
+    const char *start = here(p);
+    bool is_negative = accept(p, "-");
+    if (!is_negative && !accept(p, "+")) {
+        return parse_primary(p);
+    }
+    if (p->current.kind == TOKEN_NUMBER) {
+        return parse_number(p, is_negative, start);
+    }
+    return unary(p, is_negative ? "unary -" : "unary +", descend(p, parse_signed), start);
+}
+
+/* `operators` ends with NULL, which is also the answer if none is there. */
+static const char *accept_one_of(parser *p, const char *const *operators)
+{
+    while (*operators != NULL && !accept(p, *operators)) {
+        operators++;
+    }
+    return *operators;
+}
+
+static syntax *parse_left_to_right(parser *p, const char *const *operators, rule operand)
+{
+    const char *start = here(p);
+    syntax *left = operand(p);
+    for (const char *name; (name = accept_one_of(p, operators)) != NULL;) {
+        left = binary(p, name, left, operand(p), start);
+    }
+    return left;
+}
+
+/* product: signed { ( "*" | "/" | "%" | "||" ) signed }. Flink binds || as tightly as this. */
+static syntax *parse_product(parser *p)
+{
+    return parse_left_to_right(p, (const char *const[]){"*", "/", "%", "||", NULL}, parse_signed);
+}
+
+/* sum: product { ( "+" | "-" ) product } */
+static syntax *parse_sum(parser *p)
+{
+    return parse_left_to_right(p, (const char *const[]){"+", "-", NULL}, parse_product);
+}
+
+/* in: "(" expression { "," expression } ")" */
+static syntax *parse_in(parser *p, const syntax *subject, const char *start)
+{
+    syntax list = {.kind = SYNTAX_IN};
+    bool has_only_literals = true;
+    add_operand(p, &list, subject);
+    expect(p, "(");
+    if (p->is_flink && ori_at_query(p)) {
+        syntax *test = parse_subquery(p, SYNTAX_IN_SUBQUERY, start);
+        add_operand(p, test, subject);
+        return test;
+    }
+    do {
+        const syntax *member = ori_expression_rule(p);
+        has_only_literals &= member != NULL && member->kind == SYNTAX_LITERAL;
+        add_operand(p, &list, member);
+    } while (accept(p, ","));
+    expect(p, ")");
+    if (has_only_literals || list.operands == NULL) {
+        return finish(p, new_node(p, list), start);
+    }
+    syntax *any = new_call(p, "or");
+    for (const syntax *member = list.operands->next; member != NULL; member = member->next) {
+        add_operand(p, any, binary(p, "=", subject, member, start));
+    }
+    return finish(p, any, start);
+}
+
+/* test: IN in | BETWEEN sum AND sum | LIKE sum [ESCAPE sum] */
+static syntax *parse_test(parser *p, const syntax *subject, const char *start)
+{
+    if (accept(p, "IN")) {
+        return parse_in(p, subject, start);
+    }
+    if (accept(p, "BETWEEN")) {
+        const syntax *from = binary(p, ">=", subject, parse_sum(p), start);
+        expect(p, "AND");
+        return binary(p, "and", from, binary(p, "<=", subject, parse_sum(p), start), start);
+    }
+    if (!accept(p, "LIKE")) {
+        refuse_token(p, "IN, BETWEEN or LIKE");
+    }
+    syntax *like = binary(p, "like", subject, parse_sum(p), start);
+    if (accept(p, "ESCAPE")) {
+        add_operand(p, like, parse_sum(p));
+    }
+    return finish(p, like, start);
+}
+
+/* comparison: sum [ ( "=" | "<>" | "!=" | "<" | "<=" | ">" | ">=" ) sum | [NOT] test ] */
+static syntax *parse_comparison(parser *p)
+{
+    static const char *const operators[] = {"=", "<>", "!=", "<", "<=", ">", ">=", NULL};
+    const char *start = here(p);
+    syntax *left = parse_sum(p);
+    const char *name = accept_one_of(p, operators);
+    if (name != NULL) {
+        return binary(p, name, left, parse_sum(p), start);
+    }
+    if (accept(p, "NOT")) {
+        return unary(p, "not", parse_test(p, left, start), start);
+    }
+    return at(p, "IN") || at(p, "BETWEEN") || at(p, "LIKE") ? parse_test(p, left, start) : left;
+}
+
+/* is: comparison { IS [NOT] ( NULL | TRUE | FALSE ) } */
+static syntax *parse_is(parser *p)
+{
+    const char *start = here(p);
+    syntax *node = parse_comparison(p);
+    while (accept(p, "IS")) {
+        bool is_negated = accept(p, "NOT");
+        const char *name = accept(p, "NULL")    ? "is null"
+                           : accept(p, "TRUE")  ? "is true"
+                           : accept(p, "FALSE") ? "is false"
+                                                : NULL;
+        if (name == NULL) {
+            refuse_token(p, "NULL, TRUE or FALSE");
+        }
+        node = unary(p, name, node, start);
+        node = is_negated ? unary(p, "not", node, start) : node;
+    }
+    return node;
+}
+
+/* not: NOT not | is */
+static syntax *parse_not(parser *p)
+{
+    const char *start = here(p);
+    return accept(p, "NOT") ? unary(p, "not", descend(p, parse_not), start) : parse_is(p);
+}
+
+/* All the operands go in one node, so that a long chain is not a deep tree. */
+static syntax *parse_chain(parser *p, const char *keyword, rule operand)
+{
+    const char *start = here(p);
+    syntax *first = operand(p);
+    if (!at(p, keyword)) {
+        return first;
+    }
+    syntax *chain = unary(p, keyword, first, start);
+    while (accept(p, keyword)) {
+        add_operand(p, chain, operand(p));
+    }
+    return finish(p, chain, start);
+}
+
+/* and: not { AND not } */
+static syntax *parse_and(parser *p)
+{
+    return parse_chain(p, "and", parse_not);
+}
+
+/* expression: and { OR and } */
+static syntax *parse_or(parser *p)
+{
+    return parse_chain(p, "or", parse_and);
+}
+
+/* ---- Whole texts ---- */
+
+/* item: expression [AS name] */
+static select_item *parse_select_item(parser *p)
+{
+    const char *start = here(p);
+    const syntax *value = ori_expression_rule(p);
+    oriel_text written = place_from(p, start).text;
+    select_item *item = allocate(p, sizeof *item + written.length + 1);
+    if (item != NULL) {
+        item->value = value;
+        item->name = accept(p, "AS") ? parse_name(p) : memcpy(item + 1, start, written.length);
+    }
+    return item;
+}
+
+oriel_status ori_parse_expression(pool *store, const sql_text *source, const syntax **out,
+                                  oriel_error *err)
+{
+    parser p = start_parser(store, source, err);
+    *out = ori_expression_rule(&p);
+    return expect_end(&p, "an operator or the end");
+}
+
+oriel_status ori_parse_flink_expression(pool *store, const sql_text *source, const syntax **out,
+                                        oriel_error *err)
+{
+    parser p = start_parser(store, source, err);
+    p.is_flink = true;
+    *out = ori_expression_rule(&p);
+    return expect_end(&p, "an operator or the end");
+}
+
+oriel_status ori_parse_select_list(pool *store, const sql_text *source, const select_item **out,
+                                   oriel_error *err)
+{
+    parser p = start_parser(store, source, err);
+    select_item *last = parse_select_item(&p);
+    *out = last;
+    while (last != NULL && accept(&p, ",")) {
+        last->next = parse_select_item(&p);
+        last = last->next;
+    }
+    return expect_end(&p, "an operator, AS or a comma");
+}
