@@ -7,7 +7,14 @@
 typedef struct pool {
     memory mem;
     arena blocks;
+    struct pool_cleanup *cleanups;
 } pool;
+
+typedef struct pool_cleanup {
+    void (*release)(void *data);
+    void *data;
+    struct pool_cleanup *next;
+} pool_cleanup;
 
 /* Zeroed, or NULL without memory. */
 static inline void *ori_pool_alloc(pool *store, size_t size)
@@ -20,8 +27,24 @@ static inline char *ori_pool_string(pool *store, oriel_text text)
     return ori_arena_string(&store->blocks, &store->mem, text);
 }
 
+/* Has `release` called when the pool is freed. Without memory it calls it now, and is false. */
+static inline bool ori_pool_on_free(pool *store, void (*release)(void *data), void *data)
+{
+    pool_cleanup *cleanup = ori_pool_alloc(store, sizeof *cleanup);
+    if (cleanup == NULL) {
+        release(data);
+        return false;
+    }
+    *cleanup = (pool_cleanup){release, data, store->cleanups};
+    store->cleanups = cleanup;
+    return true;
+}
+
 static inline void ori_pool_free(pool *store)
 {
+    for (; store->cleanups != NULL; store->cleanups = store->cleanups->next) {
+        store->cleanups->release(store->cleanups->data);
+    }
     ori_arena_free(&store->blocks, &store->mem);
 }
 

@@ -23,6 +23,7 @@ typedef struct step {
     oriel_value *row_cells; /* one row of `arguments` */
     vector_buffer room;
     masks *masks; /* of a step that not every row passes all the way through */
+    void *state;  /* of the callee */
 } step;
 
 struct evaluator {
@@ -103,7 +104,7 @@ static oriel_status call_row_by_row(evaluator *machine, step *self, const uint8_
 {
     const expression *node = self->node;
     size_t count = machine->rows->row_count;
-    row_call call = {node, self->row_cells, 0, &machine->texts, machine->err};
+    row_call call = {node, self->row_cells, 0, &machine->texts, machine->err, self->state};
     self->room.has_nulls = false;
     for (; call.row < count; call.row++) {
         oriel_value result = {0};
@@ -126,7 +127,9 @@ static oriel_status evaluate_call(evaluator *machine, step *self, const uint8_t 
         ORI_TRY(evaluate_operand(machine, self, k, reached));
     }
     const function *callee = self->node->callee;
-    batch_call call = {callee, self->arguments, machine->rows->row_count, &self->room};
+    batch_call call = {callee,      self->arguments, machine->rows->row_count,
+                       &self->room, self->node,      &machine->texts,
+                       self->state};
     *out =
         (vector){.cells = self->room.cells,
                  .nulls = callee->sees_nulls ? NULL : null_in_any_argument(self, call.row_count)};
@@ -345,8 +348,8 @@ static bool prepare_room(pool *store, step *self)
     oriel_type type = ori_expression_field_type(node);
     bool is_constant = node->kind == EXPRESSION_CONSTANT;
     /* A NULL that could be of any type is held as integers, which every fast loop takes. */
-    if (!ori_vector_buffer_init(&self->room, &store->mem,
-                                is_constant && type == TYPE_ANY ? ORIEL_INT64 : type)) {
+    bool is_bare_null = node->type.kind == ORIEL_NULL || (is_constant && type == TYPE_ANY);
+    if (!ori_vector_buffer_init(&self->room, &store->mem, is_bare_null ? ORIEL_INT64 : type)) {
         return false;
     }
     for (size_t i = 0; is_constant && i < CHUNK_ROWS; i++) {
@@ -367,8 +370,9 @@ static bool prepare(pool *store, step *self, const expression *node)
     self->arguments = ori_pool_alloc(store, count * sizeof *self->arguments);
     self->row_cells = ori_pool_alloc(store, count * sizeof *self->row_cells);
     self->masks = ori_pool_alloc(store, node->kind >= EXPRESSION_AND ? sizeof *self->masks : 0);
-    bool is_ready = self->operands != NULL && self->arguments != NULL && self->row_cells != NULL &&
-                    self->masks != NULL && prepare_room(store, self);
+    self->state = ori_pool_alloc(store, node->callee != NULL ? node->callee->state_size : 0);
+    bool is_ready = self->state != NULL && self->operands != NULL && self->arguments != NULL &&
+                    self->row_cells != NULL && self->masks != NULL && prepare_room(store, self);
     for (size_t k = 0; is_ready && k < count; k++) {
         is_ready = prepare(store, &self->operands[k], node->operands[k]);
     }
@@ -379,6 +383,9 @@ static void release(pool *store, step *self)
 {
     for (size_t k = 0; self->operands != NULL && k < self->node->operand_count; k++) {
         release(store, &self->operands[k]);
+    }
+    if (self->state != NULL && self->node->callee != NULL && self->node->callee->release != NULL) {
+        self->node->callee->release(self->state);
     }
     ori_vector_buffer_free(&self->room, &store->mem);
 }

@@ -34,7 +34,11 @@ typedef struct expression {
     place where;
 
     const struct function *callee;
-    const struct time_zone *zone; /* of a call that needs one; a job has only one */
+    /* A job has only one. In Flink's dialect, every call has that of the session. */
+    const struct time_zone *zone;
+    /* What the callee's `settle` worked out. Equality ignores it, so it must follow from the
+     * callee, the type and the operands. */
+    const void *prepared;
 
     /* The one value of a constant; or the set of IN, sorted, so with any NULL first. */
     const oriel_value *values;

@@ -4,15 +4,22 @@
 #include <strings.h>
 
 #include "io/number.h"
+#include "sql/expression/coercion.h"
 
-static const function *const tables[] = {ori_arithmetic_functions, ori_logic_functions,
-                                         ori_math_functions, ori_text_functions};
+static const function *const tables[] = {
+    ori_arithmetic_functions, ori_composite_functions, ori_logic_functions, ori_math_functions,
+    ori_text_functions,       ori_time_functions,      ori_regex_functions, ori_json_functions};
 
-const function *ori_function_find(const char *name)
+static bool is_in_dialect(const function *entry, bool is_flink)
+{
+    return entry->dialects != (is_flink ? LOOSE_ONLY : FLINK_ONLY);
+}
+
+const function *ori_function_find(const char *name, bool is_flink)
 {
     for (size_t i = 0; i < ORI_COUNT(tables); i++) {
         for (const function *entry = tables[i]; entry->name != NULL; entry++) {
-            if (strcasecmp(entry->name, name) == 0) {
+            if (strcasecmp(entry->name, name) == 0 && is_in_dialect(entry, is_flink)) {
                 return entry;
             }
         }
@@ -20,15 +27,42 @@ const function *ori_function_find(const char *name)
     return NULL;
 }
 
-void ori_function_offer_names(speller *guess)
+void ori_function_offer_names(speller *guess, bool is_flink)
 {
     for (size_t i = 0; i < ORI_COUNT(tables); i++) {
         for (const function *entry = tables[i]; entry->name != NULL; entry++) {
-            if (strpbrk(entry->name, " +-*/%|<=>") == NULL) {
+            if (strpbrk(entry->name, " +-*/%|<=>") == NULL && is_in_dialect(entry, is_flink)) {
                 ori_speller_offer(guess, entry->name);
             }
         }
     }
+}
+
+oriel_status ori_function_check_count(const char *name, size_t count, size_t least, size_t most,
+                                      place where, oriel_error *err)
+{
+    if (count >= least && (count <= most || most == ANY_NUMBER_OF)) {
+        return ORIEL_OK;
+    }
+    size_t bound = count < least ? least : most;
+    return ori_fail_at(err, where, "%s takes %s%zu argument%s, not %zu",
+                       ori_quote_string(name).text,
+                       least == most   ? ""
+                       : count < least ? "at least "
+                                       : "at most ",
+                       bound, bound == 1 ? "" : "s", count);
+}
+
+oriel_type ori_parameter_of(const expression *call, size_t operand)
+{
+    if (call->kind == EXPRESSION_CASE) {
+        return ori_is_branch(call, operand) ? TYPE_COMMON : ORIEL_BOOLEAN;
+    }
+    size_t listed = ori_min_size(operand, LISTED_PARAMETERS - 1);
+    while (listed > 0 && call->callee->parameters[listed] == ORIEL_NULL) {
+        listed--;
+    }
+    return call->callee->parameters[listed];
 }
 
 quoted ori_quote_value(const oriel_value *value)
@@ -46,6 +80,10 @@ quoted ori_quote_value(const oriel_value *value)
 
 oriel_status ori_call_fail(const row_call *call, const char *cause)
 {
+    if (call->node->operand_count == 0) {
+        return ori_fail_row(call->err, call->row, "%s: %s", ori_quote(call->node->where.text).text,
+                            cause);
+    }
     bool has_two = call->node->operand_count > 1;
     return ori_fail_row(call->err, call->row, "%s: %s, with %s%s%s",
                         ori_quote(call->node->where.text).text, cause,

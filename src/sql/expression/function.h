@@ -3,6 +3,22 @@
  *
  * `row` defines a function. `batch` is an optional shortcut for the storages that are common, which
  * never fails: where a row might, it declines, and the evaluator goes row by row.
+ *
+ * In Flink's dialect, `parameters` are patterns, which convert nothing that Flink would not:
+ *
+ *     TYPE_ANY          anything, as it is
+ *     TYPE_COMMON       cast to the type that all such arguments share
+ *     TYPE_NUMBER       any number, as it is
+ *     ORIEL_DOUBLE      any number, cast to DOUBLE
+ *     ORIEL_INT64       any integer
+ *     TYPE_INT          any integer but a BIGINT
+ *     ORIEL_TEXT        any string
+ *     ORIEL_TIMESTAMP   a TIMESTAMP or TIMESTAMP_LTZ of any precision
+ *     another kind      any type of that kind
+ *
+ * and `result` is TYPE_COMMON; TYPE_FIRST or TYPE_NUMBER for the type of the first argument;
+ * TYPE_ANY if `settle` sets it; or a kind, which stands for its ori_plain_type. The loose dialect
+ * reads TYPE_INT as ORIEL_INT64 and TYPE_FIRST as the first parameter.
  */
 #ifndef ORIEL_SQL_EXPRESSION_FUNCTION_H
 #define ORIEL_SQL_EXPRESSION_FUNCTION_H
@@ -14,6 +30,7 @@
 enum {
     /* As a parameter or a result: the one type that all such arguments can take. */
     TYPE_COMMON = 252,
+    TYPE_FIRST = 251,
     ANY_NUMBER_OF = 255,
     LISTED_PARAMETERS = 3,
 };
@@ -24,6 +41,7 @@ typedef struct row_call {
     size_t row;
     pool *texts; /* for text results, which may also borrow from the arguments */
     oriel_error *err;
+    void *state; /* see `state_size` */
 } row_call;
 
 typedef struct batch_call {
@@ -31,7 +49,23 @@ typedef struct batch_call {
     const vector *arguments;
     size_t row_count;
     vector_buffer *room; /* for the cells of the result, but not its `nulls` */
+    const expression *node;
+    pool *texts;
+    void *state;
 } batch_call;
+
+typedef enum dialects {
+    BOTH_DIALECTS,
+    FLINK_ONLY,
+    LOOSE_ONLY,
+} dialects;
+
+/* What is needed to build expressions in Flink's dialect. The means are in typing.h. */
+typedef struct typing {
+    pool *store;
+    const struct time_zone *zone;
+    oriel_error *err;
+} typing;
 
 typedef enum comparison_kind {
     COMPARES_NOTHING,
@@ -56,17 +90,41 @@ typedef struct function {
     int variant;          /* for entries that share their code */
     comparison_kind compares;
     double (*real)(double);
+
+    dialects dialects;
+    /*
+     * Optional, and run only in Flink's dialect, after the patterns and before constants are
+     * folded. The operands that could be folded are constants by then. It may change the call (its
+     * type, callee, `prepared` and which operands it has) or put another expression in its place,
+     * but it may not change an operand, since other trees share those. Data that outlives it goes
+     * in the pool, with ori_pool_on_free if it needs a release.
+     */
+    oriel_status (*settle)(const typing *context, expression **call);
+    bool is_volatile; /* equal arguments may give different results, so it is never folded */
+
+    /* Each evaluator, and so each thread, has this many bytes for each call, zeroed at first. */
+    size_t state_size;
+    void (*release)(void *state); /* optional; it may find the state still zeroed */
 } function;
 
 /* Each table ends with an entry that has no name. */
 extern const function ori_arithmetic_functions[];
+extern const function ori_composite_functions[];
 extern const function ori_logic_functions[];
 extern const function ori_math_functions[];
 extern const function ori_text_functions[];
+extern const function ori_time_functions[];
+extern const function ori_regex_functions[];
+extern const function ori_json_functions[];
 
-/* In any case. NULL if there is none. */
-const function *ori_function_find(const char *name);
-void ori_function_offer_names(speller *guess);
+/* In any case. NULL if the dialect has none. */
+const function *ori_function_find(const char *name, bool is_flink);
+void ori_function_offer_names(speller *guess, bool is_flink);
+oriel_status ori_function_check_count(const char *name, size_t count, size_t least, size_t most,
+                                      place where, oriel_error *err);
+
+/* The parameter that an operand of a call or CASE is given to. */
+oriel_type ori_parameter_of(const expression *call, size_t operand);
 
 /* What the binder puts around a value to give it another type. */
 typedef enum cast_mode {
@@ -77,6 +135,18 @@ typedef enum cast_mode {
 
 /* To an integer, a double or a boolean in any mode; to TYPE_NUMBER or text, implicitly only. */
 const function *ori_function_cast(oriel_type type, cast_mode mode);
+
+/*
+ * Settles a cast from or to a DATE, TIME, timestamp or interval: *cast is a call with its type, its
+ * zone and one operand of another type, and needs a callee; if it is left with none, the cast is
+ * refused. The target may be STRING but no shorter string. The callee refuses a row that it cannot
+ * convert, unless the mode is CAST_OR_NULL.
+ */
+oriel_status ori_settle_time_cast(const typing *context, expression **cast, cast_mode mode);
+
+/* The `settle` of "+", "-", "*", "/", "unary -", "unary +" and "abs", by the name of the callee,
+ * when an operand has one of those types. It must set the type and replace the callee. */
+oriel_status ori_settle_time_arithmetic(const typing *context, expression **call);
 
 /* ---- For those who write functions ---- */
 

@@ -1,163 +1,43 @@
-/* Conversions between types, both those that CAST asks for and those that a use implies. */
-#include <math.h>
-#include <string.h>
-#include <strings.h>
+/* CAST in Flink's dialect. */
+#include "sql/expression/typing.h"
 
-#include "io/number.h"
-#include "io/time_format.h"
-#include "sql/expression/function.h"
-
-static cast_mode mode_of(const row_call *call)
-{
-    return (cast_mode)call->node->callee->variant;
-}
-
-static oriel_status refuse(const row_call *call, const char *expected)
-{
-    if (mode_of(call) == CAST_OR_NULL) {
-        return ORIEL_OK;
-    }
-    const expression *operand = call->node->operands[0];
-    bool is_column = operand->column_name != NULL;
-    quoted name =
-        is_column ? ori_quote_string(operand->column_name) : ori_quote(operand->where.text);
-    return ori_fail_row(call->err, call->row, "%s%s: expected %s, found %s",
-                        is_column ? "column " : "", name.text, expected,
-                        ori_quote_value(&call->arguments[0]).text);
-}
-
-/* NULL for text that spells no number. */
-static oriel_value number_in(const row_call *call)
-{
-    const oriel_value *value = &call->arguments[0];
-    return value->type == ORIEL_TEXT ? ori_parse_number(value->text) : *value;
-}
-
-static oriel_status to_number_row(const row_call *call, oriel_value *result)
-{
-    *result = number_in(call);
-    return result->type == ORIEL_NULL ? refuse(call, "a number") : ORIEL_OK;
-}
-
-static bool to_number_column(const batch_call *call, vector *result)
+static oriel_status same_row(const row_call *call, oriel_value *result)
 {
     *result = call->arguments[0];
-    return ori_vector_has_only_numbers(result, call->row_count);
-}
-
-static oriel_status to_integer_row(const row_call *call, oriel_value *result)
-{
-    oriel_value number = number_in(call);
-    if (number.type == ORIEL_INT64) {
-        *result = number;
-        return ORIEL_OK;
-    }
-    if (number.type == ORIEL_NULL ||
-        (mode_of(call) == CAST_IMPLICIT && number.real != trunc(number.real))) {
-        return refuse(call, "an integer");
-    }
-    /* -2^63 is left out, because integers just below the range are read as that double. */
-    if (!(fabs(number.real) < 0x1p63)) {
-        return refuse(call, "an integer that fits 64 bits");
-    }
-    *result = oriel_int64_value((int64_t)number.real);
     return ORIEL_OK;
 }
 
-static bool to_integer_column(const batch_call *call, vector *result)
-{
-    *result = call->arguments[0];
-    return result->storage == ORIEL_INT64;
-}
+static const function same = {.row = same_row};
 
-static oriel_status to_double_row(const row_call *call, oriel_value *result)
+oriel_status ori_typed_cast(const typing *context, expression **node, data_type type,
+                            cast_mode mode)
 {
-    oriel_value number = number_in(call);
-    if (number.type == ORIEL_NULL) {
-        return refuse(call, "a number");
-    }
-    *result = oriel_double_value(ori_value_real(&number));
-    return ORIEL_OK;
-}
-
-static bool to_double_column(const batch_call *call, vector *result)
-{
-    if (!ori_vector_has_only_numbers(&call->arguments[0], call->row_count)) {
-        return false;
-    }
-    result->storage = ORIEL_DOUBLE;
-    result->reals = ori_vector_reals(&call->arguments[0], call->row_count, call->room->reals);
-    return true;
-}
-
-static bool spells(const oriel_value *value, const char *word)
-{
-    return value->type == ORIEL_TEXT && value->text.length == strlen(word) &&
-           strncasecmp(value->text.bytes, word, value->text.length) == 0;
-}
-
-/* Implicitly only 0 and 1 count, so that a column of other numbers is not taken for a condition. */
-static oriel_status to_boolean_row(const row_call *call, oriel_value *result)
-{
-    bool is_true = spells(&call->arguments[0], "true");
-    if (is_true || spells(&call->arguments[0], "false")) {
-        *result = oriel_int64_value(is_true);
+    const data_type from = (*node)->type;
+    if (ori_data_type_equal(from, type)) {
         return ORIEL_OK;
     }
-    oriel_value number = number_in(call);
-    double real = number.type == ORIEL_NULL ? NAN : ori_value_real(&number);
-    if (isnan(real) || (mode_of(call) == CAST_IMPLICIT && real != 0 && real != 1)) {
-        return refuse(call, "true or false");
+    if (from.kind == ORIEL_NULL) {
+        return ori_typed_constant(context, type, (oriel_value){0}, (*node)->where, node);
     }
-    *result = oriel_int64_value(real != 0);
-    return ORIEL_OK;
-}
-
-static oriel_status to_text_row(const row_call *call, oriel_value *result)
-{
-    const oriel_value *value = &call->arguments[0];
-    oriel_type type = call->node->operands[0]->type.kind;
-    if (value->type == ORIEL_TEXT) {
-        *result = *value;
-        return ORIEL_OK;
+    expression *cast = ori_expression_new(context->store, EXPRESSION_CALL, (*node)->where, 1);
+    if (cast == NULL) {
+        return ori_fail_nomem(context->err);
     }
-    if (type == ORIEL_BOOLEAN) {
-        const char *word = value->integer != 0 ? "TRUE" : "FALSE"; /* as Flink has them */
-        *result = oriel_text_value(word, strlen(word));
-        return ORIEL_OK;
+    cast->type = type;
+    cast->zone = context->zone;
+    cast->operands[0] = *node;
+    if (ori_is_temporal(from) || ori_is_temporal(type)) {
+        ORI_TRY(ori_settle_time_cast(context, &cast, mode));
+    } else if (ori_is_string(from) && ori_is_string(type)) {
+        cast->callee = &same;
+    } else if (from.kind != TYPE_DECIMAL && type.kind != TYPE_DECIMAL) {
+        cast->callee = ori_function_cast(ori_data_storage(type),
+                                         ori_is_string(type) ? CAST_IMPLICIT : CAST_EXPLICIT);
     }
-    char *start =
-        ori_call_new_text(call, ori_max_size(NUMBER_TEXT_SIZE, TIMESTAMP_TEXT_SIZE), result);
-    if (start == NULL) {
-        return ori_fail_nomem(call->err);
+    if (cast->kind == EXPRESSION_CALL && cast->callee == NULL) {
+        return ori_fail_at(context->err, (*node)->where, "%s cannot be cast to %s",
+                           ori_data_type_name(from).text, ori_data_type_name(type).text);
     }
-    const char *end = type == ORIEL_TIMESTAMP      ? ori_print_timestamp(start, value->integer)
-                      : value->type == ORIEL_INT64 ? ori_print_integer(start, value->integer)
-                                                   : ori_print_double(start, value->real);
-    result->text.length = (size_t)(end - start);
-    return ORIEL_OK;
-}
-
-static const function casts[] = {
-    {.result = TYPE_NUMBER, to_number_row, to_number_column, .variant = CAST_IMPLICIT},
-    {.result = ORIEL_INT64, to_integer_row, to_integer_column, .variant = CAST_IMPLICIT},
-    {.result = ORIEL_INT64, to_integer_row, to_integer_column, .variant = CAST_EXPLICIT},
-    {.result = ORIEL_INT64, to_integer_row, to_integer_column, .variant = CAST_OR_NULL},
-    {.result = ORIEL_DOUBLE, to_double_row, to_double_column, .variant = CAST_IMPLICIT},
-    {.result = ORIEL_DOUBLE, to_double_row, to_double_column, .variant = CAST_EXPLICIT},
-    {.result = ORIEL_DOUBLE, to_double_row, to_double_column, .variant = CAST_OR_NULL},
-    {.result = ORIEL_BOOLEAN, to_boolean_row, .variant = CAST_IMPLICIT},
-    {.result = ORIEL_BOOLEAN, to_boolean_row, .variant = CAST_EXPLICIT},
-    {.result = ORIEL_BOOLEAN, to_boolean_row, .variant = CAST_OR_NULL},
-    {.result = ORIEL_TEXT, to_text_row, .variant = CAST_IMPLICIT},
-};
-
-const function *ori_function_cast(oriel_type type, cast_mode mode)
-{
-    for (size_t i = 0; i < ORI_COUNT(casts); i++) {
-        if (casts[i].result == type && casts[i].variant == (int)mode) {
-            return &casts[i];
-        }
-    }
-    return NULL;
+    *node = cast;
+    return ori_typed_fold(context, node);
 }

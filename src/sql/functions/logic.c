@@ -183,6 +183,7 @@ const function ori_logic_functions[] = {
      .variant = true},
     {"is false", 1, 1, {ORIEL_BOOLEAN}, ORIEL_BOOLEAN, is_truth_row, .sees_nulls = true,
      .variant = false},
+    {"case when", 3, ANY_NUMBER_OF, {TYPE_COMMON}, TYPE_COMMON, .kind = EXPRESSION_CASE},
     {"if", 3, 3, {ORIEL_BOOLEAN, TYPE_COMMON}, TYPE_COMMON, .kind = EXPRESSION_CASE},
     {"coalesce", 1, ANY_NUMBER_OF, {TYPE_COMMON}, TYPE_COMMON, .kind = EXPRESSION_COALESCE},
     {"ifnull", 2, 2, {TYPE_COMMON}, TYPE_COMMON, .kind = EXPRESSION_COALESCE},

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "io/number.h"
+#include "io/scaled.h"
 #include "sql/syntax/parser_state.h"
 
 /* ---- Operands ---- */
@@ -14,6 +15,42 @@ static syntax *parse_or(parser *p);
 syntax *ori_expression_rule(parser *p)
 {
     return descend(p, parse_or);
+}
+
+/* With an exponent it is a DOUBLE. Otherwise it is the first of INT, BIGINT and DECIMAL to hold it.
+ */
+static syntax *parse_typed_number(parser *p, oriel_text spelling, const char *start)
+{
+    const place where = p->current.where;
+    const char *point = strchr(spelling.bytes, '.');
+    const size_t scale = point == NULL ? 0 : strlen(point + 1);
+    oriel_value value = ori_parse_number(spelling);
+    advance(p);
+    if (strpbrk(spelling.bytes, "eE") != NULL) {
+        if (isinf(ori_value_real(&value))) {
+            refuse(p, where, "the number %s is too large", ori_quote(where.text).text);
+        }
+        return literal(p, ori_plain_type(ORIEL_DOUBLE), oriel_double_value(ori_value_real(&value)),
+                       start);
+    }
+    if (point == NULL && value.type == ORIEL_INT64) {
+        bool is_int = value.integer == ori_wrap_integer(value.integer, 32);
+        return literal(p, ori_plain_type(is_int ? TYPE_INT : ORIEL_INT64), value, start);
+    }
+    const size_t whole = strcspn(spelling.bytes + 1 + strspn(spelling.bytes + 1, "0"), ".");
+    const size_t digits = ori_max_size(whole + (whole == 0 && spelling.bytes[1] == '0'), 0) + scale;
+    if (digits > MOST_DECIMAL_DIGITS) {
+        refuse(p, where, "%s has more than %d digits; with an exponent, it would be a DOUBLE",
+               ori_quote(where.text).text, MOST_DECIMAL_DIGITS);
+    }
+    char *room = allocate(p, WIDE_DECIMAL_SIZE);
+    if (room == NULL) {
+        return NULL;
+    }
+    const data_type type = ori_decimal_type((int32_t)digits, (int32_t)scale);
+    int128 unscaled = 0;
+    (void)ori_parse_scaled(spelling, type, &unscaled);
+    return literal(p, type, ori_decimal_value(type, unscaled, room), start);
 }
 
 /* A minus sign belongs to the number, or the least integer could not be written. */
@@ -26,6 +63,9 @@ static syntax *parse_number(parser *p, bool is_negative, const char *start)
     }
     spelling[0] = is_negative ? '-' : '+';
     memcpy(spelling + 1, digits.bytes, digits.length);
+    if (p->is_flink) {
+        return parse_typed_number(p, (oriel_text){spelling, digits.length + 1}, start);
+    }
     oriel_value value = ori_parse_number((oriel_text){spelling, digits.length + 1});
     if (value.type != ORIEL_INT64 && (strpbrk(spelling, ".eE") == NULL || isinf(value.real))) {
         refuse(p, p->current.where, "the number %s is too large", ori_quote(digits).text);
@@ -43,7 +83,12 @@ static syntax *parse_string(parser *p)
     }
     size_t length = ori_token_unquote(&p->current, bytes);
     advance(p);
-    return literal(p, ori_plain_type(ORIEL_TEXT), oriel_text_value(bytes, length), start);
+    data_type type = p->is_flink ? (data_type){.kind = TYPE_CHAR} : ori_plain_type(ORIEL_TEXT);
+    for (size_t i = 0; p->is_flink && i < length; i++) {
+        /* Java counts a character beyond U+FFFF as two. */
+        type.precision += ((bytes[i] & 0xC0) != 0x80) + ((bytes[i] & 0xF8) == 0xF0);
+    }
+    return literal(p, type, oriel_text_value(bytes, length), start);
 }
 
 /* name: identifier { "." identifier } */

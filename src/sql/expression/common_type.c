@@ -1,0 +1,80 @@
+/* Which of Flink's types mix, and into what. */
+#include "sql/expression/binder.h"
+#include "sql/expression/typing.h"
+#include "sql/functions/decimal_math.h"
+
+static int32_t greater(int32_t a, int32_t b)
+{
+    return a > b ? a : b;
+}
+
+static data_type common_number(data_type a, data_type b)
+{
+    if (ori_integer_bits(a) != 0 && ori_integer_bits(b) != 0) {
+        return ori_integer_bits(a) > ori_integer_bits(b) ? a : b;
+    }
+    if (ori_is_real(a) || ori_is_real(b)) {
+        bool is_double = a.kind == ORIEL_DOUBLE || b.kind == ORIEL_DOUBLE ||
+                         a.kind == TYPE_DECIMAL || b.kind == TYPE_DECIMAL;
+        return ori_plain_type(is_double ? ORIEL_DOUBLE : TYPE_FLOAT);
+    }
+    a = ori_as_decimal(a);
+    b = ori_as_decimal(b);
+    const int32_t whole = greater(a.precision - a.scale, b.precision - b.scale);
+    const int32_t digits = whole + greater(a.scale, b.scale);
+    const int32_t precision = digits < MOST_DECIMAL_DIGITS ? digits : MOST_DECIMAL_DIGITS;
+    return ori_decimal_type(precision, precision - whole);
+}
+
+static oriel_status common_parts(pool *store, data_type *common, data_type type, place where,
+                                 oriel_error *err)
+{
+    data_field *parts = ori_pool_alloc(store, type.part_count * sizeof *parts);
+    if (parts == NULL) {
+        return ori_fail_nomem(err);
+    }
+    for (size_t i = 0; i < type.part_count; i++) {
+        parts[i] = common->parts[i];
+        ORI_TRY(ori_common_type(store, &parts[i].type, type.parts[i].type, where, err));
+    }
+    common->parts = parts;
+    return ORIEL_OK;
+}
+
+oriel_status ori_common_type(pool *store, data_type *common, data_type type, place where,
+                             oriel_error *err)
+{
+    if (type.kind == ORIEL_NULL || ori_data_type_equal(*common, type)) {
+        return ORIEL_OK;
+    }
+    if (common->kind == ORIEL_NULL) {
+        *common = type;
+    } else if (ori_is_numeric(*common) && ori_is_numeric(type)) {
+        *common = common_number(*common, type);
+    } else if (ori_is_string(*common) && ori_is_string(type)) {
+        *common = (data_type){ORIEL_TEXT, .precision = greater(common->precision, type.precision)};
+    } else if (common->kind != type.kind || common->part_count != type.part_count) {
+        return ori_fail_at(err, where,
+                           "this is %s, which does not mix with %s; CAST one to the other's type",
+                           ori_data_type_name(type).text, ori_data_type_name(*common).text);
+    } else if (ori_is_composite(type)) {
+        return common_parts(store, common, type, where, err);
+    } else {
+        common->precision = greater(common->precision, type.precision);
+    }
+    return ORIEL_OK;
+}
+
+bool ori_is_assignable(data_type from, data_type to)
+{
+    if (from.kind == ORIEL_NULL || (ori_is_numeric(from) && ori_is_numeric(to)) ||
+        (ori_is_string(from) && ori_is_string(to)) ||
+        (ori_is_timestamp(from) && ori_is_timestamp(to))) {
+        return true;
+    }
+    bool fits = from.kind == to.kind && from.part_count == to.part_count;
+    for (size_t i = 0; fits && i < to.part_count; i++) {
+        fits = ori_is_assignable(from.parts[i].type, to.parts[i].type);
+    }
+    return fits;
+}
