@@ -5,3 +5,7 @@ endif()
 foreach(part binder evaluator functions parser)
     oriel_test(sql_${part} SOURCES ${part}_test.c query.c LIBRARIES oriel_sql)
 endforeach()
+
+oriel_test(sql_expressions SOURCES recordings_test.c typed_table.c LIBRARIES oriel_sql)
+target_compile_definitions(test_sql_expressions
+    PRIVATE RECORDINGS="${CMAKE_CURRENT_SOURCE_DIR}/expressions")

@@ -33,24 +33,23 @@ static syntax *parse_typed_number(parser *p, oriel_text spelling, const char *st
         return literal(p, ori_plain_type(ORIEL_DOUBLE), oriel_double_value(ori_value_real(&value)),
                        start);
     }
-    if (point == NULL && value.type == ORIEL_INT64) {
-        bool is_int = value.integer == ori_wrap_integer(value.integer, 32);
-        return literal(p, ori_plain_type(is_int ? TYPE_INT : ORIEL_INT64), value, start);
+    const size_t digits = spelling.length - 1 - (point != NULL);
+    const data_type type = ori_decimal_type((int32_t)ori_min_size(digits, MOST_DECIMAL_DIGITS),
+                                            (int32_t)ori_min_size(scale, MOST_DECIMAL_DIGITS));
+    int128 unscaled = 0;
+    if (digits > MOST_DECIMAL_DIGITS ||
+        ori_parse_scaled(spelling, type, &unscaled) != SCALED_READ ||
+        unscaled != (int64_t)unscaled) {
+        refuse(p, where,
+               "%s has too many digits for a literal; put it in quotes and CAST it to DECIMAL",
+               ori_quote(where.text).text);
     }
-    const size_t whole = strcspn(spelling.bytes + 1 + strspn(spelling.bytes + 1, "0"), ".");
-    const size_t digits = ori_max_size(whole + (whole == 0 && spelling.bytes[1] == '0'), 0) + scale;
-    if (digits > MOST_DECIMAL_DIGITS) {
-        refuse(p, where, "%s has more than %d digits; with an exponent, it would be a DOUBLE",
-               ori_quote(where.text).text, MOST_DECIMAL_DIGITS);
+    if (scale == 0) {
+        return literal(p, ori_plain_type(unscaled == (int32_t)unscaled ? TYPE_INT : ORIEL_INT64),
+                       oriel_int64_value((int64_t)unscaled), start);
     }
     char *room = allocate(p, WIDE_DECIMAL_SIZE);
-    if (room == NULL) {
-        return NULL;
-    }
-    const data_type type = ori_decimal_type((int32_t)digits, (int32_t)scale);
-    int128 unscaled = 0;
-    (void)ori_parse_scaled(spelling, type, &unscaled);
-    return literal(p, type, ori_decimal_value(type, unscaled, room), start);
+    return room == NULL ? NULL : literal(p, type, ori_decimal_value(type, unscaled, room), start);
 }
 
 /* A minus sign belongs to the number, or the least integer could not be written. */
@@ -251,6 +250,9 @@ static syntax *parse_primary(parser *p)
     }
     if (accept(p, "NULL")) {
         return literal(p, ori_plain_type(ORIEL_NULL), (oriel_value){0}, start);
+    }
+    if (p->is_flink && accept(p, "UNKNOWN")) {
+        return literal(p, ori_plain_type(ORIEL_BOOLEAN), (oriel_value){0}, start);
     }
     bool is_true = accept(p, "TRUE");
     if (is_true || accept(p, "FALSE")) {
