@@ -1,3 +1,5 @@
+import java.io.OutputStream;
+import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.LocalDate;
@@ -36,6 +38,7 @@ import org.apache.flink.table.types.logical.LogicalType;
  * no job around it. That is much faster, and tells which rows fail.
  */
 public final class ExpressionRecorder {
+    private static final PrintStream REPORT = System.out;
     private static final Pattern COLUMN = Pattern.compile("column (\\S+) (.+?): (.*)");
     private static final Pattern EXPRESSION = Pattern.compile("(.*?)( ==> .*?)?( ~~> .*)?");
     private static final DateTimeFormatter TIME = DateTimeFormatter.ofPattern("HH:mm:ss.SSS");
@@ -52,6 +55,8 @@ public final class ExpressionRecorder {
     }
 
     public static void main(String[] args) throws Exception {
+        // Flink prints the code that it cannot compile.
+        System.setOut(new PrintStream(OutputStream.nullOutputStream()));
         boolean again = List.of(args).contains("--all");
         for (String name : args) {
             if (!name.equals("--all")) {
@@ -111,7 +116,7 @@ public final class ExpressionRecorder {
         try {
             operator = plan(expression + ", ");
         } catch (Exception | AssertionError e) {
-            System.out.println(expression + ": " + reason(e));
+            REPORT.println(expression + ": " + reason(e));
             return "refused";
         }
         LogicalType type = operator.type.toRowType().getTypeAt(0);
@@ -162,6 +167,8 @@ public final class ExpressionRecorder {
                 .replace("this.setup(task, config, output);", "")
                 .replace(".setProcessingTimeService(processingTimeService)", ".hashCode()")
                 .replace("super.open();", "")
+                .replace("FunctionContext(getRuntimeContext())",
+                        "FunctionContext(null, ClassLoader.getSystemClassLoader(), null)")
                 .replace("output.collect(", "keep(")
                 .replace("getRuntimeContext().getUserCodeClassLoader()",
                         "ClassLoader.getSystemClassLoader()");
@@ -179,7 +186,8 @@ public final class ExpressionRecorder {
     }
 
     private static String element(ArrayData array, LogicalType type, int index) {
-        return show(ArrayData.createElementGetter(type.copy(true)).getElementOrNull(array, index), type);
+        ArrayData.ElementGetter getter = ArrayData.createElementGetter(type.copy(true));
+        return show(getter.getElementOrNull(array, index), type);
     }
 
     private static String show(Object value, LogicalType type) {
