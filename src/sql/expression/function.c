@@ -6,9 +6,12 @@
 #include "io/number.h"
 #include "sql/expression/coercion.h"
 
-static const function *const tables[] = {
-    ori_arithmetic_functions, ori_composite_functions, ori_logic_functions, ori_math_functions,
-    ori_text_functions,       ori_time_functions,      ori_regex_functions, ori_json_functions};
+static const function *const tables[] = {ori_arithmetic_functions, ori_composite_functions,
+                                         ori_logic_functions,      ori_math_functions,
+                                         ori_text_functions,       ori_time_arithmetic_functions,
+                                         ori_time_clock_functions, ori_time_conversion_functions,
+                                         ori_time_field_functions, ori_regex_functions,
+                                         ori_json_functions};
 
 static bool is_in_dialect(const function *entry, bool is_flink)
 {

@@ -113,7 +113,10 @@ extern const function ori_composite_functions[];
 extern const function ori_logic_functions[];
 extern const function ori_math_functions[];
 extern const function ori_text_functions[];
-extern const function ori_time_functions[];
+extern const function ori_time_arithmetic_functions[];
+extern const function ori_time_clock_functions[];
+extern const function ori_time_conversion_functions[];
+extern const function ori_time_field_functions[];
 extern const function ori_regex_functions[];
 extern const function ori_json_functions[];
 

@@ -348,6 +348,11 @@ static syntax *parse_sum(parser *p)
     return parse_left_to_right(p, (const char *const[]){"+", "-", NULL}, parse_product);
 }
 
+syntax *ori_sum_rule(parser *p)
+{
+    return descend(p, parse_sum);
+}
+
 /* in: "(" expression { "," expression } ")" */
 static syntax *parse_in(parser *p, const syntax *subject, const char *start)
 {

@@ -202,6 +202,7 @@ static inline syntax *descend(parser *p, rule inner)
 
 /* expressions.c */
 syntax *ori_expression_rule(parser *p);
+syntax *ori_sum_rule(parser *p); /* stops before a comparison or IN */
 
 /* special_forms.c: literals of times and intervals, and the calls that have keywords among their
  * arguments or no brackets. NULL, with nothing read, if none starts here. */
