@@ -5,6 +5,7 @@
 
 #include "sql/expression/loose_binder.h"
 #include "sql/expression/typing.h"
+#include "sql/expression/unknown_function.h"
 #include "sql/functions/composite.h"
 
 typedef struct binder {
@@ -20,14 +21,26 @@ static typing typing_of(const binding *context, oriel_error *err)
     return (typing){context->store, context->flink->zone, err};
 }
 
+static oriel_status refuse_size(const binder *b, const syntax *tree)
+{
+    return ori_fail_at(b->types.err, tree->where, "the expression has more than %d parts",
+                       EXPRESSION_SIZE_LIMIT);
+}
+
+/* Functions such as NULLIF use an operand twice, so a tree can be far larger than its text. */
+static bool fits(const expression *node, size_t *room)
+{
+    bool has_room = (*room)-- > 0;
+    for (size_t i = 0; has_room && i < node->operand_count; i++) {
+        has_room = fits(node->operands[i], room);
+    }
+    return has_room;
+}
+
 static oriel_status bind_call(binder *b, const syntax *tree, const char *name, expression **out)
 {
-    const function *callee = ori_function_find(name, true);
-    if (callee == NULL) {
-        speller guess = {.word = name};
-        ori_function_offer_names(&guess, true);
-        return ori_fail_at(b->types.err, tree->where, "there is no function %s%s",
-                           ori_quote_string(name).text, ori_speller_hint(&guess).text);
+    if (ori_function_find(name, true) == NULL) {
+        return ori_refuse_function(name, tree->where, b->types.err);
     }
     if (tree->has_star || tree->is_distinct || tree->filter != NULL || tree->over != NULL) {
         return ori_fail_at(b->types.err, tree->where, "%s is no aggregate, so it takes no %s",
@@ -44,10 +57,12 @@ static oriel_status bind_call(binder *b, const syntax *tree, const char *name, e
     }
     size_t count = 0;
     for (const syntax *operand = tree->operands; operand != NULL; operand = operand->next) {
-        b->size -= tree->kind == SYNTAX_IN && count > 0;
+        b->size -= tree->kind == SYNTAX_IN && operand->kind == SYNTAX_LITERAL;
         ORI_TRY(bind(b, operand, &operands[count++]));
     }
-    return ori_typed_call(&b->types, name, operands, count, tree->where, out);
+    ORI_TRY(ori_typed_call(&b->types, name, operands, count, tree->where, out));
+    size_t room = EXPRESSION_SIZE_LIMIT;
+    return fits(*out, &room) ? ORIEL_OK : refuse_size(b, tree);
 }
 
 static oriel_status bind_cast(binder *b, const syntax *tree, expression **out)
@@ -66,8 +81,7 @@ static oriel_status bind(binder *b, const syntax *tree, expression **out)
 {
     oriel_error *err = b->types.err;
     if (++b->size > EXPRESSION_SIZE_LIMIT) {
-        return ori_fail_at(err, tree->where, "the expression has more than %d parts",
-                           EXPRESSION_SIZE_LIMIT);
+        return refuse_size(b, tree);
     }
     *out = NULL;
     ORI_TRY(b->names->resolve(b->names->user, tree, out, err));

@@ -14,9 +14,9 @@ static data_type common_number(data_type a, data_type b)
         return ori_integer_bits(a) > ori_integer_bits(b) ? a : b;
     }
     if (ori_is_real(a) || ori_is_real(b)) {
-        bool is_double = a.kind == ORIEL_DOUBLE || b.kind == ORIEL_DOUBLE ||
-                         a.kind == TYPE_DECIMAL || b.kind == TYPE_DECIMAL;
-        return ori_plain_type(is_double ? ORIEL_DOUBLE : TYPE_FLOAT);
+        /* To Flink's planner FLOAT and DOUBLE are equally precise, so the first of them wins. */
+        bool has_decimal = a.kind == TYPE_DECIMAL || b.kind == TYPE_DECIMAL;
+        return has_decimal ? ori_plain_type(ORIEL_DOUBLE) : ori_is_real(a) ? a : b;
     }
     a = ori_as_decimal(a);
     b = ori_as_decimal(b);
@@ -53,6 +53,8 @@ oriel_status ori_common_type(pool *store, data_type *common, data_type type, pla
         *common = common_number(*common, type);
     } else if (ori_is_string(*common) && ori_is_string(type)) {
         *common = (data_type){ORIEL_TEXT, .precision = greater(common->precision, type.precision)};
+    } else if (ori_is_timestamp(*common) && ori_is_timestamp(type)) {
+        common->precision = greater(common->precision, type.precision);
     } else if (common->kind != type.kind || common->part_count != type.part_count) {
         return ori_fail_at(err, where,
                            "this is %s, which does not mix with %s; CAST one to the other's type",
@@ -65,12 +67,46 @@ oriel_status ori_common_type(pool *store, data_type *common, data_type type, pla
     return ORIEL_OK;
 }
 
+oriel_status ori_merged_type(const typing *context, data_type *common, data_type type, place where)
+{
+    const data_type first = *common;
+    if ((first.kind == TYPE_DATE && type.kind == ORIEL_TIMESTAMP) ||
+        (first.kind == ORIEL_TIMESTAMP && type.kind == TYPE_DATE)) {
+        *common = ori_plain_type(TYPE_DATE);
+        return ORIEL_OK;
+    }
+    ORI_TRY(ori_common_type(context->store, common, type, where, context->err));
+    if ((first.kind == TYPE_DECIMAL && type.kind == TYPE_FLOAT) || type.kind == ORIEL_DOUBLE ||
+        type.kind == TYPE_TIMESTAMP_LTZ) {
+        common->kind = type.kind;
+    }
+    return ORIEL_OK;
+}
+
 bool ori_is_assignable(data_type from, data_type to)
 {
-    if (from.kind == ORIEL_NULL || (ori_is_numeric(from) && ori_is_numeric(to)) ||
-        (ori_is_string(from) && ori_is_string(to)) ||
-        (ori_is_timestamp(from) && ori_is_timestamp(to))) {
+    if (from.kind == ORIEL_NULL) {
         return true;
+    }
+    if (ori_integer_bits(to) != 0) {
+        return ori_integer_bits(from) != 0 && ori_integer_bits(from) <= ori_integer_bits(to);
+    }
+    switch (to.kind) {
+    case TYPE_FLOAT:
+        return ori_is_numeric(from) && from.kind != ORIEL_DOUBLE;
+    case ORIEL_DOUBLE:
+    case TYPE_DECIMAL:
+        return ori_is_numeric(from);
+    case ORIEL_TEXT:
+        return ori_is_string(from);
+    case TYPE_DATE:
+    case TYPE_TIME:
+        return from.kind == to.kind || from.kind == ORIEL_TIMESTAMP;
+    case ORIEL_TIMESTAMP:
+    case TYPE_TIMESTAMP_LTZ:
+        return ori_is_timestamp(from);
+    default:
+        break;
     }
     bool fits = from.kind == to.kind && from.part_count == to.part_count;
     for (size_t i = 0; fits && i < to.part_count; i++) {

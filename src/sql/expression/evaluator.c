@@ -9,6 +9,7 @@
 #include <string.h>
 
 #include "sql/expression/coercion.h"
+#include "sql/functions/membership.h"
 
 typedef struct masks {
     uint8_t pending[CHUNK_ROWS]; /* rows that no operand has settled yet */
@@ -140,35 +141,20 @@ static oriel_status evaluate_call(evaluator *machine, step *self, const uint8_t 
     return call_row_by_row(machine, self, reached, nulls, out);
 }
 
-static bool is_member(const expression *node, const oriel_value *value)
-{
-    size_t low = 0;
-    size_t high = node->value_count;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        int order = ori_value_compare(value, &node->values[middle]);
-        if (order == 0) {
-            return true;
-        }
-        low = order > 0 ? middle + 1 : low;
-        high = order > 0 ? high : middle;
-    }
-    return false;
-}
-
 static oriel_status evaluate_in(evaluator *machine, step *self, const uint8_t *reached, vector *out)
 {
     ORI_TRY(evaluate_operand(machine, self, 0, reached));
-    bool set_has_null = self->node->values[0].type == ORIEL_NULL;
-    self->room.has_nulls = false;
-    for (size_t i = 0; i < machine->rows->row_count; i++) {
-        oriel_value value = ori_vector_value(&self->arguments[0], i);
-        bool is_found = reached[i] && is_member(self->node, &value);
-        bool is_unknown = value.type == ORIEL_NULL || (!is_found && set_has_null);
-        ori_vector_buffer_set(&self->room, i,
-                              is_unknown ? (oriel_value){0} : oriel_int64_value(is_found));
+    const size_t count = machine->rows->row_count;
+    const vector *values = &self->arguments[0];
+    int64_t *found = self->room.integers;
+    ori_find_members(self->node, values, count, found);
+    *out = (vector){.storage = ORIEL_INT64, .cells = found, .nulls = values->nulls};
+    if (self->node->values[0].type == ORIEL_NULL) {
+        for (size_t i = 0; i < count; i++) {
+            self->room.nulls[i] = !found[i] || ori_vector_is_null(values, i);
+        }
+        out->nulls = unless_empty(self->room.nulls, count);
     }
-    *out = ori_vector_buffer_view(&self->room);
     return ORIEL_OK;
 }
 

@@ -4,14 +4,28 @@
 #include <strings.h>
 
 #include "io/number.h"
+#include "io/scaled.h"
 #include "sql/expression/coercion.h"
 
-static const function *const tables[] = {ori_arithmetic_functions, ori_composite_functions,
-                                         ori_logic_functions,      ori_math_functions,
-                                         ori_text_functions,       ori_time_arithmetic_functions,
-                                         ori_time_clock_functions, ori_time_conversion_functions,
-                                         ori_time_field_functions, ori_regex_functions,
-                                         ori_json_functions};
+static const function *const tables[] = {
+    ori_arithmetic_functions,
+    ori_collection_functions,
+    ori_comparison_functions,
+    ori_constructor_functions,
+    ori_json_functions,
+    ori_logic_functions,
+    ori_loose_arithmetic_functions,
+    ori_math_functions,
+    ori_membership_functions,
+    ori_random_functions,
+    ori_regex_functions,
+    ori_rounding_functions,
+    ori_text_functions,
+    ori_time_arithmetic_functions,
+    ori_time_clock_functions,
+    ori_time_conversion_functions,
+    ori_time_field_functions,
+};
 
 static bool is_in_dialect(const function *entry, bool is_flink)
 {
@@ -81,6 +95,23 @@ quoted ori_quote_value(const oriel_value *value)
     return shown;
 }
 
+static quoted quote_argument(const row_call *call, size_t index)
+{
+    const data_type type = call->node->operands[index]->type;
+    const oriel_value *value = &call->arguments[index];
+    quoted shown = {""};
+    if (value->type != ORIEL_NULL && type.kind == TYPE_DECIMAL) {
+        *ori_print_scaled(shown.text, ori_unscaled(value), type.scale) = '\0';
+    } else if (value->type != ORIEL_NULL && ori_is_composite(type)) {
+        shown = type.kind == TYPE_ROW   ? (quoted){"a ROW"}
+                : type.kind == TYPE_MAP ? (quoted){"a MAP"}
+                                        : (quoted){"an ARRAY"};
+    } else {
+        shown = ori_quote_value(value);
+    }
+    return shown;
+}
+
 oriel_status ori_call_fail(const row_call *call, const char *cause)
 {
     if (call->node->operand_count == 0) {
@@ -89,9 +120,8 @@ oriel_status ori_call_fail(const row_call *call, const char *cause)
     }
     bool has_two = call->node->operand_count > 1;
     return ori_fail_row(call->err, call->row, "%s: %s, with %s%s%s",
-                        ori_quote(call->node->where.text).text, cause,
-                        ori_quote_value(&call->arguments[0]).text, has_two ? " and " : "",
-                        has_two ? ori_quote_value(&call->arguments[1]).text : "");
+                        ori_quote(call->node->where.text).text, cause, quote_argument(call, 0).text,
+                        has_two ? " and " : "", has_two ? quote_argument(call, 1).text : "");
 }
 
 oriel_status ori_call_overflow(const row_call *call)

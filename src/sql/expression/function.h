@@ -8,6 +8,7 @@
  *
  *     TYPE_ANY          anything, as it is
  *     TYPE_COMMON       cast to the type that all such arguments share
+ *     TYPE_MERGED       the same by ori_merged_type, as COALESCE has it
  *     TYPE_NUMBER       any number, as it is
  *     ORIEL_DOUBLE      any number, cast to DOUBLE
  *     ORIEL_INT64       any integer
@@ -18,7 +19,7 @@
  *
  * and `result` is TYPE_COMMON; TYPE_FIRST or TYPE_NUMBER for the type of the first argument;
  * TYPE_ANY if `settle` sets it; or a kind, which stands for its ori_plain_type. The loose dialect
- * reads TYPE_INT as ORIEL_INT64 and TYPE_FIRST as the first parameter.
+ * reads TYPE_INT as ORIEL_INT64, TYPE_MERGED as TYPE_COMMON and TYPE_FIRST as the first parameter.
  */
 #ifndef ORIEL_SQL_EXPRESSION_FUNCTION_H
 #define ORIEL_SQL_EXPRESSION_FUNCTION_H
@@ -31,6 +32,7 @@ enum {
     /* As a parameter or a result: the one type that all such arguments can take. */
     TYPE_COMMON = 252,
     TYPE_FIRST = 251,
+    TYPE_MERGED = 250,
     ANY_NUMBER_OF = 255,
     LISTED_PARAMETERS = 3,
 };
@@ -109,7 +111,13 @@ typedef struct function {
 
 /* Each table ends with an entry that has no name. */
 extern const function ori_arithmetic_functions[];
-extern const function ori_composite_functions[];
+extern const function ori_collection_functions[];
+extern const function ori_comparison_functions[];
+extern const function ori_constructor_functions[];
+extern const function ori_loose_arithmetic_functions[];
+extern const function ori_membership_functions[];
+extern const function ori_random_functions[];
+extern const function ori_rounding_functions[];
 extern const function ori_logic_functions[];
 extern const function ori_math_functions[];
 extern const function ori_text_functions[];

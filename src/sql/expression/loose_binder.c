@@ -4,11 +4,11 @@
  */
 #include "sql/expression/loose_binder.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "sql/expression/coercion.h"
 #include "sql/expression/comparands.h"
+#include "sql/functions/membership.h"
 
 typedef struct binder {
     binding context;
@@ -114,7 +114,7 @@ static oriel_status bind_operands(binder *b, expression_kind kind, const syntax 
 static oriel_type parameter_type(const expression *node, size_t operand)
 {
     oriel_type type = ori_parameter_of(node, operand);
-    return type == TYPE_INT ? ORIEL_INT64 : type;
+    return type == TYPE_INT ? ORIEL_INT64 : type == TYPE_MERGED ? TYPE_COMMON : type;
 }
 
 /* Gives the operands the types of their parameters, and the node its own. */
@@ -168,11 +168,6 @@ static oriel_status bind_function(binder *b, const syntax *tree, expression **ou
     return settle_types(b, *out, callee->result);
 }
 
-static int compare_values(const void *a, const void *b)
-{
-    return ori_value_compare(a, b);
-}
-
 static oriel_status bind_in(binder *b, const syntax *tree, expression **out)
 {
     ORI_TRY(new_node(b, EXPRESSION_IN, tree->where, 1, out));
@@ -190,7 +185,7 @@ static oriel_status bind_in(binder *b, const syntax *tree, expression **out)
     if (ori_match_times(b->context.columns, node->operands[0], members, node->value_count)) {
         common = ORIEL_TIMESTAMP;
     }
-    qsort(members, node->value_count, sizeof *members, compare_values);
+    ori_sort_members(members, node->value_count);
     node->values = members;
     node->type = ori_plain_type(ORIEL_BOOLEAN);
     return coerce(b, &node->operands[0], common);

@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "sql/expression/binder.h"
-#include "sql/expression/coercion.h"
 #include "sql/expression/evaluator.h"
+#include "sql/expression/unknown_function.h"
 
 /* ---- Constants ---- */
 
@@ -69,6 +69,14 @@ oriel_status ori_refuse_type(const typing *context, const expression *node, cons
                        fix != NULL ? fix : "");
 }
 
+oriel_status ori_refuse_bare_null(const typing *context, const expression *node)
+{
+    return node->type.kind != ORIEL_NULL
+               ? ORIEL_OK
+               : ori_fail_at(context->err, node->where,
+                             "here a NULL needs a type, as in CAST(NULL AS INT)");
+}
+
 static bool matches(data_type type, oriel_type pattern)
 {
     switch (pattern) {
@@ -106,6 +114,7 @@ static oriel_status refuse_pattern(const typing *context, const expression *node
         {ORIEL_BOOLEAN, "a BOOLEAN", "compare it with something, or use IS NOT NULL"},
         {ORIEL_TIMESTAMP, "a timestamp", "TO_TIMESTAMP reads text, and TO_TIMESTAMP_LTZ a number"},
         {TYPE_ARRAY, "an ARRAY", NULL},
+        {TYPE_MAP, "a MAP", NULL},
     };
     for (size_t i = 0; i < ORI_COUNT(advice); i++) {
         if (advice[i].pattern == pattern) {
@@ -138,12 +147,18 @@ static oriel_status match_operands(const typing *context, expression *call)
     for (size_t i = 0; i < call->operand_count; i++) {
         const expression *operand = call->operands[i];
         const oriel_type pattern = ori_parameter_of(call, i);
-        ORI_TRY(pattern == TYPE_COMMON ? ori_common_type(context->store, &common, operand->type,
-                                                         operand->where, context->err)
-                                       : ori_typed_match(context, &call->operands[i], pattern));
+        if (pattern == TYPE_COMMON) {
+            ORI_TRY(ori_common_type(context->store, &common, operand->type, operand->where,
+                                    context->err));
+        } else if (pattern == TYPE_MERGED) {
+            ORI_TRY(ori_merged_type(context, &common, operand->type, operand->where));
+        } else {
+            ORI_TRY(ori_typed_match(context, &call->operands[i], pattern));
+        }
     }
     for (size_t i = 0; i < call->operand_count; i++) {
-        if (ori_parameter_of(call, i) == TYPE_COMMON) {
+        const oriel_type pattern = ori_parameter_of(call, i);
+        if (pattern == TYPE_COMMON || pattern == TYPE_MERGED) {
             ORI_TRY(ori_typed_cast(context, &call->operands[i], common, CAST_IMPLICIT));
         }
     }
@@ -179,8 +194,7 @@ oriel_status ori_typed_call(const typing *context, const char *name, expression 
 {
     const function *callee = ori_function_find(name, true);
     if (callee == NULL) {
-        return ori_fail_at(context->err, where, "there is no function %s",
-                           ori_quote_string(name).text);
+        return ori_refuse_function(name, where, context->err);
     }
     ORI_TRY(ori_function_check_count(name, count, callee->least_arguments, callee->most_arguments,
                                      where, context->err));

@@ -26,12 +26,18 @@ oriel_status ori_typed_call_of(const typing *context, const function *callee,
 oriel_status ori_typed_cast(const typing *context, expression **node, data_type type,
                             cast_mode mode);
 
-/* Applies one of the patterns of function.h, other than TYPE_COMMON. */
+/* Applies one of the patterns of function.h, other than TYPE_COMMON and TYPE_MERGED. */
 oriel_status ori_typed_match(const typing *context, expression **node, oriel_type pattern);
 
 /* Says "expected ..., but this is INT", with a caret. `fix` may be NULL. */
 oriel_status ori_refuse_type(const typing *context, const expression *node, const char *expected,
                              const char *fix);
+
+/* For the places where Flink does not work out the type of a NULL. */
+oriel_status ori_refuse_bare_null(const typing *context, const expression *node);
+
+/* As ori_common_type, by the slightly different rule of the functions that Flink added to SQL. */
+oriel_status ori_merged_type(const typing *context, data_type *common, data_type type, place where);
 
 /* Puts a constant in the place of a node that needs no row. */
 oriel_status ori_typed_fold(const typing *context, expression **node);

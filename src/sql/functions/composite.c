@@ -1,9 +1,39 @@
-/* Making a ROW, ARRAY or MAP, and taking a part out of one. */
 #include "sql/functions/composite.h"
 
-#include <stdio.h>
-
 #include "io/packed.h"
+
+oriel_status ori_composite_type(const typing *context, oriel_type kind, const data_field *parts,
+                                size_t count, data_type *type)
+{
+    pool *store = context->store;
+    const data_field *kept =
+        ori_arena_copy(&store->blocks, &store->mem, parts, count * sizeof *parts);
+    *type = (data_type){kind, .part_count = (uint32_t)count, .parts = kept};
+    return kept == NULL ? ori_fail_nomem(context->err) : ORIEL_OK;
+}
+
+size_t ori_count_parts(oriel_text packed)
+{
+    size_t count = 0;
+    for (; packed.length > 0; count++) {
+        (void)ori_unpack(&packed);
+    }
+    return count;
+}
+
+oriel_status ori_call_unpack(const row_call *call, oriel_text packed, size_t spare,
+                             value_list *parts)
+{
+    parts->count = ori_count_parts(packed);
+    parts->items = ori_pool_alloc(call->texts, (parts->count + spare) * sizeof *parts->items);
+    if (parts->items == NULL) {
+        return ori_fail_nomem(call->err);
+    }
+    for (size_t i = 0; i < parts->count; i++) {
+        parts->items[i] = ori_unpack(&packed);
+    }
+    return ORIEL_OK;
+}
 
 oriel_status ori_call_pack(const row_call *call, const oriel_value *values, size_t count,
                            oriel_value *result)
@@ -22,74 +52,50 @@ oriel_status ori_call_pack(const row_call *call, const oriel_value *values, size
     return out == NULL ? ori_fail_nomem(call->err) : ORIEL_OK;
 }
 
-static oriel_status pack_row(const row_call *call, oriel_value *result)
+oriel_status ori_call_pack_map(const row_call *call, value_list entries, oriel_value *result)
 {
-    return ori_call_pack(call, call->arguments, call->node->operand_count, result);
-}
-
-static oriel_status settle_row(const typing *context, expression **call)
-{
-    typedef char field_name[sizeof "EXPR$4294967295"];
-    expression *node = *call;
-    const uint32_t count = (uint32_t)node->operand_count;
-    data_field *fields = ori_pool_alloc(context->store, count * sizeof *fields);
-    field_name *names = ori_pool_alloc(context->store, count * sizeof *names);
-    if (fields == NULL || names == NULL) {
-        return ori_fail_nomem(context->err);
-    }
-    for (uint32_t i = 0; i < count; i++) {
-        (void)snprintf(names[i], sizeof names[i], "EXPR$%u", i);
-        fields[i] = (data_field){names[i], node->operands[i]->type};
-    }
-    node->type = (data_type){TYPE_ROW, .part_count = count, .parts = fields};
-    node->members = node->operands;
-    return ORIEL_OK;
-}
-
-/* Counts from 1, and gives NULL outside the ROW or ARRAY. */
-static oriel_status part_row(const row_call *call, oriel_value *result)
-{
-    oriel_text rest = call->arguments[0].text;
-    int64_t position = call->arguments[1].integer;
-    for (; position > 1 && rest.length > 0; position--) {
-        (void)ori_unpack(&rest);
-    }
-    if (position == 1) {
-        *result = ori_unpack(&rest);
-    }
-    return ORIEL_OK;
-}
-
-static oriel_status settle_field(const typing *context, expression **call)
-{
-    (void)context;
-    expression *node = *call;
-    node->type = node->operands[0]->type.parts[node->operands[1]->values->integer - 1].type;
-    return ORIEL_OK;
-}
-
-oriel_status ori_typed_field(const typing *context, expression **node, size_t field, place where)
-{
-    static const function field_of = {
-        "field", 2, 2, {TYPE_ROW, ORIEL_INT64}, TYPE_ANY, part_row, .settle = settle_field};
-    expression *operands[2] = {*node};
-    if (operands[0]->members != NULL) {
-        *node = ori_expression_copy(context->store, operands[0]->members[field]);
-        if (*node == NULL) {
-            return ori_fail_nomem(context->err);
+    const data_type key_type = call->node->type.parts[0].type;
+    oriel_value *items = entries.items;
+    size_t kept = 0;
+    for (size_t i = 0; i < entries.count; i += 2) {
+        size_t slot = 0;
+        while (slot < kept && !ori_parts_equal(key_type, &items[slot], &items[i])) {
+            slot += 2;
         }
-        (*node)->where = where;
-        return ORIEL_OK;
+        kept += slot == kept ? 2 : 0;
+        items[slot] = items[i];
+        items[slot + 1] = items[i + 1];
     }
-    ORI_TRY(ori_typed_constant(context, ori_plain_type(TYPE_INT),
-                               oriel_int64_value((int64_t)field + 1), where, &operands[1]));
-    return ori_typed_call_of(context, &field_of, operands, 2, where, node);
+    return ori_call_pack(call, items, kept, result);
 }
 
-/* clang-format off */
-const function ori_composite_functions[] = {
-    {"row", 1, ANY_NUMBER_OF, {TYPE_ANY}, TYPE_ANY, pack_row, .sees_nulls = true,
-     .dialects = FLINK_ONLY, .settle = settle_row},
-    {0},
-};
-/* clang-format on */
+static bool has_entry(data_type map, oriel_text entries, const oriel_value *key,
+                      const oriel_value *value)
+{
+    while (entries.length > 0) {
+        const oriel_value other_key = ori_unpack(&entries);
+        const oriel_value other_value = ori_unpack(&entries);
+        if (ori_parts_equal(map.parts[0].type, key, &other_key)) {
+            return ori_parts_equal(map.parts[1].type, value, &other_value);
+        }
+    }
+    return false;
+}
+
+bool ori_parts_equal(data_type type, const oriel_value *a, const oriel_value *b)
+{
+    if (!ori_is_composite(type) || a->type == ORIEL_NULL || b->type == ORIEL_NULL) {
+        return ori_value_compare(a, b) == 0;
+    }
+    oriel_text left = a->text;
+    oriel_text right = b->text;
+    bool equal = left.length == right.length;
+    for (size_t i = 0; equal && left.length > 0; i++) {
+        const oriel_value first = ori_unpack(&left);
+        const oriel_value second = ori_unpack(type.kind == TYPE_MAP ? &left : &right);
+        equal = type.kind == TYPE_MAP
+                    ? has_entry(type, right, &first, &second)
+                    : ori_parts_equal(type.parts[i % type.part_count].type, &first, &second);
+    }
+    return equal;
+}

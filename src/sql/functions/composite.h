@@ -1,14 +1,47 @@
-/* What other files need of ROW, ARRAY and MAP. */
+/* What the functions of ROW, ARRAY and MAP share. */
 #ifndef ORIEL_SQL_FUNCTIONS_COMPOSITE_H
 #define ORIEL_SQL_FUNCTIONS_COMPOSITE_H
 
+#include <string.h>
+
 #include "sql/expression/typing.h"
+
+typedef struct value_list {
+    oriel_value *items;
+    size_t count;
+} value_list;
 
 /* A field of a ROW, by its position. */
 oriel_status ori_typed_field(const typing *context, expression **node, size_t field, place where);
 
+/* It copies the parts. */
+oriel_status ori_composite_type(const typing *context, oriel_type kind, const data_field *parts,
+                                size_t count, data_type *type);
+
+size_t ori_count_parts(oriel_text packed);
+
+/* The list lasts as long as the call's texts, and has room for `spare` more. */
+oriel_status ori_call_unpack(const row_call *call, oriel_text packed, size_t spare,
+                             value_list *parts);
+
 /* Makes `result` the ROW, ARRAY or MAP of these values. */
 oriel_status ori_call_pack(const row_call *call, const oriel_value *values, size_t count,
                            oriel_value *result);
+
+/* The same for keys and their values, of which it keeps the last for each key. It overwrites them.
+ */
+oriel_status ori_call_pack_map(const row_call *call, value_list entries, oriel_value *result);
+
+/* Here NULL equals NULL, and the order in a MAP does not count. */
+bool ori_parts_equal(data_type type, const oriel_value *a, const oriel_value *b);
+
+/* Returns the end. */
+static inline char *ori_put_text(char *out, oriel_text text)
+{
+    if (text.length > 0) {
+        memcpy(out, text.bytes, text.length);
+    }
+    return out + text.length;
+}
 
 #endif

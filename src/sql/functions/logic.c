@@ -1,103 +1,5 @@
-/* Comparisons, logic, and the functions that choose among their arguments. */
-#include <math.h>
-#include <string.h>
-
-#include "sql/expression/function.h"
-
-/* A comparison's variant is the set of orders that make it true. */
-enum {
-    LESS = 1,
-    EQUAL = 2,
-    GREATER = 4,
-};
-
-static inline int64_t holds(int orders, int order)
-{
-    return (orders >> (order + 1)) & 1;
-}
-
-static bool tests_equality(int orders)
-{
-    return holds(orders, -1) == holds(orders, 1);
-}
-
-/* Two columns without declared types can bring text and a number together. */
-static oriel_status check_comparable(const row_call *call, const oriel_value *a,
-                                     const oriel_value *b)
-{
-    if ((a->type == ORIEL_TEXT) == (b->type == ORIEL_TEXT)) {
-        return ORIEL_OK;
-    }
-    return ori_fail_row(call->err, call->row, "%s: text and a number have no order, with %s and %s",
-                        ori_quote(call->node->where.text).text, ori_quote_value(a).text,
-                        ori_quote_value(b).text);
-}
-
-static oriel_status compare_row(const row_call *call, oriel_value *result)
-{
-    int orders = call->node->callee->variant;
-    const oriel_value *a = &call->arguments[0];
-    const oriel_value *b = &call->arguments[1];
-    *result = oriel_int64_value(holds(orders, ori_value_compare(a, b)));
-    return tests_equality(orders) ? ORIEL_OK : check_comparable(call, a, b);
-}
-
-static void compare_texts(int orders, const oriel_text *a, const oriel_text *b, size_t count,
-                          int64_t *out)
-{
-    if (!tests_equality(orders)) {
-        for (size_t i = 0; i < count; i++) {
-            out[i] = holds(orders, ori_text_compare(a[i], b[i]));
-        }
-        return;
-    }
-    for (size_t i = 0; i < count; i++) {
-        bool differs = a[i].length != b[i].length ||
-                       (a[i].length > 0 && memcmp(a[i].bytes, b[i].bytes, a[i].length) != 0);
-        out[i] = holds(orders, differs);
-    }
-}
-
-/* False if two numbers tie where doubles no longer tell all integers apart. */
-static bool compare_as_reals(int orders, const vector *a, const vector *b, size_t count,
-                             int64_t *out)
-{
-    double rooms[2][CHUNK_ROWS];
-    const double *left = ori_vector_reals(a, count, rooms[0]);
-    const double *right = ori_vector_reals(b, count, rooms[1]);
-    bool is_exact = true;
-    for (size_t i = 0; i < count; i++) {
-        double x = left[i];
-        double y = right[i];
-        out[i] = holds(orders, isunordered(x, y) ? ori_real_compare(x, y) : (x > y) - (x < y));
-        is_exact &= (x != y) | (fabs(x) < 0x1p53);
-    }
-    return is_exact;
-}
-
-static bool compare_column(const batch_call *call, vector *result)
-{
-    int orders = call->callee->variant;
-    const vector *a = &call->arguments[0];
-    const vector *b = &call->arguments[1];
-    size_t count = call->row_count;
-    int64_t *out = call->room->integers;
-    result->storage = ORIEL_INT64;
-    if (a->storage == ORIEL_INT64 && b->storage == ORIEL_INT64) {
-        for (size_t i = 0; i < count; i++) {
-            int64_t x = a->integers[i];
-            int64_t y = b->integers[i];
-            out[i] = holds(orders, (x > y) - (x < y));
-        }
-        return true;
-    }
-    if (a->storage == ORIEL_TEXT && b->storage == ORIEL_TEXT) {
-        compare_texts(orders, a->texts, b->texts, count, out);
-        return true;
-    }
-    return ori_vector_has_only_numbers(a, count) && ori_vector_has_only_numbers(b, count) &&
-           compare_as_reals(orders, a, b, count, out);
-}
+/* Logic, and the functions that choose among their arguments. */
+#include "sql/functions/comparison.h"
 
 static oriel_status not_row(const row_call *call, oriel_value *result)
 {
@@ -146,50 +48,74 @@ static oriel_status nullif_row(const row_call *call, oriel_value *result)
     return ORIEL_OK;
 }
 
-static oriel_status extreme_row(const row_call *call, oriel_value *result)
+/* Flink turns NOT (a < b) into a >= b, which differs for NaN. */
+static oriel_status settle_not(const typing *context, expression **call)
 {
-    *result = call->arguments[0];
-    for (size_t i = 1; i < call->node->operand_count; i++) {
-        const oriel_value *rival = &call->arguments[i];
-        ORI_TRY(check_comparable(call, result, rival));
-        if (holds(call->node->callee->variant, ori_value_compare(rival, result))) {
-            *result = *rival;
-        }
+    expression *operand = (*call)->operands[0];
+    if (!ori_has_order_of_reals(operand)) {
+        return ORIEL_OK;
+    }
+    expression *opposite = ori_expression_copy(context->store, operand);
+    if (opposite == NULL) {
+        return ori_fail_nomem(context->err);
+    }
+    opposite->where = (*call)->where;
+    *call = opposite;
+    if (operand->kind == EXPRESSION_CALL) {
+        opposite->callee = ori_opposite_comparison(operand->callee);
+        return ORIEL_OK;
+    }
+    opposite->callee = ori_function_find(operand->kind == EXPRESSION_AND ? "or" : "and", true);
+    opposite->kind = opposite->callee->kind;
+    for (size_t i = 0; i < operand->operand_count; i++) {
+        ORI_TRY(ori_typed_call(context, "not", &operand->operands[i], 1, operand->where,
+                               &opposite->operands[i]));
     }
     return ORIEL_OK;
 }
 
+/* Unlike CASE, it takes no bare NULL, and two timestamps get the type of the first. */
+static oriel_status settle_if(const typing *context, expression **call)
+{
+    expression **operands = (*call)->operands;
+    ORI_TRY(ori_refuse_bare_null(context, operands[1]));
+    ORI_TRY(ori_refuse_bare_null(context, operands[2]));
+    if (ori_is_timestamp(operands[1]->type) && ori_is_timestamp(operands[2]->type)) {
+        ORI_TRY(ori_typed_cast(context, &operands[2], operands[1]->type, CAST_IMPLICIT));
+    }
+    return ori_typed_call(context, "case when", operands, 3, (*call)->where, call);
+}
+
+static oriel_status settle_nullif(const typing *context, expression **call)
+{
+    const expression *node = *call;
+    expression *parts[3] = {NULL, NULL, node->operands[0]};
+    ORI_TRY(ori_typed_call(context, "=", node->operands, 2, node->where, &parts[0]));
+    ORI_TRY(ori_typed_constant(context, parts[2]->type, (oriel_value){0}, node->where, &parts[1]));
+    return ori_typed_call(context, "case when", parts, 3, node->where, call);
+}
+
 /* clang-format off */
 const function ori_logic_functions[] = {
-    {"=", 2, 2, {TYPE_COMMON}, ORIEL_BOOLEAN, compare_row, compare_column,
-     .variant = EQUAL, .compares = COMPARES_EQUALITY},
-    {"<>", 2, 2, {TYPE_COMMON}, ORIEL_BOOLEAN, compare_row, compare_column,
-     .variant = LESS | GREATER, .compares = COMPARES_EQUALITY},
-    {"!=", 2, 2, {TYPE_COMMON}, ORIEL_BOOLEAN, compare_row, compare_column,
-     .variant = LESS | GREATER, .compares = COMPARES_EQUALITY},
-    {"<", 2, 2, {TYPE_COMMON}, ORIEL_BOOLEAN, compare_row, compare_column,
-     .variant = LESS, .compares = COMPARES_ORDER},
-    {"<=", 2, 2, {TYPE_COMMON}, ORIEL_BOOLEAN, compare_row, compare_column,
-     .variant = LESS | EQUAL, .compares = COMPARES_ORDER},
-    {">", 2, 2, {TYPE_COMMON}, ORIEL_BOOLEAN, compare_row, compare_column,
-     .variant = GREATER, .compares = COMPARES_ORDER},
-    {">=", 2, 2, {TYPE_COMMON}, ORIEL_BOOLEAN, compare_row, compare_column,
-     .variant = GREATER | EQUAL, .compares = COMPARES_ORDER},
     {"and", 1, ANY_NUMBER_OF, {ORIEL_BOOLEAN}, ORIEL_BOOLEAN, .kind = EXPRESSION_AND},
     {"or", 1, ANY_NUMBER_OF, {ORIEL_BOOLEAN}, ORIEL_BOOLEAN, .kind = EXPRESSION_OR},
-    {"not", 1, 1, {ORIEL_BOOLEAN}, ORIEL_BOOLEAN, not_row, .batch = not_column},
+    {"not", 1, 1, {ORIEL_BOOLEAN}, ORIEL_BOOLEAN, not_row, not_column, .settle = settle_not},
     {"is null", 1, 1, {TYPE_ANY}, ORIEL_BOOLEAN, is_null_row, is_null_column, .sees_nulls = true},
+    {"is unknown", 1, 1, {ORIEL_BOOLEAN}, ORIEL_BOOLEAN, is_null_row, is_null_column,
+     .sees_nulls = true, .dialects = FLINK_ONLY},
     {"is true", 1, 1, {ORIEL_BOOLEAN}, ORIEL_BOOLEAN, is_truth_row, .sees_nulls = true,
      .variant = true},
     {"is false", 1, 1, {ORIEL_BOOLEAN}, ORIEL_BOOLEAN, is_truth_row, .sees_nulls = true,
      .variant = false},
     {"case when", 3, ANY_NUMBER_OF, {TYPE_COMMON}, TYPE_COMMON, .kind = EXPRESSION_CASE},
-    {"if", 3, 3, {ORIEL_BOOLEAN, TYPE_COMMON}, TYPE_COMMON, .kind = EXPRESSION_CASE},
-    {"coalesce", 1, ANY_NUMBER_OF, {TYPE_COMMON}, TYPE_COMMON, .kind = EXPRESSION_COALESCE},
-    {"ifnull", 2, 2, {TYPE_COMMON}, TYPE_COMMON, .kind = EXPRESSION_COALESCE},
-    {"nullif", 2, 2, {TYPE_COMMON}, TYPE_COMMON, nullif_row, .sees_nulls = true},
-    {"greatest", 1, ANY_NUMBER_OF, {TYPE_COMMON}, TYPE_COMMON, extreme_row, .variant = GREATER},
-    {"least", 1, ANY_NUMBER_OF, {TYPE_COMMON}, TYPE_COMMON, extreme_row, .variant = LESS},
+    {"if", 3, 3, {ORIEL_BOOLEAN, TYPE_COMMON}, TYPE_COMMON, .kind = EXPRESSION_CASE,
+     .dialects = LOOSE_ONLY},
+    {"if", 3, 3, {TYPE_ANY}, TYPE_ANY, .dialects = FLINK_ONLY, .settle = settle_if},
+    {"coalesce", 1, ANY_NUMBER_OF, {TYPE_MERGED}, TYPE_COMMON, .kind = EXPRESSION_COALESCE},
+    {"ifnull", 2, 2, {TYPE_MERGED}, TYPE_COMMON, .kind = EXPRESSION_COALESCE},
+    {"nullif", 2, 2, {TYPE_COMMON}, TYPE_COMMON, nullif_row, .sees_nulls = true,
+     .dialects = LOOSE_ONLY},
+    {"nullif", 2, 2, {TYPE_ANY}, TYPE_ANY, .dialects = FLINK_ONLY, .settle = settle_nullif},
     {0},
 };
 /* clang-format on */

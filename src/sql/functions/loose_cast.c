@@ -1,4 +1,4 @@
-/* Conversions between types, both those that CAST asks for and those that a use implies. */
+/* Conversions in the loose dialect: those that CAST asks for, and those that a use implies. */
 #include <math.h>
 #include <string.h>
 #include <strings.h>

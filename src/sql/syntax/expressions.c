@@ -10,6 +10,7 @@
 
 /* ---- Operands ---- */
 
+static syntax *parse_not(parser *p);
 static syntax *parse_or(parser *p);
 
 syntax *ori_expression_rule(parser *p)
@@ -179,6 +180,20 @@ static syntax *parse_cast(parser *p)
     return finish(p, new_node(p, cast), start);
 }
 
+/* matches: expression { "," expression }, of which the loose dialect takes one */
+static syntax *parse_matches(parser *p, const syntax *subject)
+{
+    const char *start = here(p);
+    syntax *test = binary(p, "=", subject, ori_expression_rule(p), start);
+    if (p->is_flink && at(p, ",")) {
+        test = unary(p, "or", test, start);
+        while (accept(p, ",")) {
+            add_operand(p, test, binary(p, "=", subject, ori_expression_rule(p), start));
+        }
+    }
+    return finish(p, test, start);
+}
+
 /* case: CASE [expression] WHEN expression THEN expression { WHEN ... } [ELSE expression] END */
 static syntax *parse_case(parser *p)
 {
@@ -188,9 +203,7 @@ static syntax *parse_case(parser *p)
     const syntax *subject = at(p, "WHEN") ? NULL : ori_expression_rule(p);
     expect(p, "WHEN");
     do {
-        const char *test_start = here(p);
-        const syntax *test = ori_expression_rule(p);
-        add_operand(p, node, subject == NULL ? test : binary(p, "=", subject, test, test_start));
+        add_operand(p, node, subject == NULL ? ori_expression_rule(p) : parse_matches(p, subject));
         expect(p, "THEN");
         add_operand(p, node, ori_expression_rule(p));
     } while (accept(p, "WHEN"));
@@ -237,6 +250,20 @@ static syntax *parse_subquery(parser *p, syntax_kind kind, const char *start)
     return finish(p, new_node(p, node), start);
 }
 
+/* collection: ( ARRAY | MAP ) "[" expression { "," expression } "]" */
+static syntax *parse_collection(parser *p)
+{
+    const char *start = here(p);
+    syntax *node = new_call(p, at(p, "MAP") ? "map []" : "array []");
+    advance(p);
+    expect(p, "[");
+    do {
+        add_operand(p, node, ori_expression_rule(p));
+    } while (accept(p, ","));
+    expect(p, "]");
+    return finish(p, node, start);
+}
+
 /* primary: number | string | NULL | TRUE | FALSE | "(" expression ")" | case | cast | call | name
  */
 static syntax *parse_primary(parser *p)
@@ -280,6 +307,13 @@ static syntax *parse_primary(parser *p)
         expect(p, ")");
         return inner;
     }
+    if (p->is_flink && (at(p, "ARRAY") || at(p, "MAP")) && next_is(p, "[")) {
+        return parse_collection(p);
+    }
+    if (p->is_flink && at(p, "PI") && !next_is(p, "(") && !next_is(p, ".")) {
+        advance(p);
+        return finish(p, new_call(p, "pi"), start);
+    }
     if (at(p, "CASE")) {
         return parse_case(p);
     }
@@ -303,13 +337,37 @@ static syntax *parse_primary(parser *p)
 
 /* ---- Operators, from the tightest to the loosest ---- */
 
-/* signed: ( "-" | "+" ) signed | primary */
+/* selection: primary { "[" expression "]" | "." identifier }. It leaves a ".*" unread. */
+static syntax *parse_selection(parser *p)
+{
+    const char *start = here(p);
+    syntax *node = parse_primary(p);
+    while (p->is_flink && (at(p, "[") || (at(p, ".") && !next_is(p, "*")))) {
+        const syntax *index = NULL;
+        if (accept(p, "[")) {
+            index = ori_expression_rule(p);
+            expect(p, "]");
+        } else {
+            advance(p);
+            const char *name_start = here(p);
+            const name_part *name = ori_identifier_rule(p);
+            index = name == NULL
+                        ? NULL
+                        : literal(p, ori_plain_type(ORIEL_TEXT),
+                                  oriel_text_value(name->text, strlen(name->text)), name_start);
+        }
+        node = binary(p, "item", node, index, start);
+    }
+    return node;
+}
+
+/* signed: ( "-" | "+" ) signed | selection. Flink also takes a NOT here, as in a = NOT b. */
 static syntax *parse_signed(parser *p)
 {
     const char *start = here(p);
     bool is_negative = accept(p, "-");
     if (!is_negative && !accept(p, "+")) {
-        return parse_primary(p);
+        return p->is_flink && at(p, "NOT") ? parse_not(p) : parse_selection(p);
     }
     if (p->current.kind == TOKEN_NUMBER) {
         return parse_number(p, is_negative, start);
@@ -371,7 +429,7 @@ static syntax *parse_in(parser *p, const syntax *subject, const char *start)
         add_operand(p, &list, member);
     } while (accept(p, ","));
     expect(p, ")");
-    if (has_only_literals || list.operands == NULL) {
+    if (p->is_flink || has_only_literals || list.operands == NULL) {
         return finish(p, new_node(p, list), start);
     }
     syntax *any = new_call(p, "or");
@@ -381,68 +439,168 @@ static syntax *parse_in(parser *p, const syntax *subject, const char *start)
     return finish(p, any, start);
 }
 
-/* test: IN in | BETWEEN sum AND sum | LIKE sum [ESCAPE sum] */
+static syntax *between(parser *p, const syntax *subject, const syntax *low, const syntax *high,
+                       const char *start)
+{
+    return binary(p, "and", binary(p, ">=", subject, low, start),
+                  binary(p, "<=", subject, high, start), start);
+}
+
+/* between: [SYMMETRIC | ASYMMETRIC] sum AND sum */
+static syntax *parse_between(parser *p, const syntax *subject, const char *start)
+{
+    const bool is_symmetric = p->is_flink && !accept(p, "ASYMMETRIC") && accept(p, "SYMMETRIC");
+    const syntax *first = parse_sum(p);
+    expect(p, "AND");
+    const syntax *second = parse_sum(p);
+    syntax *test = between(p, subject, first, second, start);
+    return is_symmetric ? binary(p, "or", test, between(p, subject, second, first, start), start)
+                        : test;
+}
+
+static bool at_test(const parser *p)
+{
+    if (at(p, "NOT")) {
+        /* In a table's definition, NOT NULL or NOT ENFORCED may follow an expression. */
+        return !p->is_flink || (!next_is(p, "NULL") && !next_is(p, "ENFORCED"));
+    }
+    return at(p, "IN") || at(p, "BETWEEN") || at(p, "LIKE") ||
+           (p->is_flink && (at(p, "SIMILAR") || at(p, "ILIKE") || at(p, "RLIKE")));
+}
+
+/* test: IN in | BETWEEN between | ( LIKE | SIMILAR TO ) sum [ESCAPE sum] */
 static syntax *parse_test(parser *p, const syntax *subject, const char *start)
 {
     if (accept(p, "IN")) {
         return parse_in(p, subject, start);
     }
     if (accept(p, "BETWEEN")) {
-        const syntax *from = binary(p, ">=", subject, parse_sum(p), start);
-        expect(p, "AND");
-        return binary(p, "and", from, binary(p, "<=", subject, parse_sum(p), start), start);
+        return parse_between(p, subject, start);
     }
-    if (!accept(p, "LIKE")) {
+    const bool is_similar = p->is_flink && accept(p, "SIMILAR");
+    if (is_similar) {
+        expect(p, "TO");
+    } else if (p->is_flink && (at(p, "ILIKE") || at(p, "RLIKE"))) {
+        refuse(p, p->current.where, "Flink SQL has no %s",
+               at(p, "ILIKE") ? "ILIKE; use LOWER(text) LIKE" : "RLIKE; use REGEXP(text, pattern)");
+    } else if (!accept(p, "LIKE")) {
         refuse_token(p, "IN, BETWEEN or LIKE");
     }
-    syntax *like = binary(p, "like", subject, parse_sum(p), start);
+    syntax *like = binary(p, is_similar ? "similar to" : "like", subject, parse_sum(p), start);
     if (accept(p, "ESCAPE")) {
         add_operand(p, like, parse_sum(p));
     }
     return finish(p, like, start);
 }
 
-/* comparison: sum [ ( "=" | "<>" | "!=" | "<" | "<=" | ">" | ">=" ) sum | [NOT] test ] */
-static syntax *parse_comparison(parser *p)
+static syntax *parse_negatable_test(parser *p, const syntax *subject, const char *start)
 {
-    static const char *const operators[] = {"=", "<>", "!=", "<", "<=", ">", ">=", NULL};
-    const char *start = here(p);
-    syntax *left = parse_sum(p);
-    const char *name = accept_one_of(p, operators);
-    if (name != NULL) {
-        return binary(p, name, left, parse_sum(p), start);
-    }
-    if (accept(p, "NOT")) {
-        return unary(p, "not", parse_test(p, left, start), start);
-    }
-    return at(p, "IN") || at(p, "BETWEEN") || at(p, "LIKE") ? parse_test(p, left, start) : left;
+    return accept(p, "NOT") ? unary(p, "not", parse_test(p, subject, start), start)
+                            : parse_test(p, subject, start);
 }
 
-/* is: comparison { IS [NOT] ( NULL | TRUE | FALSE ) } */
-static syntax *parse_is(parser *p)
+/* tested: sum { [NOT] test } */
+static syntax *parse_tested(parser *p)
 {
     const char *start = here(p);
-    syntax *node = parse_comparison(p);
-    while (accept(p, "IS")) {
-        bool is_negated = accept(p, "NOT");
-        const char *name = accept(p, "NULL")    ? "is null"
-                           : accept(p, "TRUE")  ? "is true"
-                           : accept(p, "FALSE") ? "is false"
-                                                : NULL;
-        if (name == NULL) {
-            refuse_token(p, "NULL, TRUE or FALSE");
-        }
-        node = unary(p, name, node, start);
-        node = is_negated ? unary(p, "not", node, start) : node;
+    syntax *node = parse_sum(p);
+    while (at_test(p)) {
+        node = parse_negatable_test(p, node, start);
     }
     return node;
 }
 
-/* not: NOT not | is */
+/* is: [NOT] ( NULL | TRUE | FALSE | UNKNOWN | DISTINCT FROM tested ), the last two in Flink's */
+static syntax *parse_is(parser *p, const syntax *subject, const char *start)
+{
+    const bool is_negated = accept(p, "NOT");
+    if (p->is_flink && accept(p, "DISTINCT")) {
+        expect(p, "FROM");
+        syntax *same = binary(p, "is not distinct from", subject, parse_tested(p), start);
+        return is_negated ? same : unary(p, "not", same, start);
+    }
+    const char *name = accept(p, "NULL")                     ? "is null"
+                       : accept(p, "TRUE")                   ? "is true"
+                       : accept(p, "FALSE")                  ? "is false"
+                       : p->is_flink && accept(p, "UNKNOWN") ? "is unknown"
+                                                             : NULL;
+    if (name == NULL && p->is_flink && at(p, "JSON")) {
+        refuse(p, p->current.where, "oriel does not support IS JSON");
+    } else if (name == NULL) {
+        refuse_token(p, "NULL, TRUE or FALSE");
+    }
+    syntax *test = unary(p, name, subject, start);
+    return is_negated ? unary(p, "not", test, start) : test;
+}
+
+static const char *const comparisons[] = {"=", "<>", "!=", "<", "<=", ">", ">=", NULL};
+
+/* predicate: sum [ comparison sum | [NOT] test ] { IS is } */
+static syntax *parse_loose_predicate(parser *p)
+{
+    const char *start = here(p);
+    syntax *node = parse_sum(p);
+    const char *name = accept_one_of(p, comparisons);
+    if (name != NULL) {
+        node = binary(p, name, node, parse_sum(p), start);
+    } else if (at_test(p)) {
+        node = parse_negatable_test(p, node, start);
+    }
+    while (accept(p, "IS")) {
+        node = parse_is(p, node, start);
+    }
+    return node;
+}
+
+/* compared: tested | ( SOME | ANY | ALL ) "(" expression { "," expression } ")" */
+static syntax *parse_compared(parser *p, const char *name, const syntax *left, const char *start)
+{
+    if (!(at(p, "SOME") || at(p, "ANY") || at(p, "ALL")) || !next_is(p, "(")) {
+        return binary(p, name, left, parse_tested(p), start);
+    }
+    const place quantifier = p->current.where;
+    syntax *chain = new_call(p, at(p, "ALL") ? "and" : "or");
+    advance(p);
+    expect(p, "(");
+    if (ori_at_query(p)) {
+        refuse(p, quantifier, "oriel does not support %s with a subquery",
+               ori_quote(quantifier.text).text);
+    }
+    do {
+        add_operand(p, chain, binary(p, name, left, ori_expression_rule(p), start));
+    } while (accept(p, ","));
+    expect(p, ")");
+    return finish(p, chain, start);
+}
+
+/* predicate: tested { comparison compared | IS is } */
+static syntax *parse_predicate(parser *p)
+{
+    const char *start = here(p);
+    syntax *node = parse_tested(p);
+    for (;;) {
+        if (at(p, "!=")) {
+            refuse(p, p->current.where, "Flink SQL has no !=; write <>");
+        }
+        const char *name = accept_one_of(p, comparisons);
+        if (name != NULL) {
+            node = parse_compared(p, name, node, start);
+        } else if (accept(p, "IS")) {
+            node = parse_is(p, node, start);
+        } else {
+            return node;
+        }
+    }
+}
+
+/* not: NOT not | predicate */
 static syntax *parse_not(parser *p)
 {
     const char *start = here(p);
-    return accept(p, "NOT") ? unary(p, "not", descend(p, parse_not), start) : parse_is(p);
+    if (accept(p, "NOT")) {
+        return unary(p, "not", descend(p, parse_not), start);
+    }
+    return p->is_flink ? parse_predicate(p) : parse_loose_predicate(p);
 }
 
 /* All the operands go in one node, so that a long chain is not a deep tree. */

@@ -16,7 +16,7 @@ typedef enum syntax_kind {
     SYNTAX_CALL,
     SYNTAX_CAST,
     SYNTAX_CASE, /* condition, result, condition, result ... and the result of ELSE */
-    SYNTAX_IN,   /* the subject, then literals only */
+    SYNTAX_IN,   /* the subject, then the members, which the loose dialect has only as literals */
 
     /* Only in Flink's dialect. */
     SYNTAX_SUBQUERY,    /* one that stands for a value */

@@ -1,0 +1,172 @@
+#include "sql/functions/membership.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "sql/expression/binder.h"
+#include "sql/expression/typing.h"
+
+enum {
+    SHORT_SET = 8 /* up to here, a pass for each member is faster than a search for each row */
+};
+
+static int compare_values(const void *a, const void *b)
+{
+    return ori_value_compare(a, b);
+}
+
+void ori_sort_members(oriel_value *members, size_t count)
+{
+    qsort(members, count, sizeof *members, compare_values);
+}
+
+static bool is_member(const expression *node, const oriel_value *value)
+{
+    size_t low = 0;
+    size_t high = node->value_count;
+    while (low < high) {
+        const size_t middle = low + (high - low) / 2;
+        const oriel_value *member = &node->values[middle];
+        const int order =
+            value->type == ORIEL_INT64 && member->type == ORIEL_INT64
+                ? (value->integer > member->integer) - (value->integer < member->integer)
+                : ori_value_compare(value, member);
+        if (order == 0) {
+            return true;
+        }
+        low = order > 0 ? middle + 1 : low;
+        high = order > 0 ? high : middle;
+    }
+    return false;
+}
+
+static void mark_member(oriel_value member, const vector *values, size_t count, int64_t *found)
+{
+    if (member.type == ORIEL_INT64) {
+        const int64_t *integers = values->integers;
+        for (size_t i = 0; i < count; i++) {
+            found[i] |= integers[i] == member.integer;
+        }
+        return;
+    }
+    const oriel_text *texts = values->texts;
+    const size_t length = member.text.length;
+    for (size_t i = 0; i < count; i++) {
+        found[i] |= texts[i].length == length &&
+                    (length == 0 || (texts[i].bytes[0] == member.text.bytes[0] &&
+                                     memcmp(texts[i].bytes, member.text.bytes, length) == 0));
+    }
+}
+
+void ori_find_members(const expression *node, const vector *values, size_t count, int64_t *found)
+{
+    bool is_short = node->value_count <= SHORT_SET && values->storage != ORIEL_DOUBLE;
+    for (size_t k = 0; is_short && k < node->value_count; k++) {
+        is_short = node->values[k].type == values->storage;
+    }
+    if (is_short) {
+        memset(found, 0, count * sizeof *found);
+        for (size_t k = 0; k < node->value_count; k++) {
+            mark_member(node->values[k], values, count, found);
+        }
+        return;
+    }
+    for (size_t i = 0; i < count; i++) {
+        const oriel_value value = ori_vector_value(values, i);
+        found[i] = is_member(node, &value);
+    }
+}
+
+/* ---- Flink's dialect ---- */
+
+/* Flink casts a member of another kind of type to the subject's, even 1.5 to an INT. */
+static oriel_status cast_members(const typing *context, expression *call)
+{
+    const data_type type = call->operands[0]->type;
+    data_type common = {0};
+    for (size_t i = 1; i < call->operand_count; i++) {
+        expression **member = &call->operands[i];
+        const data_type given = (*member)->type;
+        ORI_TRY(ori_common_type(context->store, &common, given, (*member)->where, context->err));
+        if (!ori_is_string(type) && !ori_is_string(given)) {
+            data_type both = type;
+            ORI_TRY(ori_common_type(context->store, &both, given, (*member)->where, context->err));
+        }
+        if (given.kind != type.kind && type.kind != ORIEL_NULL &&
+            !(ori_is_string(type) && ori_is_string(given))) {
+            ORI_TRY(ori_typed_cast(context, member, type, CAST_IMPLICIT));
+        }
+    }
+    return ORIEL_OK;
+}
+
+/* A search of the set would find NaN, which equals nothing. */
+static bool suits_set(data_type type, const expression *member)
+{
+    if (member->kind != EXPRESSION_CONSTANT || ori_is_composite(type) || type.kind == ORIEL_NULL) {
+        return false;
+    }
+    return member->values->type != ORIEL_DOUBLE || !isnan(member->values->real);
+}
+
+static oriel_status make_set(const typing *context, expression *call)
+{
+    const size_t count = call->operand_count - 1;
+    oriel_value *members = ori_pool_alloc(context->store, count * sizeof *members);
+    if (members == NULL) {
+        return ori_fail_nomem(context->err);
+    }
+    data_type common = {0};
+    for (size_t i = 0; i <= count; i++) {
+        ORI_TRY(ori_common_type(context->store, &common, call->operands[i]->type, call->where,
+                                context->err));
+    }
+    for (size_t i = 0; i <= count && !ori_is_string(common); i++) {
+        ORI_TRY(ori_typed_cast(context, &call->operands[i], common, CAST_IMPLICIT));
+    }
+    for (size_t i = 0; i < count; i++) {
+        const expression *member = call->operands[i + 1];
+        if (member->kind != EXPRESSION_CONSTANT) {
+            return ori_fail_at(context->err, member->where, "this is beyond the range of %s",
+                               ori_data_type_name(common).text);
+        }
+        members[i] = member->values[0];
+    }
+    ori_sort_members(members, count);
+    call->kind = EXPRESSION_IN;
+    call->values = members;
+    call->value_count = count;
+    call->operand_count = 1;
+    return ORIEL_OK;
+}
+
+static oriel_status settle_in(const typing *context, expression **call)
+{
+    expression *node = *call;
+    expression **operands = node->operands;
+    ORI_TRY(cast_members(context, node));
+    bool is_set = true;
+    for (size_t i = 1; i < node->operand_count; i++) {
+        is_set &= suits_set(operands[0]->type, operands[i]);
+    }
+    if (is_set) {
+        return make_set(context, node);
+    }
+    for (size_t i = 1; i < node->operand_count; i++) {
+        expression *const sides[] = {operands[0], operands[i]};
+        ORI_TRY(ori_typed_call(context, "=", sides, 2, node->where, &operands[i]));
+    }
+    return ori_typed_call(context, "or", operands + 1, node->operand_count - 1, node->where, call);
+}
+
+const function ori_membership_functions[] = {
+    {"is in",
+     2,
+     ANY_NUMBER_OF,
+     {TYPE_ANY},
+     ORIEL_BOOLEAN,
+     .dialects = FLINK_ONLY,
+     .settle = settle_in},
+    {0},
+};
