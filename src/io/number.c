@@ -154,5 +154,14 @@ char *ori_print_double(char *out, double real)
 
 char *ori_print_float(char *out, double real)
 {
-    return ori_print_double(out, ori_float_as_written((float)real));
+    const double magnitude = fabs(real);
+    if (!(magnitude >= 0x1p24 && magnitude < 0x1p63)) {
+        return ori_print_double(out, ori_float_as_written((float)real));
+    }
+    /* Java 17 prints these as integers, rounded to what a quarter of their last bit is worth. */
+    const int spare_bits = ilogb(magnitude) - 25;
+    const uint64_t unit =
+        ori_power_of_ten(spare_bits < 0 ? 0 : (size_t)spare_bits * 30103 / 100000);
+    const uint64_t rounded = ((uint64_t)magnitude + unit / 2) / unit * unit;
+    return ori_print_double(out, copysign((double)rounded, real));
 }

@@ -24,7 +24,7 @@ char *ori_print_integer(char *out, int64_t integer);
 /* The shortest digits that read back exactly, laid out as by Java: 2.0, 1.0E10, NaN, -Infinity. */
 char *ori_print_double(char *out, double real);
 
-/* The same for a double that is exactly a float. */
+/* The same for a double that is exactly a float. A large one may get a digit more, as in Java. */
 char *ori_print_float(char *out, double real);
 
 #endif

@@ -9,3 +9,7 @@ endforeach()
 oriel_test(sql_expressions SOURCES recordings_test.c typed_table.c LIBRARIES oriel_sql)
 target_compile_definitions(test_sql_expressions
     PRIVATE RECORDINGS="${CMAKE_CURRENT_SOURCE_DIR}/expressions")
+
+foreach(part typed_batches typed_binder)
+    oriel_test(sql_${part} SOURCES ${part}_test.c typed_table.c LIBRARIES oriel_sql)
+endforeach()

@@ -42,10 +42,9 @@ static void add_column(typed_table *table, char *line)
     }
 }
 
-static void show_row(FILE *out, typed_table *table, const expression *root, size_t row)
+static void show_row(FILE *out, typed_table *table, const expression *root, evaluator *machine,
+                     size_t row)
 {
-    evaluator *machine;
-    assert_int_equal(ori_evaluator_new(&root, 1, &machine, NULL), ORIEL_OK);
     vector result;
     if (table_evaluate(table, machine, row, 1, &result) != ORIEL_OK) {
         (void)fputs("fails", out);
@@ -53,7 +52,6 @@ static void show_row(FILE *out, typed_table *table, const expression *root, size
         assert_int_equal(result.storage, ori_data_storage(root->type));
         show_value(out, root->type, ori_vector_value(&result, 0));
     }
-    ori_evaluator_free(machine);
 }
 
 /* The caller frees it. */
@@ -63,6 +61,8 @@ static char *outcome_of(typed_table *table, const char *text)
     if (root == NULL) {
         return strdup("refused");
     }
+    evaluator *machine;
+    assert_int_equal(ori_evaluator_new(&root, 1, &machine, NULL), ORIEL_OK);
     char *outcome;
     size_t length;
     FILE *out = open_memstream(&outcome, &length);
@@ -73,13 +73,14 @@ static char *outcome_of(typed_table *table, const char *text)
     for (size_t row = 0; row < ori_max_size(table->row_count, 1); row++) {
         (void)fputs(row == 0 ? "" : " | ", out);
         const size_t from = (size_t)ftell(out);
-        show_row(out, table, root, row);
+        show_row(out, table, root, machine, row);
         (void)fflush(out);
         first_length = row == 0 ? length - start : first_length;
         are_alike = are_alike && length - from == first_length &&
                     memcmp(outcome + from, outcome + start, first_length) == 0;
     }
     (void)fclose(out);
+    ori_evaluator_free(machine);
     outcome[are_alike ? start + first_length : length] = '\0';
     return outcome;
 }

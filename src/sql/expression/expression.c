@@ -45,8 +45,12 @@ oriel_type ori_expression_field_type(const expression *node)
 
 expression *ori_expression_copy(pool *store, const expression *node)
 {
-    return ori_arena_copy(&store->blocks, &store->mem, node,
-                          sizeof *node + node->operand_count * sizeof(expression *));
+    expression *copy = ori_arena_copy(&store->blocks, &store->mem, node,
+                                      sizeof *node + node->operand_count * sizeof(expression *));
+    if (copy != NULL && node->members == node->operands) {
+        copy->members = copy->operands;
+    }
+    return copy;
 }
 
 bool ori_expression_list_add(expression_list *list, pool *store, const expression *node)

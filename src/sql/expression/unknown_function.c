@@ -5,7 +5,7 @@
 #include "sql/expression/function.h"
 
 /* clang-format off */
-/* Those of Flink 2.2's built-in functions that no table may have. */
+/* Built-in functions of Flink 2.2, for when the tables lack one. */
 static const char *const built_in[] = {
     "APPROX_COUNT_DISTINCT", "ARRAY_AGG", "ASCII", "BTRIM", "CHR", "CLASSIFIER", "COLLECT",
     "CONCAT_WS", "CONVERT_TZ", "CUME_DIST", "CURRENT_DATABASE", "CURRENT_ROW_TIMESTAMP",

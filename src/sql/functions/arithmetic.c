@@ -134,15 +134,20 @@ static oriel_status settle_binary(const typing *context, expression **call)
     const data_type b = node->operands[1]->type;
     node->type = a;
     ORI_TRY(ori_common_type(context->store, &node->type, b, node->where, context->err));
-    if (node->type.kind == TYPE_DECIMAL) {
+    const bool is_real = ori_is_real(node->type);
+    if (action == REMAINDER && !is_real && a.scale == 0 && b.scale == 0) {
+        node->type = b;
+        if (a.kind == TYPE_DECIMAL && b.kind != TYPE_DECIMAL) {
+            return ori_typed_cast(context, &node->operands[0], ori_plain_type(ORIEL_INT64),
+                                  CAST_IMPLICIT);
+        }
+    } else if (node->type.kind == TYPE_DECIMAL) {
         node->type = ori_decimal_result_type(action, a, b);
-    } else if (!ori_is_real(node->type)) {
-        node->type = action == REMAINDER ? b : node->type;
-    } else if (action == REMAINDER) {
+    } else if (is_real && action == REMAINDER) {
         return ori_refuse_type(context, node->operands[ori_is_real(a) ? 0 : 1],
                                "an integer or a DECIMAL",
                                "convert it with CAST(... AS DECIMAL(20, 6)) or to BIGINT");
-    } else {
+    } else if (is_real) {
         ORI_TRY(ori_typed_cast(context, &node->operands[0], node->type, CAST_IMPLICIT));
         ORI_TRY(ori_typed_cast(context, &node->operands[1], node->type, CAST_IMPLICIT));
     }

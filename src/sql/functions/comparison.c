@@ -108,13 +108,21 @@ static bool compare_column(const batch_call *call, vector *result)
            compare_as_reals(orders, a, b, count, out);
 }
 
+static inline int total_order(double a, double b)
+{
+    return a == 0 && b == 0 ? !signbit(a) - !signbit(b) : ori_real_compare(a, b);
+}
+
 static oriel_status extreme_row(const row_call *call, oriel_value *result)
 {
     *result = call->arguments[0];
     for (size_t i = 1; i < call->node->operand_count; i++) {
         const oriel_value *rival = &call->arguments[i];
         ORI_TRY(check_comparable(call, result, rival));
-        if (holds(call->node->callee->variant, ori_value_compare(rival, result))) {
+        const bool are_real = rival->type == ORIEL_DOUBLE && result->type == ORIEL_DOUBLE;
+        const int order =
+            are_real ? total_order(rival->real, result->real) : ori_value_compare(rival, result);
+        if (holds(call->node->callee->variant, order)) {
             *result = *rival;
         }
     }
@@ -127,11 +135,6 @@ static inline int64_t holds_for_reals(int orders, double a, double b)
 {
     return orders == (LESS | GREATER) ? a != b
                                       : (((a < b) | (a == b) << 1 | (a > b) << 2) & orders) != 0;
-}
-
-static inline int total_order(double a, double b)
-{
-    return a == 0 && b == 0 ? !signbit(a) - !signbit(b) : ori_real_compare(a, b);
 }
 
 /* Decimals are cast to one type first, unless none holds both. */

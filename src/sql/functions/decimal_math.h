@@ -52,7 +52,8 @@ static inline int128 ori_unscaled_at(const vector *column, size_t row)
 /* The operands are DECIMAL or integers. */
 data_type ori_decimal_result_type(operation action, data_type a, data_type b);
 
-/* False if the result does not fit `type`, which is the one above. No divisor is zero. */
+/* False if the result does not fit `type`, which is the one above, or for a remainder any
+ * with the same scale. No divisor is zero. */
 bool ori_decimal_apply(operation action, exact a, exact b, data_type type, int128 *result);
 
 /* False if it does not fit the type. Halves go away from zero. */

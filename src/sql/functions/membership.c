@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "sql/expression/binder.h"
-#include "sql/expression/typing.h"
+#include "sql/functions/composite.h"
 
 enum {
     SHORT_SET = 8 /* up to here, a pass for each member is faster than a search for each row */
@@ -141,6 +141,26 @@ static oriel_status make_set(const typing *context, expression *call)
     return ORIEL_OK;
 }
 
+/* Against ROW(...), a NULL field makes the answer unknown, though it does not with = itself. */
+static oriel_status match_member(const typing *context, expression *subject, expression **member,
+                                 place where)
+{
+    if (subject->members == NULL || (*member)->type.kind != TYPE_ROW) {
+        return ori_typed_call(context, "=", (expression *[]){subject, *member}, 2, where, member);
+    }
+    const size_t count = subject->type.part_count;
+    expression **tests = ori_pool_alloc(context->store, count * sizeof(expression *));
+    if (tests == NULL) {
+        return ori_fail_nomem(context->err);
+    }
+    for (size_t i = 0; i < count; i++) {
+        expression *sides[] = {subject->members[i], *member};
+        ORI_TRY(ori_typed_field(context, &sides[1], i, (*member)->where));
+        ORI_TRY(ori_typed_call(context, "=", sides, 2, where, &tests[i]));
+    }
+    return ori_typed_call(context, "and", tests, count, where, member);
+}
+
 static oriel_status settle_in(const typing *context, expression **call)
 {
     expression *node = *call;
@@ -154,8 +174,7 @@ static oriel_status settle_in(const typing *context, expression **call)
         return make_set(context, node);
     }
     for (size_t i = 1; i < node->operand_count; i++) {
-        expression *const sides[] = {operands[0], operands[i]};
-        ORI_TRY(ori_typed_call(context, "=", sides, 2, node->where, &operands[i]));
+        ORI_TRY(match_member(context, operands[0], &operands[i], node->where));
     }
     return ori_typed_call(context, "or", operands + 1, node->operand_count - 1, node->where, call);
 }

@@ -204,6 +204,10 @@ static inline syntax *descend(parser *p, rule inner)
 syntax *ori_expression_rule(parser *p);
 syntax *ori_sum_rule(parser *p); /* stops before a comparison or IN */
 
+/* literals.c. A minus sign belongs to the number, or the least integer could not be written. */
+syntax *ori_number_rule(parser *p, bool is_negative, const char *start);
+syntax *ori_string_literal_rule(parser *p);
+
 /* special_forms.c: literals of times and intervals, and the calls that have keywords among their
  * arguments or no brackets. NULL, with nothing read, if none starts here. */
 syntax *ori_special_form_rule(parser *p);
