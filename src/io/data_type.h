@@ -83,10 +83,11 @@ static inline int ori_integer_bits(data_type type)
                                         : 0;
 }
 
-/* As Java narrows an integer. */
+/* As Java narrows an integer. With 0 bits it stays as it is. */
 static inline int64_t ori_wrap_integer(int64_t integer, int bits)
 {
-    return (int64_t)((uint64_t)integer << (64 - bits)) >> (64 - bits);
+    const int spare = (64 - bits) & 63;
+    return (int64_t)((uint64_t)integer << spare) >> spare;
 }
 
 static inline bool ori_is_real(data_type type)

@@ -44,8 +44,8 @@ static oriel_value random_value(dice *d, pool *store, data_type type, bool is_ta
         return ori_decimal_value(type, unscaled, ori_pool_alloc(store, WIDE_DECIMAL_SIZE));
     }
     const int bits = ori_integer_bits(type);
-    const uint64_t wild =
-        dice_chance(d, 20) ? UINT64_C(1) << (bits - 1) : dice_next(d) >> dice_between(d, 0, 63);
+    const uint64_t wild = dice_chance(d, 20) ? UINT64_C(1) << ((bits - 1) & 63)
+                                             : dice_next(d) >> dice_between(d, 0, 63);
     return oriel_int64_value(is_tame || dice_chance(d, 30) ? small
                                                            : ori_wrap_integer((int64_t)wild, bits));
 }

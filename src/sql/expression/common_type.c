@@ -41,6 +41,12 @@ static oriel_status common_parts(pool *store, data_type *common, data_type type,
     return ORIEL_OK;
 }
 
+static bool are_alike(data_type a, data_type b)
+{
+    return (a.kind == b.kind && a.part_count == b.part_count) ||
+           (ori_is_timestamp(a) && ori_is_timestamp(b));
+}
+
 oriel_status ori_common_type(pool *store, data_type *common, data_type type, place where,
                              oriel_error *err)
 {
@@ -53,9 +59,7 @@ oriel_status ori_common_type(pool *store, data_type *common, data_type type, pla
         *common = common_number(*common, type);
     } else if (ori_is_string(*common) && ori_is_string(type)) {
         *common = (data_type){ORIEL_TEXT, .precision = greater(common->precision, type.precision)};
-    } else if (ori_is_timestamp(*common) && ori_is_timestamp(type)) {
-        common->precision = greater(common->precision, type.precision);
-    } else if (common->kind != type.kind || common->part_count != type.part_count) {
+    } else if (!are_alike(*common, type)) {
         return ori_fail_at(err, where,
                            "this is %s, which does not mix with %s; CAST one to the other's type",
                            ori_data_type_name(type).text, ori_data_type_name(*common).text);

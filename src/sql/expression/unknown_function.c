@@ -24,6 +24,7 @@ static const char *const built_in[] = {
 /* The names of other SQL dialects, and what Flink has for them. */
 static const char *const foreign[][2] = {
     {"ADD_MONTHS", "TIMESTAMPADD(MONTH, n, time)"},
+    {"ARRAY", "ARRAY[...], with square brackets"},
     {"ARRAY_LENGTH", "CARDINALITY"},
     {"ARRAY_TO_STRING", "ARRAY_JOIN"},
     {"CBRT", "POWER(x, 1e0 / 3)"},
@@ -49,6 +50,7 @@ static const char *const foreign[][2] = {
     {"LCASE", "LOWER"},
     {"LEN", "CHAR_LENGTH"},
     {"LENGTH", "CHAR_LENGTH"},
+    {"MAP", "MAP[...], with square brackets"},
     {"MEAN", "AVG"},
     {"NVL", "COALESCE"},
     {"POW", "POWER"},

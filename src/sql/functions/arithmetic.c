@@ -163,9 +163,8 @@ enum {
 /* A narrow DECIMAL never reaches the end of its 64 bits. */
 static inline int64_t integer_with_sign(int change, int64_t a, data_type type)
 {
-    const int bits = ori_integer_bits(type);
     const bool flips = change == FLIP_SIGN || (change == DROP_SIGN && a < 0);
-    return ori_wrap_integer(flips ? (int64_t)(0 - (uint64_t)a) : a, bits == 0 ? 64 : bits);
+    return ori_wrap_integer(flips ? (int64_t)(0 - (uint64_t)a) : a, ori_integer_bits(type));
 }
 
 static inline double real_with_sign(int change, double a)
