@@ -121,12 +121,17 @@ extern const function ori_rounding_functions[];
 extern const function ori_logic_functions[];
 extern const function ori_math_functions[];
 extern const function ori_text_functions[];
+extern const function ori_text_case_functions[];
+extern const function ori_text_code_functions[];
+extern const function ori_text_like_functions[];
+extern const function ori_text_url_functions[];
 extern const function ori_time_arithmetic_functions[];
 extern const function ori_time_clock_functions[];
 extern const function ori_time_conversion_functions[];
 extern const function ori_time_field_functions[];
 extern const function ori_regex_functions[];
-extern const function ori_json_functions[];
+extern const function ori_json_build_functions[];
+extern const function ori_json_query_functions[];
 
 /* In any case. NULL if the dialect has none. */
 const function *ori_function_find(const char *name, bool is_flink);

@@ -1,21 +1,16 @@
 #include "sql/functions/date_pattern.h"
 
-#include "io/text.h"
+#include "sql/functions/text_values.h"
 
 static bool is_strict(pattern_use use)
 {
     return use == STRICT_PRINTING || use == STRICT_PARSING;
 }
 
-static bool is_among(char letter, const char *letters)
-{
-    return letter != '\0' && strchr(letters, letter) != NULL;
-}
-
 bool ori_pattern_item_is_number(pattern_item item)
 {
-    return is_among(item.letter, "yYuwWDdFHkKhmsSAnN") ||
-           (is_among(item.letter, "MLQqec") && item.count <= 2);
+    return ori_is_among(item.letter, "yYuwWDdFHkKhmsSAnN") ||
+           (ori_is_among(item.letter, "MLQqec") && item.count <= 2);
 }
 
 oriel_text ori_pattern_word(char letter, size_t count, int64_t value)
@@ -46,18 +41,18 @@ oriel_text ori_pattern_word(char letter, size_t count, int64_t value)
 static size_t most_repeats(char letter, pattern_use use)
 {
     if (!is_strict(use)) {
-        return letter == 'X'                                ? 3
-               : is_among(letter, "GyYMLwWDdFEuaHkKhmsSzZ") ? LONGEST_DATE_PATTERN
-                                                            : 0;
+        return letter == 'X'                                    ? 3
+               : ori_is_among(letter, "GyYMLwWDdFEuaHkKhmsSzZ") ? LONGEST_DATE_PATTERN
+                                                                : 0;
     }
-    return is_among(letter, "aWF")            ? 1
-           : is_among(letter, "dHkKhmswV")    ? 2
-           : letter == 'D'                    ? 3
-           : is_among(letter, "zvO")          ? 4
-           : is_among(letter, "GMLQqEecBXxZ") ? 5
-           : letter == 'S'                    ? 9
-           : is_among(letter, "yuYAnNgp")     ? 19
-                                              : 0;
+    return ori_is_among(letter, "aWF")            ? 1
+           : ori_is_among(letter, "dHkKhmswV")    ? 2
+           : letter == 'D'                        ? 3
+           : ori_is_among(letter, "zvO")          ? 4
+           : ori_is_among(letter, "GMLQqEecBXxZ") ? 5
+           : letter == 'S'                        ? 9
+           : ori_is_among(letter, "yuYAnNgp")     ? 19
+                                                  : 0;
 }
 
 static bool is_supported(pattern_item item, pattern_use use)
@@ -69,8 +64,8 @@ static bool is_supported(pattern_item item, pattern_use use)
         [LENIENT_PARSING] = "yYMLDdEaHkKhmsSzZX",
     };
     const bool is_localised_offset = item.letter == 'Z' && item.count == 4;
-    const bool is_one_letter_word = is_among(item.letter, "MLE") && item.count == 5;
-    return is_among(item.letter, letters[use]) &&
+    const bool is_one_letter_word = ori_is_among(item.letter, "MLE") && item.count == 5;
+    return ori_is_among(item.letter, letters[use]) &&
            !(use == STRICT_PARSING && (is_localised_offset || is_one_letter_word));
 }
 
@@ -87,7 +82,7 @@ static oriel_status check_letter(date_pattern *pattern, pattern_item item, oriel
                                     "a date pattern can have at most %zu of the letter %c in a row",
                                     most, item.letter);
     }
-    if (pattern->use == STRICT_PRINTING && is_among(item.letter, "VzvOXxZ")) {
+    if (pattern->use == STRICT_PRINTING && ori_is_among(item.letter, "VzvOXxZ")) {
         return ori_fail(err, ORIEL_ERR_INVALID,
                         "the pattern letter %c needs a zone, but Flink formats a timestamp "
                         "without one; FROM_UNIXTIME can write an offset",
@@ -142,9 +137,9 @@ oriel_status ori_date_pattern_compile(oriel_text text, pattern_use use, date_pat
                 item.count++;
             }
             ORI_TRY(check_letter(pattern, item, err));
-        } else if (!is_quoted && is_strict(use) && is_among(byte, "[]{}#")) {
+        } else if (!is_quoted && is_strict(use) && ori_is_among(byte, "[]{}#")) {
             depth += byte == '[' ? 1 : -1;
-            if (depth < 0 || !is_among(byte, "[]")) {
+            if (depth < 0 || !ori_is_among(byte, "[]")) {
                 return refuse_syntax(pattern, "a bracket or # that needs quotes", err);
             }
             item.letter = byte;

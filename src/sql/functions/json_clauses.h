@@ -1,12 +1,14 @@
 /*
  * How the parser passes the clauses of the JSON functions. `type` is a NULL of the type after
- * RETURNING, `otherwise` is the value after DEFAULT or a NULL, and the choices are INT literals.
+ * RETURNING, a default is NULL where there is no DEFAULT, and the choices are INT literals.
  *
  *     "json exists"   document, path, on error
- *     "json value"    document, path, on error, on empty, type, otherwise (error), otherwise
- * (empty) "json query"    document, path, on error, on empty, type, wrapper "json object"   whether
- * NULLs are kept, key, value, key, value ... "json array"    whether NULLs are kept, value, value
- * ...
+ *     "json value"    document, path, on error, on empty, type, and the two defaults
+ *     "json query"    document, path, on error, on empty, type, wrapper
+ *     "json object"   whether NULLs are kept; then key, is JSON, value for each member
+ *     "json array"    whether NULLs are kept; then is JSON, value for each element
+ *
+ * "is JSON" marks a nested constructor, which folding would turn into a string like any other.
  */
 #ifndef ORIEL_SQL_FUNCTIONS_JSON_CLAUSES_H
 #define ORIEL_SQL_FUNCTIONS_JSON_CLAUSES_H

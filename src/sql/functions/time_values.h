@@ -3,7 +3,7 @@
 #define ORIEL_SQL_FUNCTIONS_TIME_VALUES_H
 
 #include "io/time_parts.h"
-#include "sql/expression/function.h"
+#include "sql/functions/text_values.h"
 
 #define BEYOND_NANOSECONDS "a timestamp with more than 6 places must lie between 1677 and 2262"
 
@@ -33,12 +33,6 @@ static inline bool ori_ticks_of(data_type timestamp, moment when, int64_t *ticks
     const int64_t per_ms = ori_ticks_per_ms(timestamp);
     return !__builtin_mul_overflow(when.ms, per_ms, ticks) &&
            !__builtin_add_overflow(*ticks, when.nanos * per_ms / NANOS_IN_MS, ticks);
-}
-
-static inline oriel_status ori_give_integer(oriel_value *result, int64_t integer)
-{
-    *result = oriel_int64_value(integer);
-    return ORIEL_OK;
 }
 
 /* For a call whose type is a timestamp. */

@@ -448,8 +448,8 @@ static syntax *parse_is(parser *p, const syntax *subject, const char *start)
                        : accept(p, "FALSE")                  ? "is false"
                        : p->is_flink && accept(p, "UNKNOWN") ? "is unknown"
                                                              : NULL;
-    if (name == NULL && p->is_flink && at(p, "JSON")) {
-        refuse(p, p->current.where, "oriel does not support IS JSON");
+    if (name == NULL && p->is_flink && accept(p, "JSON")) {
+        name = ori_json_test_rule(p);
     } else if (name == NULL) {
         refuse_token(p, "NULL, TRUE or FALSE");
     }

@@ -1,4 +1,7 @@
 /* The clauses of the JSON functions. functions/json_clauses.h says which operands they become. */
+#include <string.h>
+#include <strings.h>
+
 #include "sql/functions/json_clauses.h"
 #include "sql/syntax/special_forms.h"
 
@@ -145,7 +148,23 @@ static bool at_on_null(const parser *p)
     return (at(p, "NULL") || at(p, "ABSENT")) && next_is(p, "ON");
 }
 
-/* member: [KEY] expression ( VALUE | ":" | "," ) expression */
+/* element: JSON "(" expression ")" | expression */
+static void parse_element(parser *p, syntax *call)
+{
+    const char *start = here(p);
+    syntax *value = ori_expression_rule(p);
+    const char *name = value != NULL && value->kind == SYNTAX_CALL ? value->name : "";
+    const bool is_text = strcasecmp(name, "json") == 0;
+    if (is_text) {
+        value->name = "json text";
+    }
+    const bool is_json =
+        is_text || strcmp(name, "json object") == 0 || strcmp(name, "json array") == 0;
+    add_operand(p, call, choice(p, is_json, start));
+    add_operand(p, call, value);
+}
+
+/* member: [KEY] expression ( VALUE | ":" | "," ) element */
 static void parse_member(parser *p, syntax *call)
 {
     (void)(!next_is(p, "VALUE") && !next_is(p, ":") && accept(p, "KEY"));
@@ -153,7 +172,7 @@ static void parse_member(parser *p, syntax *call)
     if (!accept(p, ":") && !accept(p, ",")) {
         expect(p, "VALUE");
     }
-    add_expression(p, call);
+    parse_element(p, call);
 }
 
 /* constructor: [ part { "," part } ] [ ( NULL | ABSENT ) ON NULL ] */
@@ -183,5 +202,14 @@ syntax *ori_json_object_rule(parser *p)
 
 syntax *ori_json_array_rule(parser *p)
 {
-    return parse_constructor(p, "json array", add_expression, false);
+    return parse_constructor(p, "json array", parse_element, false);
+}
+
+/* json_test: [ VALUE | SCALAR | ARRAY | OBJECT ] */
+const char *ori_json_test_rule(parser *p)
+{
+    return accept(p, "SCALAR")   ? "is json scalar"
+           : accept(p, "ARRAY")  ? "is json array"
+           : accept(p, "OBJECT") ? "is json object"
+                                 : ((void)accept(p, "VALUE"), "is json value");
 }

@@ -7,7 +7,7 @@
 /* Longer ones come before their own beginnings. */
 static const char *const symbols[] = {"<=", ">=", "<>", "!=", "==", "=>", "||", "&&",
                                       "<",  ">",  "=",  ";",  "[",  "]",  "+",  "-",
-                                      "*",  "/",  "%",  "(",  ")",  ",",  "."};
+                                      "*",  "/",  "%",  "(",  ")",  ",",  ".",  ":"};
 
 /* A byte of the text, or 0 beyond its end. */
 static unsigned char peek(const lexer *input, size_t ahead)

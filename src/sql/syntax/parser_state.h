@@ -212,6 +212,9 @@ syntax *ori_string_literal_rule(parser *p);
  * arguments or no brackets. NULL, with nothing read, if none starts here. */
 syntax *ori_special_form_rule(parser *p);
 
+/* json_forms.c: after IS JSON. It returns the name of the function. */
+const char *ori_json_test_rule(parser *p);
+
 /* names.c */
 bool ori_at_identifier(const parser *p);
 name_part *ori_identifier_rule(parser *p); /* refuses a reserved word, with advice */
