@@ -29,11 +29,21 @@ add_library(oriel_io STATIC
     data_type.c
     decimal.c
     digit_column.c
+    java_map.c
     number.c
     output_file.c
     read/convert.c
     read/csv.c
     read/cutter.c
+    read/flink/advice.c
+    read/flink/csv_rows.c
+    read/flink/csv_syntax.c
+    read/flink/json_items.c
+    read/flink/json_rows.c
+    read/flink/scalars.c
+    read/flink/temporals.c
+    read/flink/typed_column.c
+    read/flink/values.c
     read/json.c
     read/json_layouts.c
     read/json_tokens.c
@@ -42,12 +52,17 @@ add_library(oriel_io STATIC
     read/scan.c
     reader.c
     scaled.c
+    show.c
     time_format.c
     time_parts.c
     time_pattern.c
     time_print.c
     time_zone.c
     write/lines.c
+    write/spell_csv.c
+    write/spell_java.c
+    write/spell_json.c
+    write/spell_scalar.c
     write/table.c
     writer.c
     zone_rules.cpp

@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "io/read/csv.h"
 #include "io/read/cutter.h"
+#include "io/read/flink/splitters.h"
 #include "io/read/json.h"
 #include "io/read/parser.h"
 
@@ -31,7 +32,8 @@ struct reader {
 
     column_request *requests;
     size_t request_count;
-    bool *were_seen; /* by the hands that are gone */
+    bool *were_seen;        /* by the hands that are gone */
+    ignored_counts ignored; /* the same */
     /* The first of a list. It has no parser until columns are selected, and none for CSV with no
      * lines. */
     hand own;
@@ -75,6 +77,11 @@ static oriel_status set_up(reader *input, const char *path, oriel_error *err)
     }
     input->blocks = (cutter){.mem = &input->mem,
                              .state = {.delimiter = options->delimiter, .has_quoting = is_csv}};
+    if (options->flink != NULL) {
+        input->has_header = !options->flink->skips_header;
+        input->blocks.state.has_quoting = false;
+        input->blocks.dialect = options->flink->is_json ? NULL : &options->flink->dialect;
+    }
     input->name = strcmp(path, "-") == 0
                       ? "standard input"
                       : ori_arena_string(&input->store, &input->mem, ori_text_of(path));
@@ -106,6 +113,7 @@ oriel_status ori_reader_open(const char *path, const reader_options *options, re
 static void drop_hands(void *self)
 {
     reader *input = self;
+    input->ignored = ori_reader_ignored(input);
     for (hand *one = &input->own; one != NULL; one = one->next) {
         for (size_t i = 0; one->parser != NULL && i < input->request_count; i++) {
             input->were_seen[i] |= ori_block_parser_has_seen(one->parser, i);
@@ -147,9 +155,24 @@ static oriel_status at_line(const reader *input, int64_t line, oriel_status stat
     return status;
 }
 
+static oriel_status skip_header(reader *input, row_block *rows, oriel_error *err)
+{
+    oriel_text line = ori_flink_csv_take_row(input->blocks.dialect, rows);
+    input->has_header = line.bytes != NULL;
+    if (input->has_header) {
+        line.bytes = ori_arena_string(&input->store, &input->mem, line);
+        input->header.line = line;
+    }
+    return input->header.line.bytes != NULL ? ORIEL_OK : ori_memory_fail(&input->mem, err);
+}
+
 static oriel_status cut_block(reader *input, hand *into, source_event *event, oriel_error *err)
 {
     oriel_status status = ori_cutter_next(&input->blocks, event, &into->block, err);
+    if (status == ORIEL_OK && *event == SOURCE_ROWS && !input->has_header &&
+        input->options.flink != NULL) {
+        status = skip_header(input, &into->block, err);
+    }
     return at_line(input, input->blocks.lines_before + 1, status, err);
 }
 
@@ -174,7 +197,8 @@ static oriel_status read_header(reader *input, oriel_error *err)
         source_event event;
         ORI_TRY(cut_block(input, &input->own, &event, err));
         if (event == SOURCE_ROWS) {
-            ORI_TRY(find_names(input, err));
+            ORI_TRY(input->options.flink == NULL ? find_names(input, err) : ORIEL_OK);
+            input->has_rows_after_header = input->own.block.rows.length > 0;
         } else if (event == SOURCE_PENDING) {
             const input_file *file = ori_text_input_file(input->blocks.input);
             ORI_TRY(in_input(input, ori_input_file_wait(file, err), err));
@@ -206,8 +230,8 @@ static bool keep_requests(reader *input, const column_request *requests, size_t 
     input->were_seen = ori_arena_zeroed(store, &input->mem, count * sizeof(bool));
     bool kept = input->requests != NULL && input->were_seen != NULL;
     for (size_t i = 0; kept && i < count; i++) {
-        input->requests[i].name =
-            ori_arena_string(store, &input->mem, ori_text_of(requests[i].name));
+        const char *name = requests[i].name != NULL ? requests[i].name : "";
+        input->requests[i].name = ori_arena_string(store, &input->mem, ori_text_of(name));
         kept = input->requests[i].name != NULL;
     }
     input->request_count = count;
@@ -217,14 +241,15 @@ static bool keep_requests(reader *input, const column_request *requests, size_t 
 oriel_status ori_reader_select(reader *input, const column_request *requests, size_t count,
                                oriel_error *err)
 {
-    ORI_TRY(read_header(input, err));
+    bool is_declared = input->options.flink != NULL;
+    ORI_TRY(is_declared ? ORIEL_OK : read_header(input, err));
     if (!keep_requests(input, requests, count)) {
         return ori_memory_fail(&input->mem, err);
     }
     input->options.column_names = input->header.names;
     input->options.column_name_count = input->header.name_count;
-    input->has_rows_after_header = input->own.block.rows.length > 0;
-    bool has_no_lines = input->options.format == INPUT_CSV && input->header.name_count == 0;
+    bool has_no_lines =
+        !is_declared && input->options.format == INPUT_CSV && input->header.name_count == 0;
     return has_no_lines ? ORIEL_OK : give_parser(input, &input->own, err);
 }
 
@@ -312,4 +337,15 @@ bool ori_reader_has_seen(const reader *input, size_t request)
         has_seen |= one->parser != NULL && ori_block_parser_has_seen(one->parser, request);
     }
     return has_seen;
+}
+
+ignored_counts ori_reader_ignored(const reader *input)
+{
+    ignored_counts all = input->ignored;
+    for (const hand *one = &input->own; one != NULL; one = one->next) {
+        if (one->parser != NULL) {
+            ori_block_parser_count_ignored(one->parser, &all);
+        }
+    }
+    return all;
 }

@@ -7,6 +7,7 @@
 #ifndef ORIEL_IO_READER_H
 #define ORIEL_IO_READER_H
 
+#include "io/flink_format.h"
 #include "io/time_format.h"
 #include "stream/source.h"
 
@@ -28,6 +29,8 @@ typedef struct reader_options {
     size_t column_name_count;
     const char *encoding; /* a name that iconv knows, or NULL; a byte order mark overrules it */
     bool keeps_raw_rows;  /* chunks of good rows have `raw_rows`, as bad rows always do */
+    /* For declared columns and Flink's rules, in place of the first four members. */
+    const flink_format *flink;
 } reader_options;
 
 /*
@@ -62,17 +65,25 @@ typedef enum conversion {
     CONVERT_ANY_KEEPING_CODES,
     /* ORIEL_TIMESTAMP: an instant. A row without a valid one is a bad row. */
     CONVERT_TIME,
+    /* With a flink_format there are only these two. The first gives the type that its row declares.
+     */
+    CONVERT_DECLARED,
+    CONVERT_CONSTANT,
 } conversion;
 
 typedef struct column_request {
     const char *name;
     conversion as;
-    time_format time; /* for CONVERT_TIME */
+    time_format time;     /* for CONVERT_TIME */
+    field_path path;      /* for CONVERT_DECLARED, in place of the name; borrowed */
+    oriel_value constant; /* for CONVERT_CONSTANT; borrowed */
+    oriel_type storage;   /* of the constant, which may be NULL */
 } column_request;
 
 /*
- * Chooses the columns of the chunks, once and before the source is used. It reads the header, and
- * copies the requests. There may be none, and a name may come more than once.
+ * Chooses the columns of the chunks, once and before the source is used. Unless they are declared,
+ * it reads the header. It copies the requests. There may be none, and a name may come more than
+ * once.
  *
  * A name that a CSV header lacks, or has twice, is ORIEL_ERR_INVALID. JSON takes any name.
  */
@@ -85,5 +96,14 @@ source ori_reader_source(reader *input);
 /* Whether any line so far had the column of this request, even as a null. In JSON, a column that
  * no line has by the end is probably misspelt. */
 bool ori_reader_has_seen(const reader *input, size_t request);
+
+/* The fields that have been made NULL, and the rows dropped, by the leniency of a flink_format. */
+typedef struct ignored_counts {
+    int64_t fields;
+    int64_t rows;
+} ignored_counts;
+
+/* While no thread is parsing. */
+ignored_counts ori_reader_ignored(const reader *input);
 
 #endif

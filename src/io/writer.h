@@ -13,9 +13,14 @@ typedef enum output_format {
     OUTPUT_TABLE,
 } output_format;
 
+enum {
+    /* A field of text that JSON leaves unquoted and a table aligns to the right, as for numbers. */
+    TYPE_BARE_TEXT = 254
+};
+
 /*
  * Makes a writer of chunks whose first columns are `fields`, which it copies. A field has one of
- * the public types or TYPE_ANY. `file` must outlive the writer.
+ * the public types, TYPE_ANY or TYPE_BARE_TEXT. `file` must outlive the writer.
  *
  * The header is written with the first row or by ori_writer_finish, so a job that fails before its
  * first result prints nothing.

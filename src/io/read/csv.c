@@ -156,6 +156,11 @@ static oriel_status start(splitter *self, const row_block *rows, oriel_error *er
     return ORIEL_OK;
 }
 
+bool ori_csv_block_is_regular(const splitter *self)
+{
+    return ((const csv_splitter *)self)->is_regular;
+}
+
 static const char *next_row_start(const csv_splitter *csv)
 {
     size_t field = csv->next_field;
@@ -351,6 +356,10 @@ oriel_status ori_csv_splitter_new(cell_table *table, char delimiter, const char 
     csv->delimiter = delimiter;
     csv->column_count = column_count;
     for (size_t i = 0; i < table->field_count; i++) {
+        if (columns == NULL) {
+            csv->positions[i] = table->fields[i].path.steps[0];
+            continue;
+        }
         oriel_status status =
             find_column(table->fields[i].name, columns, column_count, &csv->positions[i], err);
         if (status != ORIEL_OK) {

@@ -28,8 +28,9 @@ static void blame_opening_quote(cutter *self)
 static oriel_status fail_long_row(cutter *self, oriel_error *err)
 {
     if (!self->state.is_in_quotes) {
-        return ori_fail(err, ORIEL_ERR_IO, "the row is longer than the limit of %d MiB",
-                        LONGEST_ROW_MIB);
+        return ori_fail(err, ORIEL_ERR_IO, "the row is longer than the limit of %d MiB%s",
+                        LONGEST_ROW_MIB,
+                        self->cursor.phase == IN_QUOTES ? ": a quote is unclosed" : "");
     }
     blame_opening_quote(self);
     return ori_fail(err, ORIEL_ERR_IO,
@@ -63,6 +64,7 @@ static oriel_status cut(cutter *self, size_t length, row_block *out, oriel_error
     self->lines_before += (int64_t)(self->surveyed_line_feeds - quoted_line_feeds);
     self->pending = spare;
     self->surveyed = self->surveyed_line_feeds = 0;
+    self->cursor = (csv_cursor){0};
     self->state =
         (scan_state){.delimiter = self->state.delimiter, .has_quoting = self->state.has_quoting};
     return ORIEL_OK;
@@ -76,6 +78,12 @@ static size_t survey_pending(cutter *self)
     self->surveyed = ori_min_size(self->pending.count, LONGEST_ROW);
     if (from == self->surveyed) {
         return 0;
+    }
+    if (self->dialect != NULL) {
+        row_survey survey =
+            ori_csv_survey(self->dialect, &self->cursor, self->pending.items, from, self->surveyed);
+        self->surveyed_line_feeds += survey.line_feeds;
+        return survey.whole_length;
     }
     oriel_text fresh = {self->pending.items + from, self->surveyed - from};
     row_survey survey = ori_scanner(ori_instruction_set())->survey(&self->state, fresh);
@@ -100,6 +108,8 @@ static oriel_status read_more(cutter *self, arrival *got, oriel_error *err)
     if (got->is_end && pending->count > 0) {
         *end = '\n';
         *got = (arrival){.length = 1};
+        /* In a dialect an unclosed quote makes a bad row, which its splitter finds. */
+        self->cursor = (csv_cursor){0};
     }
     pending->count += got->length;
     return ORIEL_OK;

@@ -4,6 +4,7 @@
 
 #include "io/bytes/text_input.h"
 #include "io/read/block.h"
+#include "io/read/flink/csv_syntax.h"
 #include "io/read/scan.h"
 #include "stream/source.h"
 
@@ -11,13 +12,15 @@ enum {
     LONGEST_ROW_MIB = 64 /* with its line feed */
 };
 
-/* Set the first three members and zero the rest. */
+/* Set the first four members and zero the rest. */
 typedef struct cutter {
     memory *mem;
     text_input *input;
-    scan_state state;   /* after the surveyed bytes */
-    byte_array pending; /* from the start of a row */
-    size_t surveyed;    /* no row ends in this many of the pending bytes */
+    const csv_dialect *dialect; /* of Flink's CSV, or NULL */
+    scan_state state;           /* after the surveyed bytes */
+    csv_cursor cursor;          /* in its place, with a dialect */
+    byte_array pending;         /* from the start of a row */
+    size_t surveyed;            /* no row ends in this many of the pending bytes */
     size_t surveyed_line_feeds;
     int64_t lines_before; /* the pending bytes; after a failure, before the place to blame */
 } cutter;

@@ -194,17 +194,6 @@ static oriel_status take_lines(json_splitter *json, oriel_error *err)
     return ORIEL_OK;
 }
 
-static void empty_the_nulls(field_cells *field, size_t count)
-{
-    static const char nothing[TEXT_PADDING + 1];
-    if (memchr(field->nulls, 1, count) == NULL) {
-        return;
-    }
-    for (size_t row = 0; row < count; row++) {
-        field->texts[row] = field->nulls[row] ? (oriel_text){nothing, 0} : field->texts[row];
-    }
-}
-
 static oriel_status split(splitter *self, oriel_error *err)
 {
     json_splitter *json = (json_splitter *)self;
@@ -214,7 +203,7 @@ static oriel_status split(splitter *self, oriel_error *err)
     }
     oriel_status status = take_lines(json, err);
     for (size_t i = 0; i < table->field_count; i++) {
-        empty_the_nulls(&table->fields[i], table->row_count);
+        ori_empty_null_cells(&table->fields[i], table->row_count);
     }
     return status;
 }

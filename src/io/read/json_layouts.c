@@ -16,6 +16,7 @@ typedef struct layout_step {
     struct layout_step *next;        /* after the value */
     struct layout_step *alternative; /* to try in place of this one */
     bool ends_line;
+    bool takes_object;
     char literal[]; /* with room for SPAN bytes at least */
 } layout_step;
 
@@ -42,6 +43,7 @@ static layout_step *new_step(json_layouts *layouts, memory *mem, oriel_text lite
     memcpy(step->literal, literal.bytes, literal.length);
     step->length = literal.length;
     step->field = field;
+    step->takes_object = layouts->takes_objects;
     step->ends_line = literal.bytes[literal.length - 1] == '\n';
     return step;
 }
@@ -86,7 +88,7 @@ void ori_json_layouts_learn(json_layouts *layouts, memory *mem, oriel_text line,
 void ori_json_layouts_free(json_layouts *layouts, memory *mem)
 {
     ori_arena_free(&layouts->store, mem);
-    *layouts = (json_layouts){0};
+    *layouts = (json_layouts){.takes_objects = layouts->takes_objects};
 }
 
 /* ---- Values. Each function returns the end of a valid one, or NULL. ---- */
@@ -110,18 +112,20 @@ static const char *take_unusual_string(const char *at, field_cells *field, cell_
     }
     oriel_text text = ori_text_between(at + 1, end - 1);
     if (memchr(text.bytes, '\\', text.length) != NULL) {
-        char *room = ori_cell_room(table, text.length);
+        char *room = ori_cell_room(table, text.length + 1);
         if (room == NULL) {
             return NULL;
         }
-        text = ori_text_between(room, ori_json_unescape(text.bytes, end - 1, room));
+        /* The opening quote is copied too: it tells a string from other values. */
+        text = ori_text_between(room + 1, ori_json_unescape(at, end - 1, room));
     }
     return keep(field, row, text, false, end);
 }
 
-static ORI_ALWAYS_INLINE const char *take_value(primitives use, const char *at, field_cells *field,
-                                                cell_table *table, size_t row)
+static ORI_ALWAYS_INLINE const char *
+take_value(primitives use, const char *at, const layout_step *step, cell_table *table, size_t row)
 {
+    field_cells *field = step->field;
     if (*at >= '1' && *at <= '9') {
         const char *end = at + use.count_digits(at);
         if (*end == ',' || *end == '}') {
@@ -139,7 +143,8 @@ static ORI_ALWAYS_INLINE const char *take_value(primitives use, const char *at, 
                    ? keep(field, row, ori_text_between(at + 1, end), false, end + 1)
                    : take_unusual_string(at, field, table, row);
     }
-    const char *end = *at == '[' ? ori_json_skip_array(at) : ori_json_skip_bare_value(at);
+    bool is_container = *at == '[' || (*at == '{' && step->takes_object);
+    const char *end = is_container ? ori_json_skip_array(at) : ori_json_skip_bare_value(at);
     return end == NULL ? NULL : keep(field, row, ori_text_between(at, end), *at == 'n', end);
 }
 
@@ -174,7 +179,7 @@ static ORI_ALWAYS_INLINE bool match_line(primitives use, const layout_step *step
             if (step->ends_line) {
                 return true;
             }
-            const char *end = take_value(use, at + step->length, step->field, table, row);
+            const char *end = take_value(use, at + step->length, step, table, row);
             if (ORI_LIKELY(end != NULL)) {
                 at = end;
                 step = step->next;

@@ -14,6 +14,7 @@
 
 /* Zeroed, it knows none. Its size is bounded. */
 typedef struct json_layouts {
+    bool takes_objects; /* as leaves, so that nothing within one has a cell */
     struct layout_step *first;
     arena store;
     size_t size;
@@ -25,8 +26,8 @@ typedef struct json_leaf {
     field_cells *field; /* NULL if it is not wanted */
 } json_leaf;
 
-/* `line` is valid and includes its line feed. None of its wanted members is an object. Learning is
- * optional, so it does not fail. */
+/* `line` is valid and includes its line feed. Only with `takes_objects` may a leaf be an object.
+ * Learning is optional, so it does not fail. */
 void ori_json_layouts_learn(json_layouts *layouts, memory *mem, oriel_text line,
                             const json_leaf *leaves, size_t leaf_count);
 

@@ -41,6 +41,16 @@ static const char *read_escape(const char *at, uint32_t *code_point)
     return unit < 0xdc00 && low >= 0xdc00 && low <= 0xdfff ? at + 12 : NULL;
 }
 
+static const char *read_lax_escape(const char *at, uint32_t *code_point)
+{
+    const char *end = read_escape(at, code_point);
+    if (end != NULL || read_code_unit(at) < 0) {
+        return end;
+    }
+    *code_point = '?';
+    return at + 6;
+}
+
 static char *encode_utf8(char *out, uint32_t code_point)
 {
     static const unsigned char leads[] = {0, 0xc0, 0xe0, 0xf0};
@@ -57,7 +67,7 @@ char *ori_json_unescape(const char *at, const char *end, char *out)
     while (at != NULL && at < end) {
         if (*at == '\\') {
             uint32_t code_point;
-            at = read_escape(at, &code_point);
+            at = read_lax_escape(at, &code_point);
             out = encode_utf8(out, code_point);
         } else {
             *out++ = *at++;
@@ -66,7 +76,7 @@ char *ori_json_unescape(const char *at, const char *end, char *out)
     return out;
 }
 
-const char *ori_json_skip_string(const char *at)
+static ORI_ALWAYS_INLINE const char *skip_string(const char *at, bool is_lax)
 {
     for (at++; at != NULL;) {
         uint64_t marks = ori_mark_not_plain_json(ori_load_word(at));
@@ -79,10 +89,25 @@ const char *ori_json_skip_string(const char *at)
             return at + 1;
         }
         uint32_t code_point;
-        size_t length = (*at & 0x80) != 0 ? ori_decode_utf8(at, 4, &code_point) : 0;
-        at = length > 0 ? at + length : *at == '\\' ? read_escape(at, &code_point) : NULL;
+        if (*at == '\\') {
+            at = is_lax ? read_lax_escape(at, &code_point) : read_escape(at, &code_point);
+            continue;
+        }
+        size_t length =
+            (*at & 0x80) != 0 ? ori_decode_utf8(at, 4, &code_point) : is_lax && *at != '\n';
+        at = length > 0 ? at + length : NULL;
     }
     return NULL;
+}
+
+const char *ori_json_skip_string(const char *at)
+{
+    return skip_string(at, false);
+}
+
+const char *ori_json_skip_lax_string(const char *at)
+{
+    return skip_string(at, true);
 }
 
 static const char *skip_spaces(const char *at)

@@ -14,10 +14,15 @@ enum {
 /* `at` is the opening quote. */
 const char *ori_json_skip_string(const char *at);
 
-/* Copies the inside of a valid string, which never grows, and returns the copy's end. */
+/* Also takes control characters, and half a surrogate pair. */
+const char *ori_json_skip_lax_string(const char *at);
+
+/* Copies the inside of a string that was skipped, and returns the copy's end. It never grows. Half
+ * a surrogate pair becomes a question mark, as in Java. */
 char *ori_json_unescape(const char *at, const char *end, char *out);
 
-/* It may decline a valid array that is deeper than JSON_DEEPEST_SKIPPED or oddly spaced. */
+/* It takes an object too. It may decline a valid one that is deeper than JSON_DEEPEST_SKIPPED or
+ * oddly spaced. */
 const char *ori_json_skip_array(const char *at);
 
 static ORI_ALWAYS_INLINE const char *ori_json_skip_digits(const char *at)

@@ -3,6 +3,9 @@
 #include "base/error.h"
 #include "io/read/convert.h"
 #include "io/read/csv.h"
+#include "io/read/flink/advice.h"
+#include "io/read/flink/splitters.h"
+#include "io/read/flink/typed_column.h"
 #include "io/read/json.h"
 
 enum {
@@ -13,13 +16,16 @@ enum {
 
 typedef struct parsed_column {
     converter convert;
-    const field_cells *field;
+    typed_column *typed;      /* in its place, for a declared column */
+    const field_cells *field; /* NULL for a constant */
 } parsed_column;
 
 struct block_parser {
     memory mem;
     arena store; /* of everything that has a fixed size */
     splitter *format;
+    const flink_format *flink;
+    int64_t dropped_count;
     bool keeps_raw_rows;
     parsed_column *columns;
     vector *vectors;
@@ -45,6 +51,84 @@ static field_cells *field_named(block_parser *parser, const char *name)
     return field->name != NULL ? field : NULL;
 }
 
+static bool leads_to(field_path start, field_path whole)
+{
+    return start.step_count <= whole.step_count &&
+           memcmp(start.steps, whole.steps, start.step_count * sizeof(size_t)) == 0;
+}
+
+/* A field of a ROW has cells of its own, unless the ROW has to be read as a whole. */
+static field_path cell_path(const flink_format *format, field_path path,
+                            const column_request *requests, size_t count)
+{
+    if (!format->is_json || format->needs_every_member) {
+        return (field_path){path.steps, 1};
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (requests[i].as == CONVERT_DECLARED && leads_to(requests[i].path, path)) {
+            path = requests[i].path;
+        }
+    }
+    return path;
+}
+
+static field_cells *field_at(cell_table *table, field_path path)
+{
+    for (size_t i = 0; i < table->field_count; i++) {
+        if (leads_to(table->fields[i].path, path)) {
+            return &table->fields[i];
+        }
+    }
+    field_cells *field = &table->fields[table->field_count++];
+    field->path = path;
+    field->was_seen = true;
+    return field;
+}
+
+static bool add_declared(block_parser *parser, parsed_column *column, field_path path,
+                         field_path cell)
+{
+    field_path inner = {path.steps + cell.step_count, path.step_count - cell.step_count};
+    column->field = field_at(&parser->table, cell);
+    column->typed = ori_arena_alloc(&parser->store, &parser->mem, sizeof(typed_column));
+    return column->typed != NULL &&
+           ori_typed_column_init(column->typed, &parser->mem, parser->flink,
+                                 ori_type_at(parser->flink->row, cell), inner);
+}
+
+static bool add_constant(block_parser *parser, size_t index, const column_request *request)
+{
+    vector_buffer *room = &parser->columns[index].convert.room;
+    if (!ori_vector_buffer_init(room, &parser->mem, request->storage)) {
+        return false;
+    }
+    for (size_t row = 0; row < CHUNK_ROWS; row++) {
+        ori_vector_buffer_set(room, row, request->constant);
+    }
+    parser->vectors[index] = ori_vector_buffer_view(room);
+    return true;
+}
+
+static bool add_column(block_parser *parser, const column_request *requests, size_t index)
+{
+    const column_request *request = &requests[index];
+    parsed_column *column = &parser->columns[index];
+    if (request->as == CONVERT_CONSTANT) {
+        return add_constant(parser, index, request);
+    }
+    if (request->as == CONVERT_DECLARED) {
+        return add_declared(
+            parser, column, request->path,
+            cell_path(parser->flink, request->path, requests, parser->column_count));
+    }
+    column->field = field_named(parser, request->name);
+    if (column->field == NULL || !ori_converter_init(&column->convert, &parser->mem, request)) {
+        return false;
+    }
+    column->convert.request.name = column->field->name;
+    return true;
+}
+
 static bool add_columns(block_parser *parser, const column_request *requests, size_t count)
 {
     memory *mem = &parser->mem;
@@ -56,12 +140,9 @@ static bool add_columns(block_parser *parser, const column_request *requests, si
     }
     parser->column_count = count;
     for (size_t i = 0; i < count; i++) {
-        parsed_column *column = &parser->columns[i];
-        column->field = field_named(parser, requests[i].name);
-        if (column->field == NULL || !ori_converter_init(&column->convert, mem, &requests[i])) {
+        if (!add_column(parser, requests, i)) {
             return false;
         }
-        column->convert.request.name = column->field->name;
     }
     return true;
 }
@@ -70,10 +151,15 @@ static oriel_status set_up(block_parser *parser, const reader_options *options,
                            const column_request *requests, size_t request_count, oriel_error *err)
 {
     parser->keeps_raw_rows = options->keeps_raw_rows;
+    parser->flink = options->flink;
     parser->reach = CHUNK_ROWS;
     parser->table.mem = &parser->mem;
     if (!add_columns(parser, requests, request_count)) {
         return ori_memory_fail(&parser->mem, err);
+    }
+    if (options->flink != NULL) {
+        return (options->flink->is_json ? ori_flink_json_splitter_new : ori_flink_csv_splitter_new)(
+            &parser->table, options->flink, &parser->format, err);
     }
     if (options->format == INPUT_JSONL) {
         return ori_json_splitter_new(&parser->table, &parser->format, err);
@@ -111,6 +197,9 @@ void ori_block_parser_free(block_parser *parser)
     }
     for (size_t i = 0; i < parser->column_count; i++) {
         ori_converter_free(&parser->columns[i].convert, &parser->mem);
+        if (parser->columns[i].typed != NULL) {
+            ori_typed_column_free(parser->columns[i].typed);
+        }
     }
     ori_arena_free(&parser->table.unescaped, &parser->mem);
     ori_arena_free(&parser->store, &parser->mem);
@@ -124,9 +213,17 @@ oriel_status ori_block_parser_start(block_parser *parser, const row_block *rows,
 
 static oriel_status refill_table(block_parser *parser, oriel_error *err)
 {
-    parser->next_row = parser->table.row_count = 0;
-    ori_arena_reset(&parser->table.unescaped, &parser->mem);
-    oriel_status status = parser->format->split(parser->format, &parser->malformed);
+    oriel_status status;
+    bool is_dropped;
+    do {
+        parser->next_row = parser->table.row_count = 0;
+        ori_arena_reset(&parser->table.unescaped, &parser->mem);
+        status = parser->format->split(parser->format, &parser->malformed);
+        is_dropped =
+            status == ORIEL_ERR_BAD_ROW && parser->flink != NULL && parser->flink->ignores_errors;
+        parser->dropped_count += is_dropped;
+        status = is_dropped ? ORIEL_OK : status;
+    } while (is_dropped && parser->table.row_count == 0);
     if (status != ORIEL_OK && status != ORIEL_ERR_BAD_ROW) {
         return ori_fail(err, status, "%s", parser->malformed.message);
     }
@@ -143,22 +240,43 @@ static vector next_cells(const block_parser *parser, const parsed_column *column
                     .nulls = memchr(nulls, 1, count) != NULL ? nulls : NULL};
 }
 
-/* Converts up to `count` rows, and returns how many. If none, `err` says why. */
-static size_t convert_rows(block_parser *parser, size_t count, oriel_error *err)
+static oriel_status refuse_cell(const block_parser *parser, const parsed_column *column,
+                                const vector *cells, oriel_error *err)
+{
+    const typed_column *typed = column->typed;
+    if (typed == NULL) {
+        return ori_converter_refuse(&column->convert, cells, err);
+    }
+    if (typed->failure == ORIEL_ERR_NOMEM) {
+        return ori_memory_fail(&parser->mem, err);
+    }
+    (void)ori_explain_flaw(parser->flink, column->field->path, &typed->values.flaw, err);
+    ori_advise_on_row(parser->flink, parser->table.raw_rows[parser->next_row],
+                      parser->table.lines[parser->next_row], &typed->values.flaw, err);
+    return ORIEL_ERR_BAD_ROW;
+}
+
+/* Converts up to `count` rows, and sets it to how many. If it can convert none, it fails. */
+static oriel_status convert_rows(block_parser *parser, size_t *count, oriel_error *err)
 {
     for (size_t i = 0; i < parser->column_count;) {
         parsed_column *column = &parser->columns[i];
-        vector cells = next_cells(parser, column, count);
-        size_t good = ori_convert(&column->convert, &cells, count, &parser->vectors[i]);
+        if (column->field == NULL) {
+            i++;
+            continue;
+        }
+        vector cells = next_cells(parser, column, *count);
+        size_t good = column->typed != NULL
+                          ? ori_typed_convert(column->typed, &cells, *count, &parser->vectors[i])
+                          : ori_convert(&column->convert, &cells, *count, &parser->vectors[i]);
         if (good == 0) {
-            (void)ori_converter_refuse(&column->convert, &cells, err);
-            return 0;
+            return refuse_cell(parser, column, &cells, err);
         }
         /* The columns before this one start again, because fewer rows may fit a simpler storage. */
-        i = good < count ? 0 : i + 1;
-        count = good;
+        i = good < *count ? 0 : i + 1;
+        *count = good;
     }
-    return count;
+    return ORIEL_OK;
 }
 
 static chunk bad_row_at(const cell_table *table, size_t row)
@@ -166,15 +284,18 @@ static chunk bad_row_at(const cell_table *table, size_t row)
     return (chunk){.row_count = 1, .lines = table->lines + row, .raw_rows = table->raw_rows + row};
 }
 
-static source_event take_rows(block_parser *parser, chunk *rows, oriel_error *err)
+static oriel_status take_rows(block_parser *parser, source_event *event, chunk *rows,
+                              oriel_error *err)
 {
     const cell_table *table = &parser->table;
     size_t first = parser->next_row;
-    size_t count = convert_rows(parser, ori_min_size(table->row_count - first, parser->reach), err);
-    if (count == 0) {
+    size_t count = ori_min_size(table->row_count - first, parser->reach);
+    oriel_status status = convert_rows(parser, &count, err);
+    *event = status == ORIEL_OK ? SOURCE_ROWS : SOURCE_BAD_ROW;
+    if (status != ORIEL_OK) {
         *rows = bad_row_at(table, parser->next_row++);
         parser->reach = REACH_AFTER_BAD_CELL;
-        return SOURCE_BAD_ROW;
+        return status == ORIEL_ERR_BAD_ROW ? ORIEL_OK : status;
     }
     *rows = (chunk){.row_count = count,
                     .columns = parser->vectors,
@@ -183,7 +304,7 @@ static source_event take_rows(block_parser *parser, chunk *rows, oriel_error *er
                     .raw_rows = parser->keeps_raw_rows ? table->raw_rows + first : NULL};
     parser->next_row += count;
     parser->reach = ori_min_size(2 * parser->reach, CHUNK_ROWS);
-    return SOURCE_ROWS;
+    return ORIEL_OK;
 }
 
 oriel_status ori_block_parser_next(block_parser *parser, source_event *event, chunk *rows,
@@ -194,11 +315,15 @@ oriel_status ori_block_parser_next(block_parser *parser, source_event *event, ch
         ORI_TRY(refill_table(parser, err));
     }
     if (parser->next_row < table->row_count) {
-        *event = take_rows(parser, rows, err);
-    } else if (parser->malformed.status != ORIEL_OK) {
+        return take_rows(parser, event, rows, err);
+    }
+    if (parser->malformed.status != ORIEL_OK) {
         *event = SOURCE_BAD_ROW;
         *rows = bad_row_at(table, table->row_count);
         (void)ori_fail_row(err, 0, "%s", parser->malformed.message);
+        if (parser->flink != NULL) {
+            ori_advise_on_row(parser->flink, rows->raw_rows[0], rows->lines[0], NULL, err);
+        }
         parser->malformed.status = ORIEL_OK;
     } else {
         *event = SOURCE_END;
@@ -208,5 +333,16 @@ oriel_status ori_block_parser_next(block_parser *parser, source_event *event, ch
 
 bool ori_block_parser_has_seen(const block_parser *parser, size_t request)
 {
-    return parser->columns[request].field->was_seen;
+    const field_cells *field = parser->columns[request].field;
+    return field == NULL || field->was_seen;
+}
+
+void ori_block_parser_count_ignored(const block_parser *parser, ignored_counts *all)
+{
+    all->rows += parser->dropped_count;
+    all->fields += parser->table.absent_count;
+    for (size_t i = 0; i < parser->column_count; i++) {
+        const typed_column *typed = parser->columns[i].typed;
+        all->fields += typed != NULL ? typed->values.ignored_count : 0;
+    }
 }

@@ -11,7 +11,7 @@
 typedef struct block_parser block_parser;
 
 /* For CSV, `options` has its delimiter and column names filled in. Everything is copied but the
- * patterns of times. Messages do not name the input. */
+ * patterns of times, and what belongs to a flink_format. Messages do not name the input. */
 oriel_status ori_block_parser_new(const reader_options *options, const column_request *requests,
                                   size_t request_count, block_parser **out, oriel_error *err);
 
@@ -26,5 +26,8 @@ oriel_status ori_block_parser_next(block_parser *parser, source_event *event, ch
                                    oriel_error *err);
 
 bool ori_block_parser_has_seen(const block_parser *parser, size_t request);
+
+/* Adds its own to `all`. */
+void ori_block_parser_count_ignored(const block_parser *parser, ignored_counts *all);
 
 #endif

@@ -3,6 +3,7 @@
 #define ORIEL_IO_READ_SPLITTER_H
 
 #include "base/vector.h"
+#include "io/flink_format.h"
 #include "io/read/block.h"
 
 typedef ORI_ARRAY(const char *) name_array;
@@ -10,6 +11,7 @@ typedef ORI_ARRAY(const char *) name_array;
 /* Each text is followed by TEXT_PADDING bytes that can be read. */
 typedef struct field_cells {
     const char *name;
+    field_path path; /* in place of the name, if the columns are declared */
     bool was_seen;
     oriel_text texts[CHUNK_ROWS];
     uint8_t nulls[CHUNK_ROWS];
@@ -22,7 +24,8 @@ typedef struct cell_table {
     size_t row_count;
     int64_t lines[CHUNK_ROWS];
     oriel_text raw_rows[CHUNK_ROWS];
-    arena unescaped; /* the texts that are not in the block as they stand */
+    arena unescaped;      /* the texts that are not in the block as they stand */
+    int64_t absent_count; /* of declared cells that a flaw in their row has left NULL */
 } cell_table;
 
 /* For the rows from `first` to just before `end`, which are on one line each with none between. */
@@ -37,6 +40,17 @@ static inline void ori_number_lines(cell_table *table, size_t first, size_t end,
 static inline char *ori_cell_room(cell_table *table, size_t length)
 {
     return ori_arena_zeroed(&table->unescaped, table->mem, length + TEXT_PADDING);
+}
+
+static inline void ori_empty_null_cells(field_cells *field, size_t count)
+{
+    static const char nothing[TEXT_PADDING + 1];
+    if (memchr(field->nulls, 1, count) == NULL) {
+        return;
+    }
+    for (size_t row = 0; row < count; row++) {
+        field->texts[row] = field->nulls[row] ? (oriel_text){nothing, 0} : field->texts[row];
+    }
 }
 
 /* The first member of each format's own struct. It fills the table that it was made for. */

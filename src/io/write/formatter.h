@@ -6,6 +6,7 @@
 #include "io/number.h"
 #include "io/text.h"
 #include "io/time_format.h"
+#include "io/writer.h"
 
 /* The first member of each format's own struct. The functions append to `out`, which grows through
  * the formatter's memory, and return false if there is none. */

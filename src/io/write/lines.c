@@ -163,6 +163,9 @@ static ORI_ALWAYS_INLINE char *print_cell(char *out, bool is_json, line_column *
     }
     case ORIEL_TEXT: {
         bool is_padded = cells->storage == ORIEL_TEXT && cells->padded;
+        if (is_json && column->type == TYPE_BARE_TEXT) {
+            return copy_text(out, value.text, is_padded);
+        }
         return is_json ? print_json_text(out, value.text, is_padded)
                        : print_csv_text(out, value.text, is_padded);
     }

@@ -179,7 +179,8 @@ static bool add_rows(formatter *self, const chunk *rows, byte_array *out)
     for (size_t row = 0; row < rows->row_count; row++) {
         for (size_t i = 0; i < table->column_count; i++) {
             oriel_value value = ori_vector_value(&rows->columns[i], row);
-            table->columns[i].is_text |= value.type == ORIEL_TEXT && !table->has_printed;
+            table->columns[i].is_text |= value.type == ORIEL_TEXT && !table->has_printed &&
+                                         table->fields[i].type != TYPE_BARE_TEXT;
             if (!hold_cell(table, i, value)) {
                 return false;
             }

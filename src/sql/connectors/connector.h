@@ -2,7 +2,7 @@
 #ifndef ORIEL_SQL_CONNECTORS_CONNECTOR_H
 #define ORIEL_SQL_CONNECTORS_CONNECTOR_H
 
-#include "io/time_zone.h"
+#include "io/reader.h"
 #include "sql/pool.h"
 #include "sql/syntax/script.h"
 #include "stream/graph.h"
@@ -38,10 +38,7 @@ const char *ori_connector_path(const stored_table *table);
 /* ---- Reading ---- */
 
 /* A column, or a field of a ROW in it: the column's index, then that of a field at each level. */
-typedef struct column_path {
-    const size_t *steps;
-    size_t step_count;
-} column_path;
+typedef field_path column_path;
 
 typedef struct table_reader table_reader;
 
@@ -65,11 +62,6 @@ table_partitions ori_table_reader_partitions(const table_reader *input);
 oriel_status ori_table_reader_header(table_reader *input, oriel_text *line, oriel_error *err);
 
 /* The fields and rows that ignore-parse-errors has made NULL or dropped. For a job at rest. */
-typedef struct ignored_counts {
-    int64_t fields;
-    int64_t rows;
-} ignored_counts;
-
 ignored_counts ori_table_reader_ignored(const table_reader *input);
 
 /* ---- Writing ---- */

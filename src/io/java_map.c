@@ -1,0 +1,121 @@
+#include "io/java_map.h"
+
+#include <stdlib.h>
+
+#include "io/text.h"
+
+typedef struct entry {
+    oriel_value key;
+    oriel_value value;
+    size_t bucket;
+    size_t arrival;
+} entry;
+
+static int by_bucket(const void *first, const void *second)
+{
+    const entry *a = first;
+    const entry *b = second;
+    return a->bucket != b->bucket ? (a->bucket > b->bucket) - (a->bucket < b->bucket)
+                                  : (a->arrival > b->arrival) - (a->arrival < b->arrival);
+}
+
+static int by_key(const void *first, const void *second)
+{
+    int order = ori_value_compare(&((const entry *)first)->key, &((const entry *)second)->key);
+    return order != 0 ? order : by_bucket(first, second);
+}
+
+static entry *take_entries(memory *mem, const oriel_value *pairs, size_t count)
+{
+    entry *entries = ori_alloc(mem, count * sizeof *entries);
+    for (size_t i = 0; entries != NULL && i < count; i++) {
+        entries[i] = (entry){pairs[2 * i], pairs[2 * i + 1], .arrival = i};
+    }
+    return entries;
+}
+
+static void put_in_order(entry *entries, size_t count, oriel_value *pairs)
+{
+    qsort(entries, count, sizeof *entries, by_bucket);
+    for (size_t i = 0; i < count; i++) {
+        pairs[2 * i] = entries[i].key;
+        pairs[2 * i + 1] = entries[i].value;
+    }
+}
+
+bool ori_merge_equal_keys(memory *mem, oriel_value *pairs, size_t *pair_count)
+{
+    const size_t count = *pair_count;
+    entry *entries = take_entries(mem, pairs, count);
+    if (entries == NULL) {
+        return false;
+    }
+    qsort(entries, count, sizeof *entries, by_key);
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (kept > 0 && ori_value_compare(&entries[kept - 1].key, &entries[i].key) == 0) {
+            entries[kept - 1].value = entries[i].value;
+        } else {
+            entries[kept++] = entries[i];
+        }
+    }
+    put_in_order(entries, kept, pairs);
+    *pair_count = kept;
+    ori_free(mem, entries, count * sizeof *entries);
+    return true;
+}
+
+/* Over the units of UTF-16. */
+static uint32_t hash_string(oriel_text text)
+{
+    uint32_t hash = 0;
+    for (size_t i = 0; i < text.length;) {
+        uint32_t code = (unsigned char)text.bytes[i];
+        i += code < 0x80 ? 1
+                         : ori_max_size(ori_decode_utf8(text.bytes + i, text.length - i, &code), 1);
+        if (code > 0xffff) {
+            hash = hash * 31 + 0xd7c0 + (code >> 10);
+            code = 0xdc00 + (code & 0x3ff);
+        }
+        hash = hash * 31 + code;
+    }
+    return hash;
+}
+
+static uint32_t hash_code(data_type type, const oriel_value *key)
+{
+    if (key->type == ORIEL_NULL) {
+        return 0;
+    }
+    const uint64_t bits = (uint64_t)key->integer;
+    switch (type.kind) {
+    case ORIEL_BOOLEAN:
+        return bits != 0 ? 1231 : 1237;
+    case ORIEL_INT64:
+    case ORIEL_DOUBLE:
+        return (uint32_t)(bits ^ bits >> 32);
+    default:
+        return ori_is_string(type) ? hash_string(key->text)
+                                   : (ori_integer_bits(type) != 0 ? (uint32_t)bits : 0);
+    }
+}
+
+bool ori_order_as_hash_map(memory *mem, data_type key, size_t capacity, oriel_value *pairs,
+                           size_t pair_count)
+{
+    entry *entries = take_entries(mem, pairs, pair_count);
+    if (entries == NULL) {
+        return false;
+    }
+    size_t buckets = 1;
+    while (buckets < capacity || pair_count > buckets * 3 / 4) {
+        buckets *= 2;
+    }
+    for (size_t i = 0; i < pair_count; i++) {
+        uint32_t hash = hash_code(key, &entries[i].key);
+        entries[i].bucket = (hash ^ hash >> 16) & (buckets - 1);
+    }
+    put_in_order(entries, pair_count, pairs);
+    ori_free(mem, entries, pair_count * sizeof *entries);
+    return true;
+}

@@ -1,0 +1,19 @@
+/* The maps of Flink are Java's, whose order shows in results. `pairs` has each key, then its value.
+ */
+#ifndef ORIEL_IO_JAVA_MAP_H
+#define ORIEL_IO_JAVA_MAP_H
+
+#include "base/memory.h"
+#include "io/data_type.h"
+
+/* Of equal keys the first keeps its place and gets the last value. False without memory. */
+bool ori_merge_equal_keys(memory *mem, oriel_value *pairs, size_t *pair_count);
+
+/*
+ * Puts distinct keys in the order of a HashMap that was made with `capacity` and then given them.
+ * Keys other than strings, integers, doubles and booleans stay as they are. False without memory.
+ */
+bool ori_order_as_hash_map(memory *mem, data_type key, size_t capacity, oriel_value *pairs,
+                           size_t pair_count);
+
+#endif

@@ -1,0 +1,103 @@
+/*
+ * Threads encode rows, and the driving thread writes them. For a table with partitions each row is
+ * encoded as its folder, a zero byte, the size of its line, and the line.
+ */
+#include "sql/connectors/console.h"
+#include "sql/connectors/encoder.h"
+#include "sql/connectors/part_files.h"
+#include "sql/connectors/partition_folders.h"
+
+typedef struct file_sink {
+    const file_settings *files;
+    encoder lines;
+    part_files parts;
+} file_sink;
+
+static void encode_with_folder(const file_sink *to, size_t thread, const chunk *rows, size_t row,
+                               spelling *text)
+{
+    const stored_table *table = to->files->table;
+    text->format = NULL;
+    for (size_t i = 0; i < table->partition_column_count; i++) {
+        const size_t column = table->partition_columns[i];
+        const oriel_value value =
+            ori_vector_value(&rows->columns[ori_written_index(table, column)], row);
+        ori_spell_partition(text, to->files, &table->columns[column], &value);
+    }
+    text->format = to->lines.format;
+    static const char blank[1 + sizeof(size_t)];
+    ori_spell_bytes(text, (oriel_text){blank, sizeof blank});
+    const size_t start = text->out->count;
+    ori_encode_row(&to->lines, thread, rows, row, text);
+    const size_t size = text->out->count - start;
+    if (!text->lacks_memory) {
+        memcpy(text->out->items + start - sizeof size, &size, sizeof size);
+    }
+}
+
+static oriel_status encode(void *self, size_t thread, const chunk *rows, oriel_text *bytes,
+                           oriel_error *err)
+{
+    const file_sink *to = self;
+    spelling text = ori_encoder_begin(&to->lines, thread);
+    for (size_t row = 0; row < rows->row_count; row++) {
+        if (to->files->table->partition_column_count > 0) {
+            encode_with_folder(to, thread, rows, row, &text);
+        } else {
+            ori_encode_row(&to->lines, thread, rows, row, &text);
+        }
+    }
+    return ori_encoder_end(&text, bytes, err);
+}
+
+static oriel_status write_bytes(void *self, oriel_text bytes, oriel_error *err)
+{
+    file_sink *to = self;
+    if (to->files->table->partition_column_count == 0) {
+        return ori_part_files_write(&to->parts, ori_text_of(""), bytes, err);
+    }
+    for (const char *at = bytes.bytes; at < bytes.bytes + bytes.length;) {
+        const oriel_text folder = ori_text_of(at);
+        oriel_text line = {at + folder.length + 1 + sizeof(size_t), 0};
+        memcpy(&line.length, line.bytes - sizeof(size_t), sizeof(size_t));
+        ORI_TRY(ori_part_files_write(&to->parts, folder, line, err));
+        at = line.bytes + line.length;
+    }
+    return ORIEL_OK;
+}
+
+static oriel_status flush(void *self, oriel_error *err)
+{
+    return ori_part_files_flush(&((file_sink *)self)->parts, err);
+}
+
+static oriel_status commit(void *self, oriel_error *err)
+{
+    return ori_part_files_commit(&((file_sink *)self)->parts, err);
+}
+
+static void close_sink(void *self)
+{
+    file_sink *to = self;
+    ori_part_files_close(&to->parts);
+    ori_encoder_free(&to->lines);
+}
+
+oriel_status ori_open_file_sink(const void *settings, size_t thread_count, table_writer *output,
+                                oriel_error *err)
+{
+    const file_settings *files = settings;
+    if (strcmp(files->path, "-") == 0) {
+        return ori_open_console(&(console_settings){files->table, .format = &files->format},
+                                thread_count, output, err);
+    }
+    file_sink *to = ori_pool_alloc(&output->store, sizeof *to);
+    if (to == NULL ||
+        !ori_encoder_init(&to->lines, files->table, &files->format, thread_count, &output->store)) {
+        return ori_fail_nomem(err);
+    }
+    to->files = files;
+    *output = (table_writer){
+        output->store, {to, NULL, flush, encode, write_bytes}, to, commit, close_sink};
+    return ori_part_files_open(&to->parts, files, &output->store, err);
+}

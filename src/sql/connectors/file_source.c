@@ -1,0 +1,261 @@
+/*
+ * Each file is a partition. Its reader is opened when the job first asks for rows and freed at
+ * their end, so a job that takes its files in turn holds one at a time.
+ */
+#include <fcntl.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include "io/text.h"
+#include "sql/connectors/format_options.h"
+#include "sql/connectors/listing.h"
+#include "sql/connectors/partition_folders.h"
+
+typedef struct file_partition {
+    const struct file_source *all;
+    const listed_file *file;
+    const column_request *requests;
+    reader *input;
+    source inner;
+    bool has_ended;
+    ignored_counts ignored; /* once it has */
+} file_partition;
+
+typedef struct file_source {
+    const file_settings *files;
+    pool *store;
+    wanted_columns wanted;
+    file_partition *partitions;
+    size_t count;
+} file_source;
+
+static oriel_status open_partition(file_partition *p, oriel_error *err)
+{
+    if (p->input != NULL || p->has_ended) {
+        return ORIEL_OK;
+    }
+    const file_source *all = p->all;
+    const reader_options options = {.keeps_raw_rows = all->wanted.keeps_raw_rows,
+                                    .flink = &all->files->format};
+    ORI_TRY(ori_reader_open(p->file->path, &options, &p->input, err));
+    p->inner = ori_reader_source(p->input);
+    return ori_reader_select(p->input, p->requests, all->wanted.count, err);
+}
+
+static void end_partition(void *self)
+{
+    file_partition *p = self;
+    if (p->input != NULL) {
+        p->ignored = ori_reader_ignored(p->input);
+        ori_reader_free(p->input);
+    }
+    p->input = NULL;
+    p->has_ended = true;
+}
+
+static oriel_status next_rows(void *self, source_event *event, chunk *rows, oriel_error *err)
+{
+    file_partition *p = self;
+    *event = SOURCE_END;
+    ORI_TRY(open_partition(p, err));
+    ORI_TRY(p->has_ended ? ORIEL_OK : p->inner.next(p->inner.self, event, rows, err));
+    if (*event == SOURCE_END) {
+        end_partition(p);
+    }
+    return ORIEL_OK;
+}
+
+static oriel_status cut_block(void *self, void **hand, source_event *event, oriel_error *err)
+{
+    file_partition *p = self;
+    *event = SOURCE_END;
+    ORI_TRY(open_partition(p, err));
+    return p->has_ended ? ORIEL_OK : p->inner.blocks->cut(p->inner.self, hand, event, err);
+}
+
+static oriel_status parse_block(void *self, void *hand, source_event *event, chunk *rows,
+                                oriel_error *err)
+{
+    const file_partition *p = self;
+    return p->inner.blocks->parse(p->inner.self, hand, event, rows, err);
+}
+
+static int descriptor_of(void *self)
+{
+    const file_partition *p = self;
+    return p->input != NULL ? p->inner.descriptor(p->inner.self) : -1;
+}
+
+static oriel_status read_header(void *self, oriel_text *line, oriel_error *err)
+{
+    file_source *all = self;
+    file_partition *p = all->partitions;
+    for (; all->files->format.skips_header && line->length == 0 && p < all->partitions + all->count;
+         p++) {
+        input_header header = {.line = *line};
+        ORI_TRY(open_partition(p, err));
+        ORI_TRY(p->has_ended ? ORIEL_OK : ori_reader_header(p->input, &header, err));
+        *line = (oriel_text){ori_pool_string(all->store, header.line), header.line.length};
+        if (line->bytes == NULL) {
+            return ori_fail_nomem(err);
+        }
+    }
+    return ORIEL_OK;
+}
+
+static ignored_counts count_ignored(const void *self)
+{
+    const file_source *all = self;
+    ignored_counts sum = {0};
+    for (const file_partition *p = all->partitions; p < all->partitions + all->count; p++) {
+        const ignored_counts own = p->input != NULL ? ori_reader_ignored(p->input) : p->ignored;
+        sum = (ignored_counts){sum.fields + own.fields, sum.rows + own.rows};
+    }
+    return sum;
+}
+
+static void close_all(void *self)
+{
+    file_source *all = self;
+    for (size_t i = 0; i < all->count; i++) {
+        end_partition(&all->partitions[i]);
+    }
+}
+
+/* ---- Opening ---- */
+
+static oriel_value metadata_of(const listed_file *file, const stored_column *column, time_zone zone)
+{
+    const char *slash = strrchr(file->absolute_path, '/');
+    const char *text = file->absolute_path;
+    switch (ori_file_metadata(column->metadata_key)) {
+    case METADATA_SIZE:
+        return oriel_int64_value(ori_wrap_integer(file->size, ori_integer_bits(column->type)));
+    case METADATA_TIME: {
+        const bool is_wall = column->type.kind == ORIEL_TIMESTAMP;
+        const int64_t time_ms =
+            is_wall ? ori_time_zone_to_wall(&zone, file->modified_ms) : file->modified_ms;
+        return oriel_int64_value(time_ms * ori_ticks_per_ms(column->type));
+    }
+    case METADATA_NAME:
+        text = slash != NULL ? slash + 1 : text;
+        break;
+    default:
+        break;
+    }
+    return oriel_text_value(text, strlen(text));
+}
+
+static oriel_status make_request(const file_source *all, const listed_file *file, column_path path,
+                                 column_request *request, oriel_error *err)
+{
+    const stored_table *table = all->files->table;
+    const stored_column *column = &table->columns[path.steps[0]];
+    if (!ori_is_in_file(column)) {
+        *request =
+            (column_request){.as = CONVERT_CONSTANT, .storage = ori_data_storage(column->type)};
+        if (column->metadata_key == NULL) {
+            return ori_read_partition(all->files, column, file->absolute_path, all->store,
+                                      &request->constant, err);
+        }
+        request->constant = metadata_of(file, column, table->zone);
+        return ORIEL_OK;
+    }
+    size_t *steps = ori_arena_copy(&all->store->blocks, &all->store->mem, path.steps,
+                                   path.step_count * sizeof *steps);
+    if (steps == NULL) {
+        return ori_fail_nomem(err);
+    }
+    for (const stored_column *before = table->columns; before < column; before++) {
+        steps[0] -= !ori_is_in_file(before);
+    }
+    *request = (column_request){.as = CONVERT_DECLARED, .path = {steps, path.step_count}};
+    return ORIEL_OK;
+}
+
+/* Flink knows these by the name's end. The reader would take their bytes for text. */
+static oriel_status check_compression(const char *path, oriel_error *err)
+{
+    static const char *const unsupported[] = {".bz2", ".xz", ".deflate"};
+    const char *end = strrchr(path, '.');
+    for (size_t i = 0; end != NULL && i < ORI_COUNT(unsupported); i++) {
+        if (strcmp(end, unsupported[i]) == 0) {
+            return ori_fail(err, ORIEL_ERR_IO,
+                            "cannot read %s: %s is not supported; gzip and zstd are",
+                            ori_quote_string(path).text, end + 1);
+        }
+    }
+    return ORIEL_OK;
+}
+
+/* Threads number the rows of a block by their lines, which the rows of a JSON array share. */
+static bool starts_with_array(const listed_file *file)
+{
+    const int descriptor = file->is_regular ? open(file->path, O_RDONLY | O_CLOEXEC) : -1;
+    if (descriptor < 0) {
+        return false;
+    }
+    char first;
+    const bool is_array = read(descriptor, &first, 1) == 1 && first == '[';
+    (void)close(descriptor);
+    return is_array;
+}
+
+static oriel_status add_partition(file_source *all, const listed_file *file, source *out,
+                                  oriel_error *err)
+{
+    static const block_source in_blocks = {cut_block, parse_block, end_partition};
+    ORI_TRY(check_compression(file->path, err));
+    column_request *requests = ori_pool_alloc(all->store, all->wanted.count * sizeof *requests);
+    if (requests == NULL) {
+        return ori_fail_nomem(err);
+    }
+    for (size_t i = 0; i < all->wanted.count; i++) {
+        ORI_TRY(make_request(all, file, all->wanted.paths[i], &requests[i], err));
+    }
+    file_partition *p = &all->partitions[all->count++];
+    *p = (file_partition){all, file, .requests = requests};
+    *out = (source){strcmp(file->path, "-") == 0 ? "standard input" : file->path, p, next_rows,
+                    descriptor_of,
+                    all->files->format.is_json && starts_with_array(file) ? NULL : &in_blocks};
+    return ORIEL_OK;
+}
+
+/* A job that merges its files by time has them all open, and the usual soft limit is a mere 1,024.
+ * If it cannot be raised, the file that does not open says so. */
+static void allow_many_files(void)
+{
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_NOFILE, &limit) == 0) {
+        limit.rlim_cur = limit.rlim_max;
+        (void)setrlimit(RLIMIT_NOFILE, &limit);
+    }
+}
+
+oriel_status ori_open_file_source(const void *settings, wanted_columns wanted, table_reader *input,
+                                  oriel_error *err)
+{
+    const file_settings *files = settings;
+    pool *store = &input->store;
+    listing found;
+    ORI_TRY(ori_list_files(files->path, files->pattern, store, &found, err));
+    const size_t count = ori_max_size(found.count, 1);
+    file_source *all = ori_pool_alloc(store, sizeof *all);
+    file_partition *partitions = ori_pool_alloc(store, count * sizeof *partitions);
+    source *sources = ori_pool_alloc(store, count * sizeof *sources);
+    if (all == NULL || partitions == NULL || sources == NULL) {
+        return ori_fail_nomem(err);
+    }
+    *all = (file_source){files, store, wanted, .partitions = partitions};
+    *input = (table_reader){*store, {sources, count}, all, read_header, count_ignored, close_all};
+    if (found.count == 0) {
+        partitions->has_ended = true;
+        *sources = (source){files->path, partitions, .next = next_rows};
+        return ORIEL_OK;
+    }
+    for (const listed_file *file = found.first; file != NULL; file = file->next) {
+        ORI_TRY(add_partition(all, file, &sources[all->count], err));
+    }
+    allow_many_files();
+    return open_partition(partitions, err);
+}

@@ -1,0 +1,34 @@
+/* What the parts of the filesystem connector share. */
+#ifndef ORIEL_SQL_CONNECTORS_FILESYSTEM_H
+#define ORIEL_SQL_CONNECTORS_FILESYSTEM_H
+
+#include "sql/connectors/kinds.h"
+
+typedef struct file_settings {
+    const stored_table *table;
+    const char *path;
+    flink_format format;
+    const option_syntax *pattern; /* of the paths to read, or NULL */
+    const char *null_partition;   /* the folder's value for NULL */
+    const char *success_file;     /* or NULL */
+} file_settings;
+
+/* Without its file: scheme, if it has one. NULL for any other scheme, and for another host. */
+const char *ori_local_path(const char *path);
+
+typedef enum file_metadata {
+    METADATA_PATH,
+    METADATA_NAME,
+    METADATA_SIZE,
+    METADATA_TIME,
+    METADATA_UNKNOWN,
+} file_metadata;
+
+file_metadata ori_file_metadata(const char *key);
+
+oriel_status ori_open_file_source(const void *settings, wanted_columns wanted, table_reader *input,
+                                  oriel_error *err);
+oriel_status ori_open_file_sink(const void *settings, size_t thread_count, table_writer *output,
+                                oriel_error *err);
+
+#endif

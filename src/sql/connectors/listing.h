@@ -1,0 +1,35 @@
+/* Finds the files that a table's path stands for. */
+#ifndef ORIEL_SQL_CONNECTORS_LISTING_H
+#define ORIEL_SQL_CONNECTORS_LISTING_H
+
+#include "sql/pool.h"
+#include "sql/syntax/script.h"
+
+typedef struct listed_file {
+    const char *path; /* starts as the table's does */
+    const char *absolute_path;
+    bool is_regular;
+    int64_t size;
+    int64_t modified_ms;
+    const struct listed_file *next;
+} listed_file;
+
+typedef struct listing {
+    const listed_file *first;
+    size_t count;
+} listing;
+
+oriel_status ori_check_path_pattern(const option_syntax *pattern, oriel_error *err);
+
+/*
+ * Goes through folders at any depth, each in the order of its names' bytes, and leaves out names
+ * that start with a dot or an underscore. `pattern`, unless NULL, must match the whole absolute
+ * path.
+ */
+oriel_status ori_list_files(const char *path, const option_syntax *pattern, pool *store,
+                            listing *out, oriel_error *err);
+
+/* With one slash between them. NULL without memory. */
+char *ori_join_path(pool *store, const char *folder, const char *name);
+
+#endif

@@ -1,0 +1,179 @@
+#include "sql/connectors/options.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <strings.h>
+
+#include "io/calendar.h"
+#include "io/number.h"
+#include "io/text.h"
+#include "sql/speller.h"
+
+typedef struct asked_key {
+    const char *key;
+    const struct asked_key *next;
+} asked_key;
+
+const option_syntax *ori_find_option(const stored_table *table, const char *key)
+{
+    const option_syntax *found = NULL;
+    for (const option_syntax *option = table->options; option != NULL; option = option->next) {
+        found = strcmp(option->key, key) == 0 ? option : found;
+    }
+    return found;
+}
+
+const option_syntax *ori_ask_option(option_reader *options, const char *key)
+{
+    asked_key *asked = key != NULL ? ori_pool_alloc(options->store, sizeof *asked) : NULL;
+    if (asked == NULL) {
+        options->lacks_memory = true;
+        return NULL;
+    }
+    *asked = (asked_key){key, options->asked};
+    options->asked = asked;
+    return ori_find_option(options->table, key);
+}
+
+void ori_accept_options(option_reader *options, const char *const *keys)
+{
+    for (; *keys != NULL; keys++) {
+        (void)ori_ask_option(options, *keys);
+    }
+}
+
+static bool is_known(const option_reader *options, const char *key)
+{
+    const asked_key *asked = options->asked;
+    while (asked != NULL && strcmp(asked->key, key) != 0) {
+        asked = asked->next;
+    }
+    return asked != NULL;
+}
+
+static const char *without_prefix(const char *key)
+{
+    const char *dot = strchr(key, '.');
+    return dot != NULL ? dot + 1 : key;
+}
+
+/* A format's option is often given with no prefix, or with that of the other format. */
+static spelling_hint hint_for(const option_reader *options, const char *key)
+{
+    speller guess = {.word = key};
+    for (const asked_key *asked = options->asked; asked != NULL; asked = asked->next) {
+        const char *bare = without_prefix(asked->key);
+        if (strcmp(bare, key) == 0 || strcmp(bare, without_prefix(key)) == 0) {
+            return ori_speller_hint(&(speller){key, .nearest = asked->key});
+        }
+        ori_speller_offer(&guess, asked->key);
+    }
+    return ori_speller_hint(&guess);
+}
+
+oriel_status ori_refuse_unknown_options(const option_reader *options, oriel_error *err)
+{
+    if (options->lacks_memory) {
+        return ori_fail_nomem(err);
+    }
+    for (const option_syntax *one = options->table->options; one != NULL; one = one->next) {
+        if (!is_known(options, one->key)) {
+            return ori_fail_at(err, one->key_place, "unknown option %s for table %s%s",
+                               ori_quote_string(one->key).text,
+                               ori_quote_string(options->table->name).text,
+                               hint_for(options, one->key).text);
+        }
+    }
+    return ORIEL_OK;
+}
+
+oriel_status ori_refuse_value(const option_syntax *option, const char *expected, oriel_error *err)
+{
+    return ori_fail_at(err, option->value_place, "%s is %s; expected %s",
+                       ori_quote_string(option->key).text, ori_quote_string(option->value).text,
+                       expected);
+}
+
+oriel_status ori_option_flag(const option_syntax *option, bool *out, oriel_error *err)
+{
+    if (option == NULL) {
+        return ORIEL_OK;
+    }
+    *out = strcasecmp(option->value, "true") == 0;
+    return *out || strcasecmp(option->value, "false") == 0
+               ? ORIEL_OK
+               : ori_refuse_value(option, "'true' or 'false'", err);
+}
+
+oriel_status ori_option_integer(const option_syntax *option, int64_t least, int64_t greatest,
+                                int64_t *out, oriel_error *err)
+{
+    if (option == NULL) {
+        return ORIEL_OK;
+    }
+    const oriel_value number = ori_parse_number(ori_text_of(option->value));
+    if (number.type != ORIEL_INT64 || number.integer < least || number.integer > greatest) {
+        return ori_fail_at(err, option->value_place,
+                           "%s is %s; expected an integer from %" PRId64 " to %" PRId64,
+                           ori_quote_string(option->key).text, ori_quote_string(option->value).text,
+                           least, greatest);
+    }
+    *out = number.integer;
+    return ORIEL_OK;
+}
+
+oriel_status ori_option_real(const option_syntax *option, double *out, oriel_error *err)
+{
+    if (option == NULL) {
+        return ORIEL_OK;
+    }
+    const oriel_value number = ori_parse_number(ori_text_of(option->value));
+    *out = number.type != ORIEL_NULL ? ori_value_real(&number) : NAN;
+    return isfinite(*out) ? ORIEL_OK : ori_refuse_value(option, "a number", err);
+}
+
+/* 0 if the word is no unit. */
+static int64_t unit_ms(oriel_text word)
+{
+    static const struct {
+        const char *name;
+        int64_t length_ms;
+    } units[] = {
+        {"", 1},
+        {"ms", 1},
+        {"milli", 1},
+        {"millisecond", 1},
+        {"s", SECOND_MS},
+        {"sec", SECOND_MS},
+        {"second", SECOND_MS},
+        {"m", MINUTE_MS},
+        {"min", MINUTE_MS},
+        {"minute", MINUTE_MS},
+        {"h", HOUR_MS},
+        {"hour", HOUR_MS},
+        {"d", DAY_MS},
+        {"day", DAY_MS},
+    };
+    word.length -= word.length > 3 && (word.bytes[word.length - 1] | ('a' - 'A')) == 's';
+    for (size_t i = 0; i < ORI_COUNT(units); i++) {
+        if (strlen(units[i].name) == word.length &&
+            strncasecmp(word.bytes, units[i].name, word.length) == 0) {
+            return units[i].length_ms;
+        }
+    }
+    return 0;
+}
+
+oriel_status ori_option_duration(const option_syntax *option, int64_t *out_ms, oriel_error *err)
+{
+    if (option == NULL) {
+        return ORIEL_OK;
+    }
+    const size_t length = strspn(option->value, " 0123456789");
+    const oriel_value count = ori_parse_number((oriel_text){option->value, length});
+    const int64_t unit = unit_ms(ori_trim_blanks(ori_text_of(option->value + length)));
+    return count.type == ORIEL_INT64 && unit != 0 &&
+                   !__builtin_mul_overflow(count.integer, unit, out_ms)
+               ? ORIEL_OK
+               : ori_refuse_value(option, "a duration such as '500 ms' or '5 min'", err);
+}
