@@ -126,7 +126,7 @@ static oriel_status flush_late(void *self, oriel_error *err)
 static oriel_status write_reject(void *self, const rejected_row *row, oriel_error *err)
 {
     const outputs *all = self;
-    const oriel_text file = ori_text_of(all->sources->sources[row->partition].name);
+    const oriel_text file = ori_text_of(row->source_name);
     const oriel_text reason = ori_text_of(row->reason);
     const vector columns[] = {
         {.storage = ORIEL_TEXT, .texts = &file},

@@ -45,8 +45,10 @@ add_library(oriel_objects OBJECT
     stream/run.c
     stream/snapshot.c
     stream/stage.c
+    stream/stages/expand.c
     stream/stages/rowwise.c
     stream/stages/sink.c
+    stream/stages/stamps.c
     stream/stages/timestamps.c
     stream/stages/transforms.c
     stream/stages/union.c

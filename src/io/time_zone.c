@@ -130,3 +130,16 @@ int64_t ori_time_zone_wall_watermark(time_zone *zone, int64_t watermark_ms)
     }
     return ori_subtract_saturating(least_wall_ms, 1);
 }
+
+int64_t ori_time_zone_instant_watermark(time_zone *zone, int64_t wall_watermark_ms)
+{
+    const int64_t next_wall_ms = ori_add_saturating(wall_watermark_ms, 1);
+    int64_t next_ms = ori_time_zone_to_instant(zone, next_wall_ms);
+    if (zone->rules != NULL && next_ms >= zone->until_ms) {
+        next_ms = zone->until_ms; /* the clocks skip that time */
+    } else if (zone->rules != NULL) {
+        const int64_t again_ms = ori_subtract_saturating(next_wall_ms, zone->next_offset_ms);
+        next_ms = again_ms >= zone->until_ms && zone->until_ms != INT64_MAX ? again_ms : next_ms;
+    }
+    return ori_subtract_saturating(next_ms, 1);
+}

@@ -42,4 +42,7 @@ int64_t ori_time_zone_to_instant(time_zone *zone, int64_t wall_ms);
  */
 int64_t ori_time_zone_wall_watermark(time_zone *zone, int64_t watermark_ms);
 
+/* The other way: an instant whose wall watermark is this one, or else the last with a lower one. */
+int64_t ori_time_zone_instant_watermark(time_zone *zone, int64_t wall_watermark_ms);
+
 #endif

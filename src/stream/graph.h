@@ -46,6 +46,8 @@ typedef struct time_rule {
      * says. With neither, a partition's only watermarks are its own and the last. */
     bool has_delay;
     int64_t delay_ms;
+    /* Flink SQL's rule for a delay: no 1 is taken off, and there is no watermark up to 0. */
+    bool follows_sql;
     int64_t (*on_row)(void *user, void *state, const oriel_element *element);
     size_t state_size;
     void *user;
@@ -82,6 +84,26 @@ typedef oriel_status (*map_fn)(void *user, size_t thread, const chunk *rows, vec
 
 stream *ori_stream_map(stream *input, size_t column_count, map_fn map, void *user);
 
+/*
+ * Gives any number of copies of each row to ori_expansion_emit, with more columns. If it refuses a
+ * row, it has given all the copies of the rows before.
+ */
+typedef struct expansion expansion;
+typedef oriel_status (*expand_fn)(void *user, size_t thread, const chunk *rows, expansion *out,
+                                  oriel_error *err);
+
+stream *ori_stream_expand(stream *input, size_t added_count, expand_fn expand, void *user);
+
+/* Sends at most CHUNK_ROWS copies of the rows `causes`, which never fall from one to the next. */
+oriel_status ori_expansion_emit(expansion *out, const uint16_t *causes, size_t count,
+                                const vector *added, oriel_error *err);
+
+/* Adds a column with the watermark before each row, or NULL while there is none. */
+stream *ori_stream_stamp_watermarks(stream *input);
+
+/* Adds a column with the clock's reading. From here on, the watermarks follow the clock. */
+stream *ori_stream_stamp_clock(stream *input);
+
 /* Moves watermarks to another time scale, such as a wall clock's. The function never falls as its
  * argument rises, and is not given ORIEL_TIME_MIN or ORIEL_TIME_MAX. */
 typedef int64_t (*watermark_map_fn)(void *user, size_t thread, int64_t watermark_ms);
@@ -109,11 +131,18 @@ typedef enum combining_rule {
     COMBINE_PARTITIONS = 2, /* of a source */
 } combining_rule;
 
+/* What rows remember of where they were read. One that was not read is then on line 0. */
+typedef enum origins {
+    NO_ORIGINS,
+    LINES,
+    LINES_AND_RAW_ROWS,
+} origins;
+
 /*
  * Merges streams of the same columns by the input rows that caused their rows, and then in the
- * order given. Rows keep their timestamps, and lose their origins.
+ * order given. Rows keep their timestamps.
  */
-stream *ori_stream_union(stream *const *inputs, size_t count, combining_rule rule);
+stream *ori_stream_union(stream *const *inputs, size_t count, combining_rule rule, origins kept);
 
 /*
  * Runs the spec's operator on rows of its schema, and returns the results. The spec may be freed
@@ -126,6 +155,7 @@ stream *ori_stream_window(stream *input, const oriel_spec *spec, watermark_map_f
 /* Of the operator that makes `results`: what it is, the schema of those, and its other outputs. */
 const struct definition *ori_stream_definition(const stream *results);
 schema ori_stream_results(const stream *results);
+const char *ori_stream_strategy(const stream *results);
 stream *ori_stream_side_output(stream *results, size_t index);
 stream *ori_stream_late_rows(stream *results);
 
@@ -147,6 +177,7 @@ void ori_stream_sink(stream *input, const stream_sink *sink);
 
 typedef struct rejected_row {
     size_t partition; /* counted through all inputs */
+    const char *source_name;
     int64_t line;
     oriel_text raw;
     const char *reason;

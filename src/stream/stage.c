@@ -5,9 +5,14 @@
 #include "stream/input/input.h"
 #include "stream/threads/conveyor.h"
 
+static bool was_read(const chunk *rows, size_t row)
+{
+    return rows->lines != NULL && rows->lines[row] > 0;
+}
+
 void ori_blame_row(const graph *job, const chunk *rows, size_t row, oriel_error *err)
 {
-    if (rows->lines != NULL) {
+    if (was_read(rows, row)) {
         ori_error_prefix(err, "%s:%" PRId64 ": ",
                          ori_partition_name(job, (size_t)rows->partitions[row]), rows->lines[row]);
     }
@@ -16,13 +21,14 @@ void ori_blame_row(const graph *job, const chunk *rows, size_t row, oriel_error 
 oriel_status ori_graph_reject(graph *job, const chunk *rows, size_t row, oriel_error *err)
 {
     /* A bad result has no place in the input, and no reject file can make up for it. */
-    if (rows->lines == NULL || job->rejects.write == NULL) {
+    if (!was_read(rows, row) || job->rejects.write == NULL) {
         ori_blame_row(job, rows, row, err);
         return err->status = ORIEL_ERR_CALLBACK;
     }
     oriel_error reason = *err;
     rejected_row rejected = {
         .partition = (size_t)rows->partitions[row],
+        .source_name = ori_partition_name(job, (size_t)rows->partitions[row]),
         .line = rows->lines[row],
         .raw = rows->raw_rows == NULL ? (oriel_text){"", 0} : rows->raw_rows[row],
         .reason = reason.message,
@@ -38,7 +44,7 @@ static oriel_status reject_on_trip(graph *job, const trip *way, const chunk *row
         way->refused[rows->sequences[row]] = true;
         return ORIEL_OK;
     }
-    if (way->parcel == NULL || rows->lines == NULL || job->rejects.write == NULL) {
+    if (way->parcel == NULL || !was_read(rows, row) || job->rejects.write == NULL) {
         return ori_graph_reject(job, rows, row, err);
     }
     return ori_parcel_add_bad_row(way->parcel, rows, row, err->message) ? ORIEL_OK

@@ -22,6 +22,11 @@ typedef struct stage stage;
 /* A watermark of this time says that an active stream has gone idle, or an idle one active. */
 #define IDLENESS_CHANGES ORIEL_TIME_MIN
 
+enum {
+    /* Watermarks that follow the clock move on this often in a quiet job: Flink's default period. */
+    CLOCK_PERIOD_MS = 200
+};
+
 typedef ORI_ARRAY(oriel_watermark) watermark_array;
 
 /* Each thread counts on a cache line of its own. */

@@ -12,13 +12,19 @@ static inline bool ori_makes_watermarks(const time_rule *rule)
     return rule->source == TIME_COLUMN && (rule->has_delay || rule->on_row != NULL);
 }
 
+static inline int64_t ori_watermark_lag(const time_rule *rule)
+{
+    return ori_add_saturating(rule->delay_ms, !rule->follows_sql);
+}
+
 /* The watermark that a row proposes. `values` is room for the row. */
 static inline int64_t ori_watermark_after(const time_rule *rule, void *state, const chunk *rows,
                                           size_t row, int64_t sequence, oriel_value *values)
 {
     int64_t time_ms = rows->columns[rule->column].integers[row];
     if (rule->on_row == NULL) {
-        return ori_subtract_saturating(time_ms, ori_add_saturating(rule->delay_ms, 1));
+        int64_t watermark_ms = ori_subtract_saturating(time_ms, ori_watermark_lag(rule));
+        return rule->follows_sql && watermark_ms <= 0 ? ORIEL_TIME_MIN : watermark_ms;
     }
     ori_row_from_chunk(rows, row, values);
     return rule->on_row(rule->user, state, &(oriel_element){values, time_ms, sequence});

@@ -101,6 +101,7 @@ typedef struct aggregate_def {
     bool any_order;
 
     size_t column;
+    bool reads_other_columns;
     double fraction;
     oriel_aggregate_ops ops;
     state_def state;

@@ -226,7 +226,7 @@ bool ori_operator_reads_column(const window_operator *op, size_t column)
                    op->accumulators.call_user || column == def->time_column ||
                    (def->windows.kind == WINDOWS_SESSIONS && column == def->windows.gap_column);
     for (size_t i = 0; i < def->aggregate_count; i++) {
-        is_read |= column == def->aggregates[i].column;
+        is_read |= column == def->aggregates[i].column || def->aggregates[i].reads_other_columns;
     }
     return is_read;
 }

@@ -15,6 +15,10 @@ void ori_spec_last_firing_only(oriel_spec *spec, bool keep_firing_kinds);
 /* Takes event times from the timestamps of chunks, unless oriel_spec_time follows. */
 void ori_spec_use_timestamps(oriel_spec *spec);
 
+/* Adds an aggregate of a kind that an upper layer defines. Its `results` are copied. */
+struct aggregate_def;
+void ori_spec_add_aggregate(oriel_spec *spec, const struct aggregate_def *aggregate);
+
 /* Where the rows of two connected streams lie in one input. */
 typedef struct function_inputs {
     size_t side_column;      /* of integers: 0 for the first stream, 1 for the second */

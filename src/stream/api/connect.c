@@ -111,5 +111,5 @@ oriel_stream *oriel_stream_connect(oriel_stream *first, oriel_stream *second,
         wide[side] = ori_stream_map(both[side]->inner, rows.count, widen, &how[side]);
     }
     ori_spec_function(spec, function, user, &inputs);
-    return ori_job_operator(job, ori_stream_union(wide, 2, COMBINE_TWO_INPUTS), spec);
+    return ori_job_operator(job, ori_stream_union(wide, 2, COMBINE_TWO_INPUTS, NO_ORIGINS), spec);
 }

@@ -229,7 +229,7 @@ oriel_stream *oriel_stream_union(oriel_stream *const *streams, size_t count)
         }
         inputs[i] = streams[i]->inner;
     }
-    return stream_of(job, ori_stream_union(inputs, count, COMBINE_CHANNELS), rows);
+    return stream_of(job, ori_stream_union(inputs, count, COMBINE_CHANNELS, NO_ORIGINS), rows);
 }
 
 /* ---- Sinks ---- */

@@ -6,8 +6,6 @@
 #include "stream/timing.h"
 
 enum {
-    /* A quiet input moves ingestion time on this often, which is Flink's default period. */
-    INGESTION_PERIOD_MS = 200,
     /* A source with no descriptor is asked again this often. */
     POLLING_PERIOD_MS = 10,
 };
@@ -84,7 +82,7 @@ static int64_t feed_wake_time(const stage *self)
     const feed *f = (const feed *)self;
     const int64_t now_ms = ori_max(self->job->now_ms, self->job->rested_at_ms);
     int64_t sleep_ms = f->options.time.source == TIME_INGESTION && f->watermarks.open_count > 0
-                           ? INGESTION_PERIOD_MS - now_ms % INGESTION_PERIOD_MS
+                           ? CLOCK_PERIOD_MS - now_ms % CLOCK_PERIOD_MS
                            : ORIEL_TIME_MAX;
     for (const partition *p = f->partitions; p < f->partitions + f->options.source_count; p++) {
         sleep_ms = ori_min(sleep_ms, patience_left(p));

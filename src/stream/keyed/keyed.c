@@ -298,6 +298,11 @@ schema ori_stream_results(const stream *results)
     return ori_operator_results(((const keyed_stage *)results->maker)->lanes[0]->op);
 }
 
+const char *ori_stream_strategy(const stream *results)
+{
+    return ori_operator_stats(((const keyed_stage *)results->maker)->lanes[0]->op).strategy;
+}
+
 stream *ori_stream_side_output(stream *results, size_t index)
 {
     return results == NULL ? NULL : &results->maker->outputs[1 + index];

@@ -9,6 +9,7 @@ typedef struct port {
     stage stage;
     timer place; /* at the sequence number of its next row or watermark */
     size_t index;
+    origins kept;
     ORI_ARRAY(parcel_item *) held;
     size_t next_item;
     size_t next_row;
@@ -28,9 +29,16 @@ typedef struct union_stage {
 
 static oriel_status port_push(stage *self, const trip *way, const chunk *rows, oriel_error *err)
 {
+    static const int64_t no_numbers[CHUNK_ROWS];
+    static const oriel_text no_texts[CHUNK_ROWS];
+    const origins kept = ((const port *)self)->kept;
     chunk bare = *rows;
-    bare.partitions = bare.lines = NULL;
-    bare.raw_rows = NULL;
+    if (kept == NO_ORIGINS || bare.lines == NULL) {
+        bare.partitions = bare.lines = kept == NO_ORIGINS ? NULL : no_numbers;
+    }
+    if (kept != LINES_AND_RAW_ROWS || bare.raw_rows == NULL) {
+        bare.raw_rows = kept != LINES_AND_RAW_ROWS ? NULL : no_texts;
+    }
     bare.firings = NULL;
     return ori_stage_hand_over(self, way, &bare, err);
 }
@@ -175,7 +183,7 @@ static void union_release(stage *self)
     ori_array_free(&self->job->mem, &u->marks);
 }
 
-stream *ori_stream_union(stream *const *inputs, size_t count, combining_rule rule)
+stream *ori_stream_union(stream *const *inputs, size_t count, combining_rule rule, origins kept)
 {
     static const stage_ops port_ops = {sizeof(port), .release = port_release, .push = port_push,
                                        .take = port_take};
@@ -193,6 +201,7 @@ stream *ori_stream_union(stream *const *inputs, size_t count, combining_rule rul
             return NULL;
         }
         ports[i]->index = i;
+        ports[i]->kept = kept;
         ports[i]->stage.reads_watermarks = true;
     }
     union_stage *u = ori_first_stage_new(job, &ops, 1, inputs[0]->column_count);

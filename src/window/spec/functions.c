@@ -33,6 +33,14 @@ static void add_aggregate(oriel_spec *spec, aggregate_def aggregate)
     }
 }
 
+void ori_spec_add_aggregate(oriel_spec *spec, const aggregate_def *aggregate)
+{
+    aggregate_def copy = *aggregate;
+    if (ori_spec_copy_schema(spec, copy.results.fields, copy.results.count, &copy.results)) {
+        add_aggregate(spec, copy);
+    }
+}
+
 static void add_built_in(oriel_spec *spec, const aggregate_kind *kind, const char *column,
                          double fraction, const char *name)
 {
