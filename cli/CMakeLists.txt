@@ -13,6 +13,7 @@ add_executable(oriel_command
     options.c
     outputs.c
     run.c
+    sql_command.c
     values.c
     window_columns.c
     window_command.c

@@ -2,6 +2,8 @@
 
 #include <errno.h>
 #include <stdio.h>
+#include <stdlib.h>
+#include <libgen.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -65,4 +67,18 @@ bool is_same_file(const file_identity *a, const file_identity *b)
     return a->status.st_dev == b->status.st_dev && a->status.st_ino == b->status.st_ino &&
            strcmp(a->new_name, b->new_name) == 0 && !S_ISCHR(a->status.st_mode) &&
            !S_ISSOCK(a->status.st_mode);
+}
+
+bool lies_in_folder(const char *path, const char *folder)
+{
+    char given[PATH_MAX];
+    char parent[PATH_MAX];
+    char root[PATH_MAX];
+    (void)snprintf(given, sizeof given, "%s", path);
+    if (strcmp(path, "-") == 0 || realpath(dirname(given), parent) == NULL ||
+        realpath(folder, root) == NULL) {
+        return false;
+    }
+    const size_t length = strlen(root);
+    return strncmp(parent, root, length) == 0 && (parent[length] == '/' || parent[length] == '\0');
 }

@@ -18,4 +18,7 @@ bool identify_file(const char *path, int standard_descriptor, file_identity *ide
  * socket, whose two directions are apart. */
 bool is_same_file(const file_identity *a, const file_identity *b);
 
+/* Whether the file, which need not exist, is anywhere below the folder. */
+bool lies_in_folder(const char *path, const char *folder);
+
 #endif

@@ -23,7 +23,8 @@ static const char help[] =
     "\n"
     "Usage:\n"
     "  oriel window [OPTIONS] [FILE...]  one windowed aggregation\n"
-    "  oriel window --help               its options, and more examples\n"
+    "  oriel sql [SCRIPT | -e TEXT]      a Flink SQL script\n"
+    "  oriel COMMAND --help              its options, and more examples\n"
     "  oriel --version\n";
 
 static oriel_status print_help(int argc, char **argv, oriel_error *err)
@@ -45,6 +46,7 @@ static const struct command {
     oriel_status (*run)(int argc, char **argv, oriel_error *err);
 } commands[] = {
     {"window", window_command},
+    {"sql", sql_command},
     {"--help", print_help},
     {"-h", print_help},
     {"--version", print_version},

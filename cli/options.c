@@ -49,6 +49,15 @@ static oriel_status refuse_name(const option_index *index, const char *name, ori
                       guess.nearest != NULL ? ori_speller_hint(&guess).text : "; see --help");
 }
 
+static oriel_status set_value(argument *target, const char *value, oriel_error *err)
+{
+    if (is_given(target)) {
+        return wrong_call(err, "%s is given twice", target->name);
+    }
+    target->text = (oriel_text){value, strlen(value)};
+    return ORIEL_OK;
+}
+
 /* `word` is the option as it was typed, and `found` what getopt_long made of it. */
 static oriel_status take_option(const option_index *index, const char *word, int found,
                                 oriel_error *err)
@@ -68,11 +77,18 @@ static oriel_status take_option(const option_index *index, const char *word, int
     if (found == ':' || (strchr(word, '=') == NULL && strncmp(value, "--", 2) == 0)) {
         return wrong_call(err, "%s needs a value", name);
     }
-    if (is_given(target)) {
-        return wrong_call(err, "%s is given twice", name);
+    return set_value(target, value, err);
+}
+
+/* The only short form is -e, for --execute. NULL for any other word. */
+static argument *find_short(const option_index *index, const char *word)
+{
+    for (size_t i = 0; strcmp(word, "-e") == 0 && i < index->count; i++) {
+        if (strcmp(index->targets[i]->name, "--execute") == 0) {
+            return index->targets[i];
+        }
     }
-    target->text = (oriel_text){value, strlen(value)};
-    return ORIEL_OK;
+    return NULL;
 }
 
 oriel_status options_parse(const option_group *groups, int argc, char **argv, pool *store,
@@ -90,6 +106,14 @@ oriel_status options_parse(const option_group *groups, int argc, char **argv, po
         if (strncmp(word, "--help", strlen("--help")) == 0 || strcmp(word, "-h") == 0) {
             line->wants_help = true;
             return ORIEL_OK;
+        }
+        /* Its value may start with two dashes, as a script does with a comment. */
+        argument *target = find_short(&index, word);
+        if (target != NULL) {
+            ORI_TRY(optind + 1 < argc ? set_value(target, argv[optind + 1], err)
+                                      : wrong_call(err, "%s needs a value", word));
+            optind += 2;
+            continue;
         }
         int found = getopt_long(argc, argv, "-:", index.longs, NULL);
         if (found == -1) {

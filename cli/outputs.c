@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "file_identity.h"
+#include "io/reader.h"
 #include "io/text.h"
 #include "values.h"
 
@@ -38,7 +39,7 @@ static quoted name_of(const char *path, const char *standard_name)
     return name;
 }
 
-static oriel_status check_target(target *file, const inputs *sources, oriel_error *err)
+static oriel_status check_target(target *file, word_list input_paths, oriel_error *err)
 {
     quoted name = name_of(file->path, "standard output");
     const char *extension = strrchr(file->path, '.');
@@ -51,8 +52,12 @@ static oriel_status check_target(target *file, const inputs *sources, oriel_erro
         return ori_fail(err, ORIEL_ERR_IO, "cannot write %s to %s: %s", file->role, name.text,
                         strerror(errno));
     }
-    for (size_t i = 0; i < sources->count; i++) {
-        const char *path = sources->files[i].path;
+    for (size_t i = 0; i < input_paths.count; i++) {
+        const char *path = input_paths.words[i];
+        if (lies_in_folder(file->path, path)) {
+            return wrong_call(err, "cannot write %s to %s: all of the folder %s is a table",
+                              file->role, name.text, ori_quote_string(path).text);
+        }
         file_identity input;
         if (identify_file(path, STDIN_FILENO, &input) && is_same_file(&input, &file->identity)) {
             return wrong_call(err, "cannot write %s to %s: it is an input, read as %s", file->role,
@@ -83,11 +88,10 @@ static oriel_status read_format(const argument *given, output_format *format, or
     return ORIEL_OK;
 }
 
-oriel_status outputs_check(outputs *all, const output_arguments *given, const inputs *sources,
+oriel_status outputs_check(outputs *all, const output_arguments *given, word_list input_paths,
                            oriel_error *err)
 {
     all->given = given;
-    all->sources = sources;
     output_format format = OUTPUT_CSV;
     ORI_TRY(read_format(&given->output_format, &format, err));
     target targets[] = {
@@ -99,7 +103,7 @@ oriel_status outputs_check(outputs *all, const output_arguments *given, const in
         if (targets[i].path == NULL) {
             continue;
         }
-        ORI_TRY(check_target(&targets[i], sources, err));
+        ORI_TRY(check_target(&targets[i], input_paths, err));
         for (size_t j = 0; j < i; j++) {
             ORI_TRY(targets[j].path != NULL ? check_apart(&targets[j], &targets[i], err)
                                             : ORIEL_OK);
@@ -143,19 +147,16 @@ static oriel_status flush_rejects(void *self, oriel_error *err)
     return ori_writer_flush(((outputs *)self)->rejects, err);
 }
 
-oriel_status outputs_connect(outputs *all, graph *job, size_t thread_count, stream *results,
-                             stream *late, oriel_error *err)
+stream_sink outputs_late_sink(outputs *all)
 {
-    stream_sink sink;
-    ORI_TRY(ori_writer_sink(all->results, thread_count, &sink, err));
-    ori_stream_sink(results, &sink);
-    if (is_given(&all->given->late)) {
-        ori_stream_sink(late, &(stream_sink){all, write_late, .flush = flush_late});
-    }
-    if (is_given(&all->given->rejects)) {
-        ori_graph_collect_rejects(job, &(reject_sink){all, write_reject, flush_rejects});
-    }
-    return ORIEL_OK;
+    return is_given(&all->given->late) ? (stream_sink){all, write_late, .flush = flush_late}
+                                       : (stream_sink){0};
+}
+
+reject_sink outputs_reject_sink(outputs *all)
+{
+    return is_given(&all->given->rejects) ? (reject_sink){all, write_reject, flush_rejects}
+                                          : (reject_sink){0};
 }
 
 /* ---- Opening and closing ---- */
@@ -165,10 +166,18 @@ static output_format format_by_extension(const char *path)
     return ori_input_format_of(path) == INPUT_JSONL ? OUTPUT_JSONL : OUTPUT_CSV;
 }
 
-/* Whatever reads a JSON object keeps only one of two members with the same name. */
-static oriel_status check_names_differ(const oriel_field *fields, size_t count, oriel_error *err)
+output_format outputs_format(const outputs *all)
 {
-    for (size_t i = 0; i < count; i++) {
+    output_format format = format_by_extension(results_path(all->given));
+    (void)read_format(&all->given->output_format, &format, NULL);
+    return format;
+}
+
+/* Whatever reads a JSON object keeps only one of two members with the same name. */
+oriel_status outputs_check_fields(const outputs *all, schema results, oriel_error *err)
+{
+    const oriel_field *fields = results.fields;
+    for (size_t i = 0; outputs_format(all) == OUTPUT_JSONL && i < results.count; i++) {
         for (size_t j = 0; j < i; j++) {
             if (strcmp(fields[i].name, fields[j].name) == 0) {
                 return wrong_call(err,
@@ -181,14 +190,8 @@ static oriel_status check_names_differ(const oriel_field *fields, size_t count, 
     return ORIEL_OK;
 }
 
-static oriel_status open_late(outputs *all, oriel_error *err)
+static oriel_status open_late(outputs *all, oriel_text header, oriel_error *err)
 {
-    oriel_text header;
-    oriel_status status = inputs_shared_header(all->sources, &header, err);
-    if (status != ORIEL_OK) {
-        ori_error_prefix(err, "%s: ", all->given->late.name);
-        return status;
-    }
     ORI_TRY(ori_output_file_open(all->given->late.text.bytes, &all->late_file, err));
     return header.length > 0 ? ori_output_file_write_line(all->late_file, header, err) : ORIEL_OK;
 }
@@ -201,29 +204,37 @@ static oriel_status open_rejects(outputs *all, oriel_error *err)
                           ORI_COUNT(reject_fields), &all->rejects, err);
 }
 
-oriel_status outputs_open(outputs *all, const oriel_field *result_fields, size_t field_count,
-                          oriel_error *err)
+oriel_status outputs_open(outputs *all, oriel_text late_header, oriel_error *err)
 {
     const output_arguments *given = all->given;
-    output_format format = format_by_extension(results_path(given));
-    ORI_TRY(read_format(&given->output_format, &format, err));
-    ORI_TRY(format == OUTPUT_JSONL ? check_names_differ(result_fields, field_count, err)
-                                   : ORIEL_OK);
-    /* The late file is first, because it can still find a wrong call. The results are last, so that
-     * those of an earlier run survive if another file cannot be opened. */
-    ORI_TRY(is_given(&given->late) ? open_late(all, err) : ORIEL_OK);
+    /* The results are last, so that those of an earlier run survive if another file cannot be
+     * opened. */
+    ORI_TRY(is_given(&given->late) ? open_late(all, late_header, err) : ORIEL_OK);
     ORI_TRY(is_given(&given->rejects) ? open_rejects(all, err) : ORIEL_OK);
-    ORI_TRY(ori_output_file_open(results_path(given), &all->results_file, err));
-    if (!is_given(&given->output_format) && ori_output_file_is_terminal(all->results_file)) {
-        format = OUTPUT_TABLE;
-    }
-    return ori_writer_new(all->results_file, format, result_fields, field_count, &all->results,
-                          err);
+    return ori_output_file_open(results_path(given), &all->results_file, err);
+}
+
+oriel_status outputs_begin_results(outputs *all, schema results, size_t thread_count,
+                                   stream_sink *sink, oriel_error *err)
+{
+    const bool is_table =
+        !is_given(&all->given->output_format) && ori_output_file_is_terminal(all->results_file);
+    ORI_TRY(ori_writer_new(all->results_file, is_table ? OUTPUT_TABLE : outputs_format(all),
+                           results.fields, results.count, &all->results, err));
+    return ori_writer_sink(all->results, thread_count, sink, err);
+}
+
+oriel_status outputs_end_results(outputs *all, oriel_error *err)
+{
+    ORI_TRY(all->results == NULL ? ORIEL_OK : ori_writer_finish(all->results, err));
+    ori_writer_free(all->results);
+    all->results = NULL;
+    return ORIEL_OK;
 }
 
 oriel_status outputs_close(outputs *all, oriel_error *err)
 {
-    ORI_TRY(ori_writer_finish(all->results, err));
+    ORI_TRY(outputs_end_results(all, err));
     ORI_TRY(ori_output_file_close(all->results_file, err));
     if (all->rejects != NULL) {
         ORI_TRY(ori_writer_finish(all->rejects, err));

@@ -2,7 +2,7 @@
 #ifndef ORIEL_CLI_OUTPUTS_H
 #define ORIEL_CLI_OUTPUTS_H
 
-#include "inputs.h"
+#include "options.h"
 #include "io/writer.h"
 #include "stream/graph.h"
 
@@ -16,7 +16,6 @@ typedef struct output_arguments {
 /* Zeroed, it can be freed. It must not move once it is part of a graph. */
 typedef struct outputs {
     const output_arguments *given;
-    const inputs *sources;
     output_file *results_file;
     output_file *late_file;
     output_file *rejects_file;
@@ -24,17 +23,28 @@ typedef struct outputs {
     writer *rejects;
 } outputs;
 
-/* Refuses a wrong format, an output that is an input, and two that are one. It touches no file. */
-oriel_status outputs_check(outputs *all, const output_arguments *given, const inputs *sources,
+/* Refuses a wrong format, an output that is an input or lies in a folder of them, and two outputs
+ * that are one. It touches no file. */
+oriel_status outputs_check(outputs *all, const output_arguments *given, word_list input_paths,
                            oriel_error *err);
 
-/* Creates or empties the files. The inputs' headers must have been read. */
-oriel_status outputs_open(outputs *all, const oriel_field *result_fields, size_t field_count,
-                          oriel_error *err);
+/* Of the results, unless they go to a terminal. */
+output_format outputs_format(const outputs *all);
 
-/* Adds the open files to a graph as sinks. `late` is needed only if late rows were asked for. */
-oriel_status outputs_connect(outputs *all, graph *job, size_t thread_count, stream *results,
-                             stream *late, oriel_error *err);
+/* Refuses columns that the format cannot hold. */
+oriel_status outputs_check_fields(const outputs *all, schema results, oriel_error *err);
+
+/* Creates or empties the files. Late rows go under `late_header`, unless that is empty. */
+oriel_status outputs_open(outputs *all, oriel_text late_header, oriel_error *err);
+
+/* A script has results for each SELECT, one after the other. */
+oriel_status outputs_begin_results(outputs *all, schema results, size_t thread_count,
+                                   stream_sink *sink, oriel_error *err);
+oriel_status outputs_end_results(outputs *all, oriel_error *err);
+
+/* Each is zeroed unless its option was given. They work once the files are open. */
+stream_sink outputs_late_sink(outputs *all);
+reject_sink outputs_reject_sink(outputs *all);
 
 /* For a job that has run to its end. */
 oriel_status outputs_close(outputs *all, oriel_error *err);

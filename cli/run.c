@@ -54,9 +54,8 @@ static void print_unless_zero(int64_t count, const char *fate)
     }
 }
 
-void print_summary(const graph *job)
+void print_summary(graph_counts counts)
 {
-    graph_counts counts = ori_graph_counts(job);
     (void)fprintf(stderr, "oriel: %" PRId64 " row%s read, %" PRId64 " result%s", counts.read,
                   counts.read == 1 ? "" : "s", counts.results, counts.results == 1 ? "" : "s");
     print_unless_zero(counts.late, "late");

@@ -18,6 +18,6 @@ oriel_status read_thread_count(const run_arguments *given, size_t *count, oriel_
 /* Runs a graph whose outputs are open, and closes them. It never fails as a wrong call. */
 oriel_status run_graph(graph *job, outputs *files, oriel_error *err);
 
-void print_summary(const graph *job);
+void print_summary(graph_counts counts);
 
 #endif

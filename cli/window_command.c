@@ -226,7 +226,9 @@ static oriel_status prepare(window_job *job, word_list paths, oriel_error *err)
     ORI_TRY(window_columns_bind(&job->columns, given, &job->settings, &job->policies, store, err));
     bool keeps_raw_rows = is_given(&given->run.files.late) || is_given(&given->run.files.rejects);
     ORI_TRY(inputs_open(&job->sources, &given->input, paths, keeps_raw_rows, store, err));
-    ORI_TRY(outputs_check(&job->files, &given->run.files, &job->sources, err));
+    const char *standard_input = "-";
+    ORI_TRY(outputs_check(&job->files, &given->run.files,
+                          paths.count > 0 ? paths : (word_list){&standard_input, 1}, err));
     ORI_TRY(build_graph(job, err));
     return inputs_select(&job->sources, &job->columns.read, store, err);
 }
@@ -256,6 +258,27 @@ static void print_warnings(const window_job *job)
     }
 }
 
+static oriel_status connect_outputs(window_job *job, oriel_error *err)
+{
+    outputs *files = &job->files;
+    const schema results = {job->columns.result_fields.items, job->columns.result_fields.count};
+    ORI_TRY(outputs_check_fields(files, results, err));
+    oriel_text header = {"", 0};
+    if (job->late != NULL && inputs_shared_header(&job->sources, &header, err) != ORIEL_OK) {
+        ori_error_prefix(err, "%s: ", job->given.run.files.late.name);
+        return err->status;
+    }
+    ORI_TRY(outputs_open(files, header, err));
+    stream_sink sink;
+    ORI_TRY(outputs_begin_results(files, results, job->thread_count, &sink, err));
+    ori_stream_sink(job->results, &sink);
+    sink = outputs_late_sink(files);
+    ori_stream_sink(job->late, &sink);
+    const reject_sink rejects = outputs_reject_sink(files);
+    ori_graph_collect_rejects(job->graph, &rejects);
+    return ORIEL_OK;
+}
+
 static oriel_status run(window_job *job, int argc, char **argv, oriel_error *err)
 {
     command_line line;
@@ -266,10 +289,7 @@ static oriel_status run(window_job *job, int argc, char **argv, oriel_error *err
     }
     ORI_TRY(prepare(job, line.operands, err));
     const window_columns *columns = &job->columns;
-    ORI_TRY(
-        outputs_open(&job->files, columns->result_fields.items, columns->result_fields.count, err));
-    ORI_TRY(
-        outputs_connect(&job->files, job->graph, job->thread_count, job->results, job->late, err));
+    ORI_TRY(connect_outputs(job, err));
     bool speaks = !is_given(&job->given.run.quiet);
     if (speaks) {
         print_warnings(job);
@@ -280,7 +300,7 @@ static oriel_status run(window_job *job, int argc, char **argv, oriel_error *err
     }
     if (speaks) {
         mixed_extremes_warn(&job->extremes, &job->sources);
-        print_summary(job->graph);
+        print_summary(ori_graph_counts(job->graph));
     }
     return ORIEL_OK;
 }

@@ -2,6 +2,7 @@
 #ifndef ORIEL_CLI_WINDOW_OPTIONS_H
 #define ORIEL_CLI_WINDOW_OPTIONS_H
 
+#include "inputs.h"
 #include "run.h"
 
 typedef struct window_arguments {

@@ -13,9 +13,20 @@ oriel_io_needs(MD_INCLUDE_DIR libmd-dev)
 oriel_io_needs(MD_LIBRARY libmd-dev)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c *.cpp)
+list(FILTER sources EXCLUDE REGEX "/api\\.c$")
 add_library(oriel_sql STATIC ${sources})
 target_include_directories(oriel_sql SYSTEM PRIVATE
                            ${GMP_INCLUDE_DIR} ${PCRE2_INCLUDE_DIR} ${MD_INCLUDE_DIR})
 target_link_libraries(oriel_sql PUBLIC oriel_io
                       PRIVATE ${GMP_LIBRARY} ${PCRE2_LIBRARY} ${MD_LIBRARY} simdjson::simdjson)
 oriel_warnings(oriel_sql)
+
+# SQL as users get it. It needs the core's inner functions, so it has a copy, which it hides.
+add_library(oriel_sql_shared SHARED api.c)
+add_library(oriel::sql ALIAS oriel_sql_shared)
+target_link_libraries(oriel_sql_shared PRIVATE oriel_sql PUBLIC oriel_shared)
+target_link_options(oriel_sql_shared PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
+set_target_properties(oriel_sql_shared PROPERTIES
+    OUTPUT_NAME oriel-sql VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+oriel_warnings(oriel_sql_shared)
+install(TARGETS oriel_sql_shared)

@@ -98,6 +98,9 @@ stream *ori_stream_expand(stream *input, size_t added_count, expand_fn expand, v
 oriel_status ori_expansion_emit(expansion *out, const uint16_t *causes, size_t count,
                                 const vector *added, oriel_error *err);
 
+/* Counts a row that has no copy because it is in no window. */
+void ori_expansion_count_outside(expansion *out);
+
 /* Adds a column with the watermark before each row, or NULL while there is none. */
 stream *ori_stream_stamp_watermarks(stream *input);
 

@@ -6,6 +6,7 @@ typedef struct expand_stage {
     stage stage;
     expand_fn expand;
     void *user;
+    int64_t restored_outside;
 } expand_stage;
 
 struct expansion {
@@ -14,6 +15,7 @@ struct expansion {
     const trip *way;
     const chunk *input;
     size_t next_mark;
+    int64_t outside;
     vector *columns;
     gatherer copies;
 };
@@ -90,10 +92,36 @@ static oriel_status expand_push(stage *self, const trip *way, const chunk *rows,
     return status;
 }
 
+void ori_expansion_count_outside(expansion *out)
+{
+    out->outside += out->way->refused == NULL;
+}
+
+static void expand_count(const stage *self, graph_counts *counts)
+{
+    counts->outside += ((const expand_stage *)self)->restored_outside;
+    for (size_t thread = 0; thread < self->job->options.threads; thread++) {
+        counts->outside += ((const expansion *)self->rooms[thread])->outside;
+    }
+}
+
+static void expand_save(const stage *self, wire_writer *out)
+{
+    graph_counts counts = {0};
+    expand_count(self, &counts);
+    ori_wire_put_count(out, (uint64_t)counts.outside);
+}
+
+static bool expand_load(stage *self, wire_reader *in)
+{
+    ((expand_stage *)self)->restored_outside = ori_load_counter(in);
+    return true;
+}
+
 stream *ori_stream_expand(stream *input, size_t added_count, expand_fn expand, void *user)
 {
     static const stage_ops ops = {sizeof(expand_stage), sizeof(expansion), .open_room = expand_open,
-                                  .close_room = expand_close, .push = expand_push};
+                                  .close_room = expand_close, .push = expand_push, .count = expand_count, .name = "expansion", .save = expand_save, .load = expand_load,};
     expand_stage *e =
         input == NULL ? NULL : ori_stage_new(input, &ops, 1, input->column_count + added_count);
     if (e == NULL) {

@@ -1,0 +1,211 @@
+/* `oriel sql`: plans a whole script, and then runs its jobs one after the other. */
+#include <stdio.h>
+#include <unistd.h>
+
+#include "command.h"
+#include "io/bytes/text_input.h"
+#include "io/text.h"
+#include "run.h"
+#include "sql/plan/script.h"
+#include "sql/run/job.h"
+#include "sql/syntax/parser.h"
+
+typedef struct sql_arguments {
+    argument execute;
+    run_arguments run;
+} sql_arguments;
+
+typedef struct sql_run {
+    pool store;
+    sql_arguments given;
+    sql_text script;
+    size_t thread_count;
+    outputs files;
+    sql_job *job;
+} sql_run;
+
+static const option_entry script_options[] = {
+    {"--execute", "TEXT", offsetof(sql_arguments, execute),
+     "Run this text, and no file. -e is short for it."},
+    {0},
+};
+
+static const option_group option_groups[] = {
+    {"Script", script_options, 0},
+    {"Running", run_options, offsetof(sql_arguments, run)},
+    {0},
+};
+
+static void print_help(void)
+{
+    (void)fputs("Runs a Flink SQL script, and writes the results of each SELECT.\n"
+                "\n"
+                "Examples:\n"
+                "  oriel sql job.sql --late late.csv\n"
+                "  oriel sql -e \"SELECT TIMESTAMP '2026-01-31 12:00:00' + INTERVAL '1' MONTH\"\n"
+                "\n"
+                "Usage: oriel sql [OPTIONS] [SCRIPT | -e TEXT]\n"
+                "\n"
+                "With neither, the script is read from standard input. EXPLAIN before a SELECT or\n"
+                "INSERT shows its steps, and runs nothing.\n",
+                stdout);
+    options_print_help(option_groups);
+    (void)fputs("\nExit status: 0 done, 1 bad data or a failure, 2 a wrong call or script.\n", stdout);
+}
+
+/* It stops just past the limit, which the parser then reports. */
+static oriel_status read_text(text_input *input, pool *store, oriel_text *text, oriel_error *err)
+{
+    const size_t capacity = SCRIPT_SIZE_LIMIT + 1 + LEAST_READ;
+    char *bytes = ori_arena_alloc(&store->blocks, &store->mem, capacity);
+    if (bytes == NULL) {
+        return ori_fail_nomem(err);
+    }
+    *text = (oriel_text){bytes, 0};
+    for (arrival got = {0}; !got.is_end && text->length <= SCRIPT_SIZE_LIMIT; text->length += got.length) {
+        ORI_TRY(ori_text_input_read(input, bytes + text->length, capacity - text->length, &got, err));
+        if (got.length == 0 && !got.is_end) {
+            ORI_TRY(ori_input_file_wait(ori_text_input_file(input), err));
+        }
+    }
+    return ORIEL_OK;
+}
+
+static oriel_status read_script(sql_run *run, word_list paths, oriel_error *err)
+{
+    if (paths.count + is_given(&run->given.execute) > 1) {
+        return wrong_call(err, "oriel sql runs one script: a file, or the text after -e");
+    }
+    if (is_given(&run->given.execute)) {
+        run->script = (sql_text){"-e", run->given.execute.text};
+        return ORIEL_OK;
+    }
+    if (paths.count == 0 && isatty(STDIN_FILENO)) {
+        return wrong_call(err, "name a script, or give its text after -e; see oriel sql --help");
+    }
+    const char *path = paths.count == 0 ? "-" : paths.words[0];
+    run->script.name = strcmp(path, "-") == 0 ? "standard input" : path;
+    text_input *input;
+    ORI_TRY(ori_text_input_open(&run->store.mem, path, NULL, &input, err));
+    const oriel_status status = read_text(input, &run->store, &run->script.text, err);
+    ori_text_input_free(input);
+    if (status != ORIEL_OK) {
+        ori_error_prefix(err, "%s: ", run->script.name);
+    }
+    return status;
+}
+
+typedef ORI_ARRAY(const char *) path_list;
+
+static bool add_path(pool *store, path_list *paths, const char *path)
+{
+    return path == NULL || ori_pool_push(store, paths, path);
+}
+
+/* No output may be the script, or a table that any job reads or writes. */
+static oriel_status check_outputs(sql_run *run, const plan *jobs, word_list operands, oriel_error *err)
+{
+    const bool reads_script = !is_given(&run->given.execute);
+    const char *script = !reads_script ? NULL : operands.count > 0 ? operands.words[0] : "-";
+    path_list paths = {0};
+    bool has_memory = add_path(&run->store, &paths, script);
+    for (const plan *job = jobs; job != NULL; job = job->next) {
+        for (size_t i = 0; !job->is_explained && i < job->nodes.count; i++) {
+            const plan_node *node = job->nodes.items[i];
+            const char *path = node->kind == NODE_SCAN ? ori_connector_path(&node->scan.table) : NULL;
+            if (path != NULL && script != NULL && strcmp(path, "-") == 0 && strcmp(script, "-") == 0) {
+                return ori_fail_at(err, node->where, "this table reads standard input, which has given the script");
+            }
+            has_memory &= add_path(&run->store, &paths, path);
+        }
+        for (size_t i = 0; i < job->sinks.count; i++) {
+            const stored_table *table = job->sinks.items[i].table;
+            has_memory &= add_path(&run->store, &paths, table == NULL ? NULL : ori_connector_path(table));
+        }
+    }
+    return has_memory ? outputs_check(&run->files, &run->given.run.files, (word_list){paths.items, paths.count}, err)
+                      : ori_fail_nomem(err);
+}
+
+static void print_warning(void *run, const char *message)
+{
+    if (!is_given(&((sql_run *)run)->given.run.quiet)) {
+        (void)fprintf(stderr, "oriel: warning: %s\n", message);
+    }
+}
+
+static oriel_status open_outputs(sql_run *run, oriel_error *err)
+{
+    oriel_text header = ori_text_of("");
+    if (run->files.results_file != NULL) {
+        return ORIEL_OK;
+    }
+    ORI_TRY(is_given(&run->given.run.files.late) ? ori_sql_job_header(run->job, &header, err) : ORIEL_OK);
+    return outputs_open(&run->files, header, err);
+}
+
+static oriel_status explain(sql_run *run, oriel_error *err)
+{
+    oriel_text lines;
+    ORI_TRY(ori_sql_job_explain(run->job, &lines, err));
+    return ori_output_file_write(run->files.results_file, lines, err);
+}
+
+static oriel_status execute(sql_run *run, oriel_error *err)
+{
+    const schema results = ori_sql_job_results(run->job);
+    stream_sink sink = {0};
+    ORI_TRY(results.count == 0 ? ORIEL_OK : outputs_begin_results(&run->files, results, run->thread_count, &sink, err));
+    ORI_TRY(ori_sql_job_run(run->job, &sink, err));
+    ORI_TRY(outputs_end_results(&run->files, err));
+    ori_sql_job_warn(run->job, print_warning, run);
+    if (!is_given(&run->given.run.quiet)) {
+        print_summary(ori_sql_job_counts(run->job));
+    }
+    return ORIEL_OK;
+}
+
+static oriel_status run_job(sql_run *run, const plan *steps, oriel_error *err)
+{
+    const sql_job_options options = {run->thread_count,
+                                     outputs_format(&run->files) == OUTPUT_JSONL ? FOR_JSON : FOR_TEXT,
+                                     outputs_late_sink(&run->files), outputs_reject_sink(&run->files)};
+    ORI_TRY(ori_sql_job_new(steps, &options, &run->job, err));
+    ORI_TRY(open_outputs(run, err));
+    ORI_TRY(steps->is_explained ? explain(run, err) : execute(run, err));
+    ori_sql_job_free(run->job);
+    run->job = NULL;
+    return ori_output_file_flush(run->files.results_file, err);
+}
+
+static oriel_status run_script(sql_run *run, int argc, char **argv, oriel_error *err)
+{
+    command_line line;
+    ORI_TRY(options_parse(option_groups, argc, argv, &run->store, &run->given, &line, err));
+    if (line.wants_help) {
+        print_help();
+        return ORIEL_OK;
+    }
+    ORI_TRY(read_thread_count(&run->given.run, &run->thread_count, err));
+    ORI_TRY(read_script(run, line.operands, err));
+    script_plan planned;
+    ORI_TRY(ori_plan_script(&run->store, &run->script, &planned, err));
+    ORI_TRY(check_outputs(run, planned.jobs, line.operands, err));
+    for (size_t i = 0; i < planned.warnings.count; i++) {
+        print_warning(run, planned.warnings.items[i]);
+    }
+    for (const plan *job = planned.jobs; job != NULL; job = job->next) {
+        ORI_TRY(run_job(run, job, err));
+    }
+    return planned.jobs == NULL ? ORIEL_OK : outputs_close(&run->files, err);
+}
+
+oriel_status sql_command(int argc, char **argv, oriel_error *err)
+{
+    sql_run run = {0};
+    const oriel_status status = run_script(&run, argc, argv, err);
+    ori_sql_job_free(run.job);
+    outputs_free(&run.files);
+    ori_pool_free(&run.store);
+    return status;
+}

@@ -1,0 +1,174 @@
+/* Window Top-N and deduplication: ROW_NUMBER within each window, and the condition that bounds it.
+ */
+#include "base/time_math.h"
+#include "sql/plan/planner.h"
+
+const expression *ori_plan_over(const name_scope *names, const syntax *call)
+{
+    planner *p = names->p;
+    if (strcasecmp(call->name, "ROW_NUMBER") != 0 || call->operand_count > 0) {
+        reject(p, call->where, "oriel does not support %s with OVER; it has ROW_NUMBER()",
+               ori_quote_string(call->name).text);
+    } else if (names->ranks == NULL) {
+        reject(p, call->where, "ROW_NUMBER cannot stand in %s; select it, and test it outside",
+               names->clause);
+    } else if (call->over->order == NULL) {
+        reject(p, call->where, "ROW_NUMBER needs ORDER BY");
+    }
+    rank_call *rank = ori_plan_alloc(p, sizeof *rank);
+    plan_node *node = ori_new_node(p, NODE_RANK, NULL, call->where);
+    const expression *number =
+        ori_new_slot(p, (slot_info){ori_plain_type(ORIEL_INT64), .maker = node}, call->where);
+    if (rank == NULL || node == NULL || names->ranks == NULL) {
+        return number;
+    }
+    name_scope inside = *names;
+    inside.ranks = NULL;
+    inside.outer = NULL;
+    inside.clause = "OVER";
+    for (const item_syntax *key = call->over->partition; key != NULL; key = key->next) {
+        const expression *value = ori_plan_expression(&inside, key->value, TYPE_ANY);
+        append(p, &rank->partition, value);
+    }
+    for (const item_syntax *key = call->over->order; key != NULL; key = key->next) {
+        const expression *value = ori_plan_expression(&inside, key->value, TYPE_ANY);
+        if (ori_is_composite(value->type)) {
+            reject(p, key->where, "oriel does not support ORDER BY a ROW, ARRAY or MAP");
+        }
+        append(p, &node->order, ((sort_key){value, key->is_descending, key->has_nulls_last}));
+    }
+    node->first_slot = number->column;
+    node->most_rows = -1;
+    rank->node = node;
+    rank->next = *names->ranks;
+    *names->ranks = rank;
+    return number;
+}
+
+static void group_rank(planner *p, rank_call *rank, const grouping *group)
+{
+    for (size_t i = 0; i < rank->partition.count; i++) {
+        rank->partition.items[i] = ori_grouped(p, group, rank->partition.items[i]);
+    }
+    for (size_t i = 0; i < rank->node->order.count; i++) {
+        sort_key *key = &rank->node->order.items[i];
+        key->value = ori_grouped(p, group, key->value);
+    }
+}
+
+static void place_rank(planner *p, const rank_call *rank)
+{
+    plan_node *node = rank->node;
+    const expression_list *partition = &rank->partition;
+    size_t start;
+    size_t end;
+    if (!ori_find_bounds(p, partition, &start, &end)) {
+        reject(p, node->where,
+               "oriel does not support ROW_NUMBER outside a window, where a later row can change "
+               "the result; put window_start and window_end, both unchanged, in PARTITION BY");
+        return;
+    }
+    node->at = ori_attached_placement(p, partition->items[start], partition->items[end]);
+    expression_list reads = {0};
+    for (size_t i = 0; i < partition->count; i++) {
+        if (i != start && i != end) {
+            append(p, &node->keys, ((slot_value){NO_SLOT, partition->items[i]}));
+            append(p, &reads, partition->items[i]);
+        }
+    }
+    for (size_t i = 0; i < node->order.count; i++) {
+        append(p, &reads, node->order.items[i].value);
+    }
+    const plan_node *maker = ori_slot_of(p, partition->items[end]).maker;
+    if (!failed(p) && node->at.windows->form != FORM_SESSION &&
+        ori_absorb_windows(p, node, partition->items[end], &reads)) {
+        node->at = maker->at;
+        node->window_time = maker->window_time;
+    }
+}
+
+plan_node *ori_finish_ranks(planner *p, rank_call *ranks, plan_node *input, const grouping *group)
+{
+    for (rank_call *rank = ranks; rank != NULL && !failed(p); rank = rank->next) {
+        if (group != NULL) {
+            group_rank(p, rank, group);
+        }
+        append(p, &rank->node->inputs, input);
+        if (!failed(p)) {
+            place_rank(p, rank);
+        }
+        input = rank->node;
+    }
+    return input;
+}
+
+/* ---- Bounds ---- */
+
+static bool is_rank(const expression *value, size_t slot)
+{
+    return value->kind == EXPRESSION_COLUMN && value->column == slot;
+}
+
+static bool is_integer(const expression *value)
+{
+    return value->kind == EXPRESSION_CONSTANT && ori_integer_bits(value->type) != 0;
+}
+
+/* The highest rank for which the condition may hold. */
+static int64_t highest_rank(const expression *condition, size_t slot)
+{
+    expression *const *operands = condition->operands;
+    if (condition->kind == EXPRESSION_AND || condition->kind == EXPRESSION_OR) {
+        int64_t highest = highest_rank(operands[0], slot);
+        for (size_t i = 1; i < condition->operand_count; i++) {
+            const int64_t other = highest_rank(operands[i], slot);
+            highest = condition->kind == EXPRESSION_AND ? ori_min(highest, other) : ori_max(highest, other);
+        }
+        return highest;
+    }
+    if (condition->kind == EXPRESSION_IN && is_rank(operands[0], slot)) {
+        return condition->values[condition->value_count - 1].integer;
+    }
+    for (size_t side = 0; condition->operand_count == 2 && side < 2; side++) {
+        if (!is_rank(operands[side], slot) || !is_integer(operands[1 - side])) {
+            continue;
+        }
+        const int64_t bound = operands[1 - side]->values[0].integer;
+        if (ori_is_call_of(condition, "=") || ori_is_call_of(condition, side == 0 ? "<=" : ">=")) {
+            return bound;
+        }
+        if (ori_is_call_of(condition, side == 0 ? "<" : ">")) {
+            return ori_max(bound, 1) - 1;
+        }
+    }
+    return INT64_MAX;
+}
+
+plan_node *ori_bound_rank(planner *p, plan_node *input, const expression *condition)
+{
+    if (failed(p) || (input->kind != NODE_RANK && input->kind != NODE_FILTER)) {
+        return input;
+    }
+    plan_node *below = input->inputs.items[0];
+    const int64_t highest = input->kind == NODE_RANK && input->most_rows < 0
+                                ? highest_rank(condition, input->first_slot)
+                                : INT64_MAX;
+    below = input->kind == NODE_FILTER ? ori_bound_rank(p, below, condition) : below;
+    plan_node *copy = highest == INT64_MAX && below == input->inputs.items[0]
+                          ? NULL
+                          : ori_new_node(p, input->kind, below, input->where);
+    if (copy == NULL) {
+        return input;
+    }
+    plan_node model = *input;
+    model.inputs = copy->inputs;
+    *copy = model;
+    if (copy->kind == NODE_RANK) {
+        const sort_key *first = &copy->order.items[0];
+        copy->most_rows = ori_max(highest, 1);
+        /* Flink deduplicates by replacing, where Top-N keeps the first of rows that tie. */
+        copy->latest_wins = highest == 1 && copy->order.count == 1 && first->is_descending &&
+                            ori_slot_of(p, first->value).time != NO_TIME;
+    }
+    return copy;
+}

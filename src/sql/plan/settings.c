@@ -1,0 +1,107 @@
+/* SET and RESET. A key that is not in the table only tunes Flink, and is accepted. */
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "io/calendar.h"
+#include "sql/plan/planner.h"
+
+static void set_zone(planner *p, const option_syntax *option)
+{
+    p->settings.zone = (time_zone){0};
+    if (option->value != NULL && strcmp(option->value, "default") != 0) {
+        p->status = ori_time_zone_find(option->value, &p->settings.zone, p->err);
+    }
+    if (p->status == ORIEL_ERR_INVALID) {
+        ori_error_locate(p->err, option->value_place);
+    }
+}
+
+static void set_idle_timeout(planner *p, const option_syntax *option)
+{
+    static const struct {
+        const char *names;
+        int64_t ms;
+    } units[] = {
+        {"  ms milli millis millisecond milliseconds ", 1},
+        {" s sec secs second seconds ", SECOND_MS},
+        {" m min minute minutes ", MINUTE_MS},
+        {" h hour hours ", HOUR_MS},
+        {" d day days ", DAY_MS},
+    };
+    const char *text = option->value == NULL ? "0" : option->value;
+    char *rest;
+    const long long count = strtoll(text, &rest, 10);
+    const char *unit = rest + strspn(rest, " ");
+    const size_t length = strlen(unit);
+    for (size_t i = 0; rest != text && count >= 0 && count <= INT32_MAX && i < ORI_COUNT(units); i++) {
+        for (const char *at = units[i].names; at[1] != '\0'; at = strchr(at + 1, ' ')) {
+            if (strncasecmp(at + 1, unit, length) == 0 && at[1 + length] == ' ') {
+                p->settings.idle_ms = count * units[i].ms;
+                return;
+            }
+        }
+    }
+    reject(p, option->value_place, "expected a duration such as '30 s', found %s",
+           ori_quote_string(text).text);
+}
+
+static const struct setting {
+    const char *key;
+    void (*set)(planner *p, const option_syntax *option);
+    const char *only_value; /* any other would change results in a way that oriel lacks */
+    const char *advice;
+} settings[] = {
+    {"table.local-time-zone", .set = set_zone},
+    {"table.exec.source.idle-timeout", .set = set_idle_timeout},
+    {"execution.runtime-mode", .only_value = "streaming",
+     "; so that no row is late, give the WATERMARK a delay longer than the input"},
+    {"table.sql-dialect", .only_value = "default", ""},
+    {"table.exec.emit.early-fire.enabled", .only_value = "false", ", since results would update"},
+    {"table.exec.emit.late-fire.enabled", .only_value = "false", ", since results would update"},
+    {"table.exec.legacy-cast-behaviour", .only_value = "disabled", ""},
+    {"table.exec.sink.not-null-enforcer", .only_value = "error", ""},
+    {"table.exec.sink.type-length-enforcer", .only_value = "ignore", ""},
+    {"table.column-expansion-strategy", .only_value = "", ""},
+    {"execution.savepoint.path", .only_value = "", "; it cannot read Flink's savepoints"},
+    {"execution.state-recovery.path", .only_value = "", "; it cannot read Flink's savepoints"},
+};
+
+/* Flink takes any key in silence, so a slip in the time zone's moves every window. */
+static void warn_of_misspelling(planner *p, const option_syntax *option)
+{
+    speller guess = {.word = option->key};
+    ori_speller_offer(&guess, settings[0].key);
+    if (guess.nearest == NULL) {
+        return;
+    }
+    oriel_error warning;
+    (void)ori_fail_at(&warning, option->key_place, "the setting %s has no effect%s",
+                      ori_quote_string(option->key).text, ori_speller_hint(&guess).text);
+    char *text = ori_plan_alloc(p, strlen(warning.message) + 1);
+    if (text != NULL) {
+        append(p, &p->script->warnings, memcpy(text, warning.message, strlen(warning.message) + 1));
+    }
+}
+
+void ori_plan_setting(planner *p, const statement_syntax *statement)
+{
+    const option_syntax *option = statement->options;
+    if (option == NULL) {
+        p->settings = (session_settings){0};
+        return;
+    }
+    for (const struct setting *known = settings; known < settings + ORI_COUNT(settings); known++) {
+        if (strcmp(option->key, known->key) != 0) {
+            continue;
+        }
+        if (known->set != NULL) {
+            known->set(p, option);
+        } else if (option->value != NULL && strcasecmp(option->value, known->only_value) != 0) {
+            reject(p, option->value_place, "oriel does not support '%s' = %s%s", known->key,
+                   ori_quote_string(option->value).text, known->advice);
+        }
+        return;
+    }
+    warn_of_misspelling(p, option);
+}

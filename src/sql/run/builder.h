@@ -1,0 +1,203 @@
+/*
+ * What the parts that turn a plan into a graph share. As in the graph, the first failure sticks,
+ * and a stream is then NULL.
+ */
+#ifndef ORIEL_SQL_RUN_BUILDER_H
+#define ORIEL_SQL_RUN_BUILDER_H
+
+#include "sql/expression/evaluators.h"
+#include "sql/folds/collection.h"
+#include "sql/run/job.h"
+
+/* A stream, and the slot in each of its columns. */
+typedef struct flow {
+    stream *rows;
+    ORI_ARRAY(size_t) slots; /* NO_SLOT for a column that is none */
+    bool has_copies;         /* of one row that was read */
+} flow;
+
+typedef struct watched_total {
+    total_rule rule;
+    place where;
+} watched_total;
+
+typedef struct late_rows {
+    sql_job *job;
+    const stream *results; /* if the operator's own count will do */
+    int64_t count;
+    int64_t last_partition;
+    int64_t last_line;
+} late_rows;
+
+typedef struct opened_table {
+    table_reader *reader;
+    const stored_table *table;
+} opened_table;
+
+struct sql_job {
+    pool store;
+    const plan *plan;
+    sql_job_options options;
+    oriel_error error; /* the first in building */
+    graph *graph;
+    size_t part_count; /* of all its expressions */
+
+    flow *flows;             /* by the position of their nodes, as is the next */
+    const char **strategies; /* NULL for a node that is no operator */
+    stream **outputs;        /* by sink */
+    schema results;
+
+    ORI_ARRAY(opened_table) readers;
+    ORI_ARRAY(table_writer *) writers;
+    ORI_ARRAY(watched_total *) totals;
+    ORI_ARRAY(late_rows *) lateness;
+
+    const stream_sink *limited;
+    int64_t rows_left; /* under a LIMIT */
+};
+
+/* ---- flows.c ---- */
+
+static inline bool is_broken(const sql_job *job)
+{
+    return job->error.status != ORIEL_OK;
+}
+
+/* Returns false. */
+bool ori_job_lacks_memory(sql_job *job);
+void *ori_job_alloc(sql_job *job, size_t size);
+void ori_job_on_free(sql_job *job, void (*release)(void *data), void *data);
+
+#define push(job, array, item) \
+    ((void)(is_broken(job) || ori_pool_push(&(job)->store, array, item) || ori_job_lacks_memory(job)))
+
+static inline flow input_of(const sql_job *job, const plan_node *node, size_t index)
+{
+    return job->flows[node->inputs.items[index]->position];
+}
+
+static inline data_type type_of_slot(const sql_job *job, size_t slot)
+{
+    return job->plan->slots.items[slot].type;
+}
+
+/* A column that is no slot holds integers. */
+static inline oriel_type storage_of_slot(const sql_job *job, size_t slot)
+{
+    return slot == NO_SLOT ? ORIEL_INT64 : ori_data_storage(type_of_slot(job, slot));
+}
+
+/* These give NULL after a failure, and everything here accepts that. */
+const expression *ori_slot_expression(sql_job *job, size_t slot);
+const expression *ori_constant_expression(sql_job *job, data_type type, oriel_value value);
+
+/* The same expression over the columns of chunks. */
+const expression *ori_for_columns(sql_job *job, const flow *in, const expression *value);
+evaluators *ori_evaluators_for(sql_job *job, const flow *in, const expression_list *values);
+
+stream *ori_project(sql_job *job, const flow *in, const expression_list *values);
+
+flow ori_filter(sql_job *job, const flow *in, const expression *condition);
+
+/* Keeps the columns that `node` needs, and adds one if `added` has a value. */
+flow ori_narrow(sql_job *job, const flow *in, const plan_node *node, slot_value added);
+
+/* The flow with room of its own for more slots. */
+flow ori_continue(sql_job *job, const flow *in);
+
+origins ori_origins(const sql_job *job);
+
+/* ---- The nodes ---- */
+
+flow ori_build_scan(sql_job *job, const plan_node *node);
+flow ori_build_one_row(sql_job *job);
+flow ori_build_aggregate(sql_job *job, const plan_node *node);
+
+/* A rank, or sessions with no aggregate. */
+flow ori_build_kept_rows(sql_job *job, const plan_node *node);
+flow ori_build_join(sql_job *job, const plan_node *node);
+
+/* ---- operators.c ---- */
+
+/* The columns of an operator's input, of which the first are its keys. */
+typedef struct operator_input {
+    expression_list columns;
+    size_t key_count;
+    size_t time_column;
+} operator_input;
+
+/* Starts with the keys and the time. */
+operator_input ori_operator_input(sql_job *job, const expression_list *keys, const placement *at);
+size_t ori_add_input_column(sql_job *job, operator_input *input, const expression *value);
+
+typedef struct column_name {
+    char text[24];
+} column_name;
+
+/* What a spec calls the column. */
+column_name ori_column_name(size_t column);
+
+/* With its keys. NULL after a failure. The caller frees it. */
+oriel_spec *ori_spec_for(sql_job *job, const operator_input *input);
+
+/* Runs the spec in the node's windows, and frees it. The flow has slots for the keys and bounds;
+ * those of the aggregates are the caller's to add. */
+flow ori_run_windows(sql_job *job, const plan_node *node, const placement *at,
+                     const operator_input *input, flow rows, oriel_spec *spec);
+
+/* ---- expansions.c ---- */
+
+/* One thread's room for the columns that it adds to copies of rows. */
+typedef struct copies {
+    memory mem;
+    size_t width;
+    vector_buffer *buffers;
+    vector *columns;
+    size_t count;
+    uint16_t causes[CHUNK_ROWS];
+} copies;
+
+/* One for each thread. */
+copies **ori_copies_for(sql_job *job, const size_t *slots, size_t width);
+
+/* Shows the buffers in `columns`, starts them anew, and returns how many rows they had. */
+size_t ori_copies_take(copies *own);
+oriel_status ori_copies_send(copies *own, expansion *out, oriel_error *err);
+
+/* For a copy whose columns have been set. */
+static inline oriel_status ori_copies_add(copies *own, size_t cause, expansion *out, oriel_error *err)
+{
+    own->causes[own->count++] = (uint16_t)cause;
+    return own->count == CHUNK_ROWS ? ori_copies_send(own, out, err) : ORIEL_OK;
+}
+
+flow ori_expand(sql_job *job, const flow *in, const size_t *slots, size_t count, expand_fn callback, void *user);
+
+flow ori_build_assigned_windows(sql_job *job, const plan_node *node);
+
+/* The last column is a packed text of `width` values for each copy, which go into `slots`. The slot
+ * after those gets the copy's position. */
+flow ori_unpack_rows(sql_job *job, const flow *in, const size_t *slots, size_t width);
+
+/* ---- pairs.c and held_rows.c ---- */
+
+/* The slots that each side of a join brings to it. */
+typedef struct join_columns {
+    const size_t *slots[2];
+    size_t widths[2];
+} join_columns;
+
+/* The input has the keys first, and ends with the packed rows of each side. */
+flow ori_pair_rows(sql_job *job, const plan_node *node, const flow *in, size_t key_count,
+                   const join_columns *columns);
+
+/* The input has the keys, then whether a row is of the right side, its expiry, and both sides'
+ * columns. Gives the columns of each pair with equal keys. */
+void ori_spec_held_rows(sql_job *job, oriel_spec *spec, size_t key_count, const join_columns *columns);
+
+/* ---- presentation.c ---- */
+
+/* Gives the value as the style has it, and the type of that. */
+const expression *ori_present(sql_job *job, const expression *value, oriel_type *type);
+
+#endif

@@ -1,0 +1,178 @@
+/* What all window operators of a job have in common: input, windows, time zone and late rows. */
+#include <stdio.h>
+
+#include "sql/run/builder.h"
+
+operator_input ori_operator_input(sql_job *job, const expression_list *keys, const placement *at)
+{
+    operator_input input = {0};
+    for (size_t i = 0; i < keys->count; i++) {
+        push(job, &input.columns, keys->items[i]);
+    }
+    if (at->attached_start != NULL) {
+        push(job, &input.columns, at->attached_start);
+    }
+    input.key_count = input.time_column = input.columns.count;
+    if (at->time != NULL) {
+        push(job, &input.columns, at->time);
+    }
+    return input;
+}
+
+size_t ori_add_input_column(sql_job *job, operator_input *input, const expression *value)
+{
+    if (value == NULL) {
+        return NO_COLUMN;
+    }
+    for (size_t i = 0; i < input->columns.count && !is_broken(job); i++) {
+        if (ori_expression_equal(input->columns.items[i], value)) {
+            return i;
+        }
+    }
+    push(job, &input->columns, value);
+    return input->columns.count - 1;
+}
+
+column_name ori_column_name(size_t column)
+{
+    column_name name;
+    (void)snprintf(name.text, sizeof name.text, "%zu", column);
+    return name;
+}
+
+oriel_spec *ori_spec_for(sql_job *job, const operator_input *input)
+{
+    const size_t count = input->columns.count;
+    oriel_field *fields = ori_job_alloc(job, count * sizeof *fields);
+    column_name *names = ori_job_alloc(job, count * sizeof *names);
+    if (fields == NULL || names == NULL) {
+        return NULL;
+    }
+    for (size_t i = 0; i < count; i++) {
+        names[i] = ori_column_name(i);
+        fields[i] = (oriel_field){names[i].text, ori_data_storage(input->columns.items[i]->type)};
+    }
+    oriel_spec *spec = oriel_spec_new(fields, count, NULL);
+    for (size_t i = 0; i < input->key_count; i++) {
+        oriel_spec_key(spec, names[i].text);
+    }
+    return spec;
+}
+
+/* ---- Watermarks on the wall clock. Each thread's zone caches its own offset. ---- */
+
+typedef struct own_zone {
+    time_zone zone;
+    char apart[CACHE_LINE];
+} own_zone;
+
+static int64_t to_wall_clock(void *zones, size_t thread, int64_t watermark_ms)
+{
+    return ori_time_zone_wall_watermark(&((own_zone *)zones)[thread].zone, watermark_ms);
+}
+
+static int64_t from_wall_clock(void *zones, size_t thread, int64_t watermark_ms)
+{
+    return ori_time_zone_instant_watermark(&((own_zone *)zones)[thread].zone, watermark_ms);
+}
+
+static stream *rescale(sql_job *job, const windowing *windows, stream *rows, watermark_map_fn map)
+{
+    if (!windows->is_local || ori_time_zone_is_utc(&job->plan->zone)) {
+        return rows;
+    }
+    own_zone *zones = ori_job_alloc(job, job->options.threads * sizeof *zones);
+    for (size_t i = 0; zones != NULL && i < job->options.threads; i++) {
+        zones[i].zone = job->plan->zone;
+    }
+    return zones == NULL ? NULL : ori_stream_map_watermarks(rows, map, zones);
+}
+
+/* ---- Late rows ---- */
+
+/* The copies of a row come together, and count once. */
+static oriel_status note_late_rows(void *self, const chunk *rows, oriel_error *err)
+{
+    late_rows *late = self;
+    const stream_sink *file = &late->job->options.late;
+    for (size_t i = 0; i < rows->row_count; i++) {
+        const bool was_read = rows->lines != NULL && rows->lines[i] > 0;
+        if (was_read && rows->lines[i] == late->last_line && rows->partitions[i] == late->last_partition) {
+            continue;
+        }
+        late->count++;
+        late->last_line = was_read ? rows->lines[i] : 0;
+        late->last_partition = was_read ? rows->partitions[i] : 0;
+        if (file->write != NULL && rows->raw_rows != NULL && rows->raw_rows[i].length > 0) {
+            ORI_TRY(file->write(file->self, &(chunk){.row_count = 1, .raw_rows = &rows->raw_rows[i]}, err));
+        }
+    }
+    return ORIEL_OK;
+}
+
+static oriel_status flush_late_rows(void *self, oriel_error *err)
+{
+    const stream_sink *file = &((late_rows *)self)->job->options.late;
+    return file->flush == NULL ? ORIEL_OK : file->flush(file->self, err);
+}
+
+static void watch_late_rows(sql_job *job, stream *results, bool has_copies)
+{
+    late_rows *late = ori_job_alloc(job, sizeof *late);
+    if (late == NULL) {
+        return;
+    }
+    late->job = job;
+    push(job, &job->lateness, late);
+    if (has_copies || job->options.late.write != NULL) {
+        ori_stream_sink(ori_stream_late_rows(results), &(stream_sink){late, note_late_rows, .flush = flush_late_rows});
+    } else {
+        late->results = results;
+    }
+}
+
+/* ---- Windows ---- */
+
+/* Rows that have their bounds already are keyed by the start, in a window of the last millisecond.
+ */
+static void describe_windows(oriel_spec *spec, const placement *at)
+{
+    const windowing *w = at->windows;
+    if (at->attached_start != NULL) {
+        oriel_spec_tumbling(spec, 1, 0);
+    } else if (w->form == FORM_SESSION) {
+        oriel_spec_sessions(spec, w->size_ms);
+    } else if (w->form == FORM_CUMULATE) {
+        oriel_spec_cumulating(spec, w->size_ms, w->step_ms, w->offset_ms);
+    } else if (w->form == FORM_HOP) {
+        oriel_spec_sliding(spec, w->size_ms, w->step_ms, w->offset_ms);
+    } else {
+        oriel_spec_tumbling(spec, w->size_ms, w->offset_ms);
+    }
+}
+
+flow ori_run_windows(sql_job *job, const plan_node *node, const placement *at,
+                     const operator_input *input, flow rows, oriel_spec *spec)
+{
+    oriel_spec_time(spec, ori_column_name(input->time_column).text);
+    describe_windows(spec, at);
+    stream *results = is_broken(job) ? NULL
+                                     : ori_stream_window(rescale(job, at->windows, rows.rows, to_wall_clock), spec, NULL, NULL);
+    oriel_spec_free(spec);
+    flow out = {0};
+    if (results != NULL) {
+        job->strategies[node->position] = ori_stream_strategy(results);
+        watch_late_rows(job, results, rows.has_copies);
+        out.rows = rescale(job, at->windows, results, from_wall_clock);
+    }
+    const bool is_attached = at->attached_start != NULL;
+    for (size_t i = 0; i + is_attached < input->key_count; i++) {
+        push(job, &out.slots, i < node->keys.count ? node->keys.items[i].slot : NO_SLOT);
+    }
+    push(job, &out.slots, at->start_slot);
+    if (is_attached) {
+        push(job, &out.slots, NO_SLOT);
+    }
+    push(job, &out.slots, at->end_slot);
+    return out;
+}
