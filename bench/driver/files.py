@@ -44,6 +44,7 @@ class Job:
         self.duckdb_script = BENCH / f"duckdb/{name}.sql"
         self.expected = self.folder / f"{name}.duckdb.csv"
         self.checked: Path | None = None
+        self.has_checked_sql = False
         self.results = 0
 
     def command(self, output: Path, threads: int) -> Command:
@@ -56,6 +57,17 @@ class Job:
         output.unlink(missing_ok=True)
         run = measure(on_cores(cores, self.command(output, len(cores))))
         self.check(output)
+        return run
+
+    def run_oriel_sql(self) -> Run:
+        """Flink's own script."""
+        output = self.folder / "oriel-sql.csv"
+        output.unlink(missing_ok=True)
+        command: Command = [BUILD / "oriel", "sql", BENCH / f"flink/{self.name}.sql"]
+        run = measure(on_cores(ONE_CORE, [*command, "--output", output]), self.folder)
+        if not self.has_checked_sql:
+            count_equal_rows(output, self.expected)
+            self.has_checked_sql = True
         return run
 
     def run_duckdb(self) -> Run:
@@ -107,13 +119,14 @@ def peer_cells(peer: str, theirs: Run, ours: Run) -> Row:
 def run_workload(plan: Plan, name: str) -> Row:
     rows = plan.share_of_rows(WORKLOADS[name].row_divisor)
     job = Job(name, rows)
-    oriel_runs, duckdb_runs = [], []
+    oriel_runs, sql_runs, duckdb_runs = [], [], []
     # Taking turns spreads any drift in the machine's speed over both.
     for turn in range(plan.runs):
         progress(f"files: {name}, run {turn + 1} of {plan.runs}")
         if "duckdb" in plan.peers:
             duckdb_runs.append(job.run_duckdb())
         oriel_runs.append(job.run_oriel())
+        sql_runs.append(job.run_oriel_sql())
     ours = median(oriel_runs)
     row = {
         "Workload": name,
@@ -121,6 +134,7 @@ def run_workload(plan: Plan, name: str) -> Row:
         "Results": f"{job.results:,}",
         "oriel s": f"{ours.seconds:.2f}",
         "oriel MB": f"{ours.peak_mb:,.0f}",
+        "oriel sql s": f"{median(sql_runs).seconds:.2f}",
     }
     if duckdb_runs:
         row |= peer_cells("DuckDB", median(duckdb_runs), ours)

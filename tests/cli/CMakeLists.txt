@@ -2,11 +2,12 @@ if(NOT ORIEL_COMMAND)
     return()
 endif()
 
-foreach(part docs failures input live output real_data threads triggers windows)
+foreach(part docs failures input live output real_data sql sql_errors sql_real_data sql_recordings threads triggers windows)
     add_test(NAME cli_${part}
              COMMAND "${ORIEL_PYTHON}" -B -m pytest -q -rs -p no:cacheprovider
                      "${CMAKE_CURRENT_SOURCE_DIR}/test_${part}.py")
     set_tests_properties(cli_${part} PROPERTIES TIMEOUT 900
                          ENVIRONMENT "ORIEL_BINARY=$<TARGET_FILE:oriel_command>")
 endforeach()
-set_tests_properties(cli_real_data PROPERTIES SKIP_REGULAR_EXPRESSION "\n[0-9]+ skipped in")
+set_tests_properties(cli_real_data cli_sql_real_data
+                     PROPERTIES SKIP_REGULAR_EXPRESSION "\n[0-9]+ skipped in")
