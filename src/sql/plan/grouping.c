@@ -393,10 +393,10 @@ static const expression *replace_key(void *user, const expression *part)
         }
         return ori_made(p, ORIEL_OK, &(const expression *){result});
     }
-    /* A rank of this very SELECT has no input yet. */
+    /* A rank or lag of this very SELECT has no input yet. */
     const plan_node *maker = ori_slot_of(p, part).maker;
     if (part->kind == EXPRESSION_COLUMN && maker != NULL && maker != group->node &&
-        (maker->kind != NODE_RANK || maker->inputs.count > 0)) {
+        (maker->kind < NODE_RANK || maker->inputs.count > 0)) {
         const expression *named = task->named != NULL ? task->named : part;
         reject(p, named->where, "%s is not in GROUP BY; add it there, or put it inside an aggregate",
                ori_quote(named->where.text).text);

@@ -189,8 +189,8 @@ static const expression *plan_call(const name_scope *names, const syntax *call)
     if (strcasecmp(call->name, "CURRENT_WATERMARK") == 0) {
         return plan_current_watermark(names, call);
     }
-    if (strcasecmp(call->name, "ROW_NUMBER") == 0) {
-        reject(names->p, call->where, "ROW_NUMBER needs OVER (PARTITION BY ... ORDER BY ...)");
+    if (strcasecmp(call->name, "ROW_NUMBER") == 0 || strcasecmp(call->name, "LAG") == 0) {
+        reject(names->p, call->where, "this needs OVER (PARTITION BY ... ORDER BY ...)");
     }
     const expression *value = ori_plan_group_function(names, call);
     return value != NULL ? value : ori_plan_aggregate(names, call);

@@ -136,6 +136,7 @@ typedef enum node_kind {
     NODE_WINDOWS,
     NODE_UNNEST,
     NODE_RANK,
+    NODE_LAG, /* its slots are the earlier value, and whether there is one */
 } node_kind;
 
 struct plan_node {
@@ -143,7 +144,7 @@ struct plan_node {
     place where;
     ORI_ARRAY(plan_node *) inputs;
 
-    const expression *value; /* the condition of a filter, or what is unnested */
+    const expression *value; /* the condition of a filter, or what is unnested or lagged */
     size_t first_slot;       /* the clock's reading, the rank, or the first of an element */
     size_t slot_count;       /* of an element, and then its position */
     scan_node scan;
@@ -151,7 +152,7 @@ struct plan_node {
     slot_values keys; /* with no slots in a rank or in sessions */
     ORI_ARRAY(fold) folds;
     ORI_ARRAY(sort_key) order;
-    int64_t most_rows; /* of a rank; negative until a condition gives it */
+    int64_t most_rows; /* of a lag; or of a rank, where 0 is all, and it starts as negative */
     bool latest_wins;  /* among rows that tie */
     join_node join;
     slot_values branches; /* of a union: all its slots for each input in turn */

@@ -262,6 +262,7 @@ const expression *ori_plan_aggregate(const name_scope *names, const syntax *call
 
 /* ---- ranks.c ---- */
 
+/* ROW_NUMBER or LAG. */
 typedef struct rank_call {
     plan_node *node;
     expression_list partition;
@@ -275,6 +276,11 @@ plan_node *ori_finish_ranks(planner *p, rank_call *ranks, plan_node *input, cons
 
 /* If the condition bounds a rank that ends in `input`, gives a copy that keeps no more rows. */
 plan_node *ori_bound_rank(planner *p, plan_node *input, const expression *condition);
+
+/* ---- lag.c ---- */
+
+const expression *ori_start_lag(const name_scope *names, const syntax *call, plan_node *node);
+void ori_finish_lag(planner *p, plan_node *node, const expression_list *partition);
 
 /* ---- joins.c and join_conditions.c ---- */
 

@@ -6,21 +6,19 @@
 const expression *ori_plan_over(const name_scope *names, const syntax *call)
 {
     planner *p = names->p;
-    if (strcasecmp(call->name, "ROW_NUMBER") != 0 || call->operand_count > 0) {
-        reject(p, call->where, "oriel does not support %s with OVER; it has ROW_NUMBER()",
+    const bool is_lag = strcasecmp(call->name, "LAG") == 0;
+    if (!is_lag && (strcasecmp(call->name, "ROW_NUMBER") != 0 || call->operand_count > 0)) {
+        reject(p, call->where, "oriel does not support %s with OVER; it has ROW_NUMBER() and LAG",
                ori_quote_string(call->name).text);
     } else if (names->ranks == NULL) {
-        reject(p, call->where, "ROW_NUMBER cannot stand in %s; select it, and test it outside",
-               names->clause);
+        reject(p, call->where, "OVER cannot stand in %s; select it, and test it outside", names->clause);
     } else if (call->over->order == NULL) {
-        reject(p, call->where, "ROW_NUMBER needs ORDER BY");
+        reject(p, call->where, "OVER needs ORDER BY");
     }
     rank_call *rank = ori_plan_alloc(p, sizeof *rank);
-    plan_node *node = ori_new_node(p, NODE_RANK, NULL, call->where);
-    const expression *number =
-        ori_new_slot(p, (slot_info){ori_plain_type(ORIEL_INT64), .maker = node}, call->where);
+    plan_node *node = ori_new_node(p, is_lag ? NODE_LAG : NODE_RANK, NULL, call->where);
     if (rank == NULL || node == NULL || names->ranks == NULL) {
-        return number;
+        return ori_make_null(p, (data_type){0}, call->where);
     }
     name_scope inside = *names;
     inside.ranks = NULL;
@@ -37,11 +35,16 @@ const expression *ori_plan_over(const name_scope *names, const syntax *call)
         }
         append(p, &node->order, ((sort_key){value, key->is_descending, key->has_nulls_last}));
     }
-    node->first_slot = number->column;
-    node->most_rows = -1;
     rank->node = node;
     rank->next = *names->ranks;
     *names->ranks = rank;
+    if (is_lag) {
+        return ori_start_lag(&inside, call, node);
+    }
+    const expression *number =
+        ori_new_slot(p, (slot_info){ori_plain_type(ORIEL_INT64), .maker = node}, call->where);
+    node->first_slot = number->column;
+    node->most_rows = -1;
     return number;
 }
 
@@ -53,6 +56,9 @@ static void group_rank(planner *p, rank_call *rank, const grouping *group)
     for (size_t i = 0; i < rank->node->order.count; i++) {
         sort_key *key = &rank->node->order.items[i];
         key->value = ori_grouped(p, group, key->value);
+    }
+    if (rank->node->value != NULL) {
+        rank->node->value = ori_grouped(p, group, rank->node->value);
     }
 }
 
@@ -94,7 +100,9 @@ plan_node *ori_finish_ranks(planner *p, rank_call *ranks, plan_node *input, cons
             group_rank(p, rank, group);
         }
         append(p, &rank->node->inputs, input);
-        if (!failed(p)) {
+        if (!failed(p) && rank->node->kind == NODE_LAG) {
+            ori_finish_lag(p, rank->node, &rank->partition);
+        } else if (!failed(p)) {
             place_rank(p, rank);
         }
         input = rank->node;

@@ -1,15 +1,6 @@
 /* The operators over one input: aggregation, ranks, and sessions that keep their rows. */
 #include "sql/run/builder.h"
 
-static operator_input start_input(sql_job *job, const plan_node *node)
-{
-    expression_list keys = {0};
-    for (size_t i = 0; i < node->keys.count; i++) {
-        push(job, &keys, node->keys.items[i].value);
-    }
-    return ori_operator_input(job, &keys, &node->at);
-}
-
 static flow run(sql_job *job, const plan_node *node, const operator_input *input, oriel_spec *spec)
 {
     flow rows = input_of(job, node, 0);
@@ -55,7 +46,7 @@ static void describe_fold(sql_job *job, oriel_spec *spec, operator_input *input,
 
 flow ori_build_aggregate(sql_job *job, const plan_node *node)
 {
-    operator_input input = start_input(job, node);
+    operator_input input = ori_input_by_keys(job, node);
     ORI_ARRAY(fold) needed = {0};
     for (size_t i = 0; i < node->folds.count; i++) {
         const fold *one = &node->folds.items[i];
@@ -85,7 +76,7 @@ flow ori_build_aggregate(sql_job *job, const plan_node *node)
 flow ori_build_kept_rows(sql_job *job, const plan_node *node)
 {
     const flow in = input_of(job, node, 0);
-    operator_input input = start_input(job, node);
+    operator_input input = ori_input_by_keys(job, node);
     ORI_ARRAY(size_t) slots = {0};
     ORI_ARRAY(size_t) columns = {0};
     for (size_t i = 0; i < in.slots.count; i++) {

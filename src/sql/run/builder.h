@@ -115,6 +115,7 @@ flow ori_build_aggregate(sql_job *job, const plan_node *node);
 
 /* A rank, or sessions with no aggregate. */
 flow ori_build_kept_rows(sql_job *job, const plan_node *node);
+flow ori_build_lag(sql_job *job, const plan_node *node);
 flow ori_build_join(sql_job *job, const plan_node *node);
 
 /* ---- operators.c ---- */
@@ -128,6 +129,7 @@ typedef struct operator_input {
 
 /* Starts with the keys and the time. */
 operator_input ori_operator_input(sql_job *job, const expression_list *keys, const placement *at);
+operator_input ori_input_by_keys(sql_job *job, const plan_node *node);
 size_t ori_add_input_column(sql_job *job, operator_input *input, const expression *value);
 
 typedef struct column_name {
@@ -140,7 +142,14 @@ column_name ori_column_name(size_t column);
 /* With its keys. NULL after a failure. The caller frees it. */
 oriel_spec *ori_spec_for(sql_job *job, const operator_input *input);
 
-/* Runs the spec in the node's windows, and frees it. The flow has slots for the keys and bounds;
+/* For a process function: the fields of its results, and room for a row on each thread. */
+const oriel_field *ori_fields_of_slots(sql_job *job, const size_t *slots, size_t count);
+oriel_value **ori_row_rooms(sql_job *job, size_t width);
+
+/* Frees the spec. */
+stream *ori_run_operator(sql_job *job, const plan_node *node, stream *rows, oriel_spec *spec);
+
+/* The same in the node's windows. The flow has slots for the keys and bounds;
  * those of the aggregates are the caller's to add. */
 flow ori_run_windows(sql_job *job, const plan_node *node, const placement *at,
                      const operator_input *input, flow rows, oriel_spec *spec);
@@ -183,7 +192,7 @@ flow ori_unpack_rows(sql_job *job, const flow *in, const size_t *slots, size_t w
 
 /* The slots that each side of a join brings to it. */
 typedef struct join_columns {
-    const size_t *slots[2];
+    flow pair; /* with no stream: the left ones, and then the right ones */
     size_t widths[2];
 } join_columns;
 

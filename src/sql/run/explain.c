@@ -131,12 +131,12 @@ static void say_step(explainer *e, const plan_node *node)
         [NODE_ONE_ROW] = "One row",       [NODE_AGGREGATE] = "Aggregate in ",
         [NODE_UNION] = "Union",           [NODE_FILTER] = "Filter ",
         [NODE_CLOCK] = "Read the clock",  [NODE_WINDOWS] = "Add the bounds of ",
-        [NODE_UNNEST] = "Repeat rows for "};
+        [NODE_UNNEST] = "Repeat rows for ", [NODE_RANK] = "Order rows in ", [NODE_LAG] = "Remember values for "};
     if (node->kind == NODE_SCAN) {
         say_scan(e, node);
     } else if (node->kind == NODE_JOIN) {
         say_join(e, &node->join);
-    } else if (node->kind == NODE_RANK) {
+    } else if (node->kind == NODE_RANK && node->most_rows > 0) {
         say(e, "Top %" PRId64 " in ", node->most_rows);
     } else {
         say(e, "%s", openings[node->kind]);

@@ -77,20 +77,13 @@ void ori_spec_held_rows(sql_job *job, oriel_spec *spec, size_t key_count, const 
 {
     const size_t width = columns->widths[0] + columns->widths[1];
     holding *rule = ori_job_alloc(job, sizeof *rule);
-    oriel_value **rooms = ori_job_alloc(job, job->options.threads * sizeof(oriel_value *));
-    for (size_t i = 0; rooms != NULL && i < job->options.threads; i++) {
-        rooms[i] = ori_job_alloc(job, width * sizeof(oriel_value) + CACHE_LINE);
-    }
-    ORI_ARRAY(oriel_field) pair = {0};
+    oriel_value **rooms = ori_row_rooms(job, width);
+    const oriel_field *pair = ori_fields_of_slots(job, columns->pair.slots.items, width);
     ORI_ARRAY(oriel_field) held[2] = {{0}};
-    column_name *names = ori_job_alloc(job, width * sizeof *names);
     for (size_t side = 0; side < 2; side++) {
         push(job, &held[side], ((oriel_field){"expiry", ORIEL_TEXT}));
-        for (size_t i = 0; !is_broken(job) && i < columns->widths[side]; i++) {
-            names[pair.count] = ori_column_name(pair.count);
-            const oriel_field field = {names[pair.count].text, storage_of_slot(job, columns->slots[side][i])};
-            push(job, &pair, field);
-            push(job, &held[side], field);
+        for (size_t i = 0; i < columns->widths[side]; i++) {
+            push(job, &held[side], pair[side * columns->widths[0] + i]);
         }
     }
     if (is_broken(job)) {
@@ -102,7 +95,7 @@ void ori_spec_held_rows(sql_job *job, oriel_spec *spec, size_t key_count, const 
         {"right", ORIEL_MAP_STATE, held[1].items, held[1].count},
         [COUNTER] = {"counter", ORIEL_VALUE_STATE, &(oriel_field){"last", ORIEL_INT64}, 1},
     };
-    const oriel_function_ops ops = {sizeof ops,  pair.items, pair.count, .states = states,
+    const oriel_function_ops ops = {sizeof ops,  pair, width, .states = states,
                                     .state_count = ORI_COUNT(states), .on_row = on_row, .on_timer = on_timer};
     ori_spec_function(spec, &ops, rule, NULL);
 }

@@ -64,6 +64,8 @@ static flow build_own_rows(sql_job *job, const plan_node *node)
         return ori_filter(job, &in, node->value);
     case NODE_CLOCK:
         return stamp(job, &in, ori_stream_stamp_clock, node->first_slot);
+    case NODE_LAG:
+        return ori_build_lag(job, node);
     case NODE_UNNEST:
         return build_unnest(job, node);
     default:

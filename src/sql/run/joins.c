@@ -28,19 +28,17 @@ static void choose_columns(join_builder *b, size_t side)
 {
     sql_job *job = b->job;
     const slot_values *all = &b->node->join.sides[side].columns;
-    ORI_ARRAY(size_t) slots = {0};
     for (size_t i = 0; i < all->count; i++) {
         if (ori_node_needs(b->node, all->items[i].slot)) {
-            push(job, &slots, all->items[i].slot);
+            push(job, &b->columns.pair.slots, all->items[i].slot);
             push(job, &b->values[side], all->items[i].value);
         }
     }
-    if (slots.count == 0) {
-        push(job, &slots, NO_SLOT);
+    if (b->values[side].count == 0) {
+        push(job, &b->columns.pair.slots, NO_SLOT);
         push(job, &b->values[side], integer(job, 0));
     }
-    b->columns.slots[side] = slots.items;
-    b->columns.widths[side] = slots.count;
+    b->columns.widths[side] = b->values[side].count;
 }
 
 /* After the keys and any time come `first` and `second`, and then the columns of both sides. */
@@ -118,17 +116,8 @@ static flow join_held_rows(join_builder *b)
     const flow both = unite(b, sides[0], sides[1]);
     oriel_spec *spec = ori_spec_for(job, &b->inputs[0]);
     ori_spec_held_rows(job, spec, b->inputs[0].key_count, &b->columns);
-    flow pairs = {.rows = is_broken(job) ? NULL : ori_stream_window(both.rows, spec, NULL, NULL)};
-    oriel_spec_free(spec);
-    if (pairs.rows == NULL) {
-        return pairs;
-    }
-    job->strategies[b->node->position] = ori_stream_strategy(pairs.rows);
-    for (size_t side = 0; side < 2; side++) {
-        for (size_t i = 0; i < b->columns.widths[side]; i++) {
-            push(job, &pairs.slots, b->columns.slots[side][i]);
-        }
-    }
+    flow pairs = b->columns.pair;
+    pairs.rows = ori_run_operator(job, b->node, both.rows, spec);
     pairs.rows = ori_stream_map_watermarks(pairs.rows, hold_back, (void *)join);
     return join->residue == NULL ? pairs : ori_filter(job, &pairs, join->residue);
 }

@@ -19,6 +19,15 @@ operator_input ori_operator_input(sql_job *job, const expression_list *keys, con
     return input;
 }
 
+operator_input ori_input_by_keys(sql_job *job, const plan_node *node)
+{
+    expression_list keys = {0};
+    for (size_t i = 0; i < node->keys.count; i++) {
+        push(job, &keys, node->keys.items[i].value);
+    }
+    return ori_operator_input(job, &keys, &node->at);
+}
+
 size_t ori_add_input_column(sql_job *job, operator_input *input, const expression *value)
 {
     if (value == NULL) {
@@ -57,6 +66,36 @@ oriel_spec *ori_spec_for(sql_job *job, const operator_input *input)
         oriel_spec_key(spec, names[i].text);
     }
     return spec;
+}
+
+const oriel_field *ori_fields_of_slots(sql_job *job, const size_t *slots, size_t count)
+{
+    oriel_field *fields = ori_job_alloc(job, count * sizeof *fields);
+    column_name *names = ori_job_alloc(job, count * sizeof *names);
+    for (size_t i = 0; fields != NULL && names != NULL && i < count; i++) {
+        names[i] = ori_column_name(i);
+        fields[i] = (oriel_field){names[i].text, storage_of_slot(job, slots[i])};
+    }
+    return fields;
+}
+
+oriel_value **ori_row_rooms(sql_job *job, size_t width)
+{
+    oriel_value **rooms = ori_job_alloc(job, job->options.threads * sizeof(oriel_value *));
+    for (size_t i = 0; rooms != NULL && i < job->options.threads; i++) {
+        rooms[i] = ori_job_alloc(job, width * sizeof(oriel_value) + CACHE_LINE);
+    }
+    return rooms;
+}
+
+stream *ori_run_operator(sql_job *job, const plan_node *node, stream *rows, oriel_spec *spec)
+{
+    stream *results = is_broken(job) ? NULL : ori_stream_window(rows, spec, NULL, NULL);
+    oriel_spec_free(spec);
+    if (results != NULL) {
+        job->strategies[node->position] = ori_stream_strategy(results);
+    }
+    return results;
 }
 
 /* ---- Watermarks on the wall clock. Each thread's zone caches its own offset. ---- */
@@ -156,12 +195,9 @@ flow ori_run_windows(sql_job *job, const plan_node *node, const placement *at,
 {
     oriel_spec_time(spec, ori_column_name(input->time_column).text);
     describe_windows(spec, at);
-    stream *results = is_broken(job) ? NULL
-                                     : ori_stream_window(rescale(job, at->windows, rows.rows, to_wall_clock), spec, NULL, NULL);
-    oriel_spec_free(spec);
+    stream *results = ori_run_operator(job, node, rescale(job, at->windows, rows.rows, to_wall_clock), spec);
     flow out = {0};
     if (results != NULL) {
-        job->strategies[node->position] = ori_stream_strategy(results);
         watch_late_rows(job, results, rows.has_copies);
         out.rows = rescale(job, at->windows, results, from_wall_clock);
     }

@@ -184,12 +184,7 @@ static void free_rooms(void *data)
 flow ori_pair_rows(sql_job *job, const plan_node *node, const flow *in, size_t key_count,
                    const join_columns *columns)
 {
-    flow added = {0};
-    for (size_t side = 0; side < 2; side++) {
-        for (size_t i = 0; i < columns->widths[side]; i++) {
-            push(job, &added.slots, columns->slots[side][i]);
-        }
-    }
+    const flow added = columns->pair;
     pairing *rule = ori_job_alloc(job, sizeof *rule);
     pairing_room *rooms = ori_job_alloc(job, job->options.threads * sizeof *rooms);
     if (rule == NULL || rooms == NULL) {

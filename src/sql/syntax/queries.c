@@ -72,7 +72,7 @@ static item_syntax *parse_ordered(parser *p)
 /* over: "(" [PARTITION BY expression { "," ... }] [ORDER BY ordered { "," ... }] ")" */
 const over_syntax *ori_over_rule(parser *p)
 {
-    static const char lacking[] = "OVER aggregation; of the OVER functions it has ROW_NUMBER";
+    static const char lacking[] = "OVER aggregation; of the OVER functions it has ROW_NUMBER and LAG";
     over_syntax *over = allocate(p, sizeof *over);
     if (over == NULL || !accept(p, "(")) {
         refuse_lacking(p, lacking);
