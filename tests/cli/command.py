@@ -72,3 +72,18 @@ def start_window(arguments):
         stderr=subprocess.PIPE,
         text=True,
     )
+
+
+def sql(script, options="", stdin="", **more):
+    Path("job.sql").write_text(script)
+    return oriel(f"sql job.sql {options}", stdin, **more)
+
+
+def table(name, rows, columns="k STRING, v INT", *, delay=0, options=""):
+    """Writes NAME.csv, and gives its CREATE TABLE. Each row starts with a time in seconds."""
+    Path(f"{name}.csv").write_text(lines(rows))
+    return f"""CREATE TABLE {name} (
+  s BIGINT, {columns}, ts AS TO_TIMESTAMP_LTZ(s, 0),
+  WATERMARK FOR ts AS ts - INTERVAL '{delay}' SECOND
+) WITH ('connector' = 'filesystem', 'path' = '{name}.csv', 'format' = 'csv'{options});
+"""

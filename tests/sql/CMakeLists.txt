@@ -2,6 +2,9 @@ if(NOT ORIEL_COMMAND)
     return()
 endif()
 
+oriel_test(sql_api SOURCES api_test.c LIBRARIES oriel::sql)
+oriel_test(sql_folds SOURCES folds_test.c LIBRARIES oriel_sql)
+
 foreach(part binder evaluator functions parser)
     oriel_test(sql_${part} SOURCES ${part}_test.c query.c LIBRARIES oriel_sql)
 endforeach()
