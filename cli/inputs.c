@@ -106,7 +106,7 @@ oriel_status inputs_select(inputs *all, const scope *columns, pool *store, oriel
     }
     for (size_t i = 0; i < count; i++) {
         const column_use *use = &columns->uses.items[i];
-        requests[i] = (column_request){use->name, use->as, columns->times};
+        requests[i] = (column_request){use->name, use->as, .time = columns->times};
     }
     for (size_t i = 0; i < all->count; i++) {
         opened_input *file = &all->files[i];

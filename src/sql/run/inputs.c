@@ -71,10 +71,10 @@ static table_partitions open_table(sql_job *job, const plan_node *node, flow *ou
     if (is_broken(job)) {
         return (table_partitions){0};
     }
-    table_reader **reader = &job->readers.items[job->readers.count - 1].reader;
+    table_reader **input = &job->readers.items[job->readers.count - 1].reader;
     const bool keeps_raw_rows = ori_origins(job) == LINES_AND_RAW_ROWS;
-    return ori_table_reader_open(&scan->table, wanted.items, wanted.count, keeps_raw_rows, reader, &job->error) == ORIEL_OK
-               ? ori_table_reader_partitions(*reader)
+    return ori_table_reader_open(&scan->table, wanted.items, wanted.count, keeps_raw_rows, input, &job->error) == ORIEL_OK
+               ? ori_table_reader_partitions(*input)
                : (table_partitions){0};
 }
 
