@@ -2,21 +2,7 @@
 #ifndef ORIEL_IO_FLINK_FORMAT_H
 #define ORIEL_IO_FLINK_FORMAT_H
 
-#include "io/data_type.h"
-
-/* The way from a ROW to a field in it: the index of a field at each level. */
-typedef struct field_path {
-    const size_t *steps;
-    size_t step_count;
-} field_path;
-
-static inline data_type ori_type_at(data_type row, field_path path)
-{
-    for (size_t i = 0; i < path.step_count; i++) {
-        row = row.parts[path.steps[i]].type;
-    }
-    return row;
-}
+#include "io/field_path.h"
 
 enum {
     NO_MARK = -1

@@ -5,7 +5,8 @@
 #include "sql/connectors/kinds.h"
 #include "sql/speller.h"
 
-static const connector *const CONNECTORS[] = {&ORI_FILESYSTEM, &ORI_PRINT, &ORI_BLACKHOLE};
+static const connector *const CONNECTORS[] = {&ORI_FILESYSTEM, &ORI_DATAGEN, &ORI_PRINT,
+                                              &ORI_BLACKHOLE};
 
 static oriel_status refuse_connector(const option_syntax *option, oriel_error *err)
 {

@@ -4,7 +4,6 @@
 #include "io/calendar.h"
 #include "io/decimal.h"
 #include "io/digit_column.h"
-#include "io/packed.h"
 #include "io/read/flink/json_items.h"
 
 enum {
@@ -26,15 +25,6 @@ void ori_typed_column_free(typed_column *self)
     ori_value_reader_free(&self->values);
 }
 
-static oriel_value field_of(oriel_value row, size_t index)
-{
-    oriel_text rest = row.type == ORIEL_TEXT ? row.text : (oriel_text){"", 0};
-    while (index-- > 0) {
-        (void)ori_unpack(&rest);
-    }
-    return ori_unpack(&rest);
-}
-
 static bool convert_plainly(typed_column *self, const vector *cells, size_t row)
 {
     oriel_value value = {ORIEL_NULL, {0}};
@@ -44,10 +34,10 @@ static bool convert_plainly(typed_column *self, const vector *cells, size_t row)
             return false;
         }
     }
-    for (size_t i = 0; i < self->inner.step_count; i++) {
-        value = field_of(value, self->inner.steps[i]);
+    ori_vector_buffer_set(&self->room, row, ori_value_at(value, self->inner));
+    if (value.type == ORIEL_NULL && ori_is_string(self->cell_type)) {
+        self->room.texts[row] = cells->texts[row];
     }
-    ori_vector_buffer_set(&self->room, row, value);
     return true;
 }
 
@@ -347,5 +337,6 @@ size_t ori_typed_convert(typed_column *self, const vector *cells, size_t count, 
     self->room.has_nulls = false;
     count = convert_into_room(self, cells, count);
     *out = ori_vector_buffer_view(&self->room);
+    out->padded = ori_is_string(self->cell_type);
     return count;
 }
