@@ -1,8 +1,13 @@
 #include "io/java_map.h"
 
+#include <endian.h>
 #include <stdlib.h>
 
 #include "io/text.h"
+
+enum {
+    FIRST_BUCKETS = 16
+};
 
 typedef struct entry {
     oriel_value key;
@@ -100,22 +105,59 @@ static uint32_t hash_code(data_type type, const oriel_value *key)
     }
 }
 
-bool ori_order_as_hash_map(memory *mem, data_type key, size_t capacity, oriel_value *pairs,
-                           size_t pair_count)
+static uint32_t rotate(uint32_t word, int bits)
+{
+    return word << bits | word >> (32 - bits);
+}
+
+/* Flink's kind of MurmurHash3: each byte after the last whole word is a word of its own, signed. */
+static uint32_t hash_bytes(data_type type, const oriel_value *key)
+{
+    (void)type;
+    const oriel_text text = key->text;
+    uint32_t hash = 42;
+    for (size_t i = 0; i < text.length;) {
+        uint32_t word = (uint32_t)(int32_t)(signed char)text.bytes[i];
+        if (i + sizeof word <= text.length) {
+            memcpy(&word, text.bytes + i, sizeof word);
+            word = le32toh(word);
+            i += sizeof word - 1;
+        }
+        i++;
+        hash = rotate(hash ^ rotate(word * 0xcc9e2d51, 15) * 0x1b873593, 13) * 5 + 0xe6546b64;
+    }
+    hash ^= (uint32_t)text.length;
+    hash = (hash ^ hash >> 16) * 0x85ebca6b;
+    hash = (hash ^ hash >> 13) * 0xc2b2ae35;
+    return hash ^ hash >> 16;
+}
+
+static bool order_by(uint32_t (*hash_of)(data_type type, const oriel_value *key), memory *mem,
+                     data_type key, oriel_value *pairs, size_t pair_count)
 {
     entry *entries = take_entries(mem, pairs, pair_count);
     if (entries == NULL) {
         return false;
     }
-    size_t buckets = 1;
-    while (buckets < capacity || pair_count > buckets * 3 / 4) {
+    size_t buckets = FIRST_BUCKETS;
+    while (pair_count > buckets * 3 / 4) {
         buckets *= 2;
     }
     for (size_t i = 0; i < pair_count; i++) {
-        uint32_t hash = hash_code(key, &entries[i].key);
+        uint32_t hash = hash_of(key, &entries[i].key);
         entries[i].bucket = (hash ^ hash >> 16) & (buckets - 1);
     }
     put_in_order(entries, pair_count, pairs);
     ori_free(mem, entries, pair_count * sizeof *entries);
     return true;
+}
+
+bool ori_order_as_java_map(memory *mem, data_type key, oriel_value *pairs, size_t pair_count)
+{
+    return order_by(hash_code, mem, key, pairs, pair_count);
+}
+
+bool ori_order_as_flink_map(memory *mem, oriel_value *pairs, size_t pair_count)
+{
+    return order_by(hash_bytes, mem, ori_plain_type(ORIEL_TEXT), pairs, pair_count);
 }

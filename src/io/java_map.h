@@ -9,11 +9,14 @@
 /* Of equal keys the first keeps its place and gets the last value. False without memory. */
 bool ori_merge_equal_keys(memory *mem, oriel_value *pairs, size_t *pair_count);
 
-/*
- * Puts distinct keys in the order of a HashMap that was made with `capacity` and then given them.
- * Keys other than strings, integers, doubles and booleans stay as they are. False without memory.
+/* These put distinct keys in the order of a HashMap that was given them, and fail without memory.
  */
-bool ori_order_as_hash_map(memory *mem, data_type key, size_t capacity, oriel_value *pairs,
-                           size_t pair_count);
+
+/* Of Java's own objects. Keys other than strings, integers, doubles and booleans stay as they are.
+ */
+bool ori_order_as_java_map(memory *mem, data_type key, oriel_value *pairs, size_t pair_count);
+
+/* Of strings as Flink holds them, which hash otherwise. */
+bool ori_order_as_flink_map(memory *mem, oriel_value *pairs, size_t pair_count);
 
 #endif

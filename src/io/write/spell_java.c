@@ -17,17 +17,14 @@ static void spell_list(spelling *text, data_type type, oriel_text packed)
     ori_spell(text, "]");
 }
 
-/* Flink copies a map into a HashMap that is just large enough, and shows that. */
 static void spell_map(spelling *text, data_type type, oriel_text packed)
 {
     ORI_ARRAY(oriel_value) pairs = {0};
     while (packed.length > 0 && !text->lacks_memory) {
         text->lacks_memory = !ori_array_push(text->mem, &pairs, ori_unpack(&packed));
     }
-    const size_t count = pairs.count / 2;
-    const size_t capacity = count <= 2 ? count + 1 : (4 * count + 2) / 3;
     text->lacks_memory |=
-        !ori_order_as_hash_map(text->mem, type.parts[0].type, capacity, pairs.items, count);
+        !ori_order_as_java_map(text->mem, type.parts[0].type, pairs.items, pairs.count / 2);
     ori_spell(text, "{");
     for (size_t i = 0; i < pairs.count; i++) {
         ori_spell(text, i % 2 != 0 ? "=" : i > 0 ? ", " : "");

@@ -77,9 +77,12 @@ static char unescape(char letter)
     }
 }
 
-static bool is_null_literal(oriel_text literal, oriel_text text)
+/* In a ROW or an ARRAY it stands for a part, never for the whole. */
+static oriel_text null_literal_of(const flink_format *format, size_t column)
 {
-    return literal.bytes != NULL && ori_text_equals(text, literal);
+    const bool applies =
+        column < format->row.part_count && !ori_is_composite(format->row.parts[column].type);
+    return applies ? format->null_literal : (oriel_text){NULL, 0};
 }
 
 static void set_cell(const flink_csv *csv, size_t column, oriel_text text, bool is_null)
@@ -115,8 +118,9 @@ static stepped_row step_through_row(flink_csv *csv)
         } else if (row.last_role == CSV_DELIMITER || row.last_role == CSV_ROW_END) {
             out -= row.last_role == CSV_DELIMITER ? dialect->delimiter_length - 1 : 0;
             row.last_field = ori_text_between(field, out);
+            const oriel_text null = null_literal_of(csv->format, row.field_count);
             set_cell(csv, row.field_count++, row.last_field,
-                     is_null_literal(csv->format->null_literal, row.last_field));
+                     null.bytes != NULL && ori_text_equals(row.last_field, null));
             field = out;
         } else if (row.last_role == CSV_JUNK && row.junk == NULL) {
             row.junk = row.end - 1;
@@ -192,7 +196,8 @@ static oriel_status split(splitter *self, oriel_error *err)
     if (csv->is_quick) {
         ORI_TRY(csv->quick->split(csv->quick, err));
         for (size_t i = 0; i < table->field_count; i++) {
-            mark_nulls(&table->fields[i], table->row_count, csv->format->null_literal);
+            mark_nulls(&table->fields[i], table->row_count,
+                       null_literal_of(csv->format, table->fields[i].path.steps[0]));
         }
         return ORIEL_OK;
     }

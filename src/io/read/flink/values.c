@@ -9,10 +9,6 @@
 #include "io/read/flink/json_items.h"
 #include "io/show.h"
 
-enum {
-    NEW_HASH_MAP_CAPACITY = 16
-};
-
 static const oriel_value NULL_VALUE = {ORIEL_NULL, {0}};
 
 static oriel_status enough(bool has_memory)
@@ -153,9 +149,7 @@ static oriel_status push_map(value_reader *self, data_type type, json_items item
     const size_t first = self->parts.count;
     ORI_TRY(push_members(self, &type.parts[1].type, items));
     const size_t count = (self->parts.count - first) / 2;
-    return enough(count < 2 ||
-                  ori_order_as_hash_map(self->mem, type.parts[0].type, NEW_HASH_MAP_CAPACITY,
-                                        self->parts.items + first, count));
+    return enough(count < 2 || ori_order_as_flink_map(self->mem, self->parts.items + first, count));
 }
 
 static size_t find_field(data_type row, oriel_text name)
