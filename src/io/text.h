@@ -30,6 +30,15 @@ static inline oriel_text ori_text_between(const char *start, const char *end)
     return (oriel_text){start, (size_t)(end - start)};
 }
 
+/* Returns the end. */
+static inline char *ori_put_text(char *out, oriel_text text)
+{
+    if (text.length > 0) {
+        memcpy(out, text.bytes, text.length);
+    }
+    return out + text.length;
+}
+
 static inline bool ori_text_equals(oriel_text a, oriel_text b)
 {
     return a.length == b.length && memcmp(a.bytes, b.bytes, a.length) == 0;

@@ -16,3 +16,5 @@ target_compile_definitions(test_sql_expressions
 foreach(part typed_batches typed_binder)
     oriel_test(sql_${part} SOURCES ${part}_test.c typed_table.c LIBRARIES oriel_sql)
 endforeach()
+
+oriel_test(sql_time_text SOURCES time_text_test.c typed_table.c LIBRARIES oriel_sql)

@@ -2,8 +2,7 @@
 #ifndef ORIEL_SQL_FUNCTIONS_COMPOSITE_H
 #define ORIEL_SQL_FUNCTIONS_COMPOSITE_H
 
-#include <string.h>
-
+#include "io/text.h"
 #include "sql/expression/typing.h"
 
 typedef struct value_list {
@@ -34,14 +33,5 @@ oriel_status ori_call_pack_map(const row_call *call, value_list entries, oriel_v
 
 /* Here NULL equals NULL, and the order in a MAP does not count. */
 bool ori_parts_equal(data_type type, const oriel_value *a, const oriel_value *b);
-
-/* Returns the end. */
-static inline char *ori_put_text(char *out, oriel_text text)
-{
-    if (text.length > 0) {
-        memcpy(out, text.bytes, text.length);
-    }
-    return out + text.length;
-}
 
 #endif

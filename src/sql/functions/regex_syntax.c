@@ -25,6 +25,15 @@ static bool take(time_cursor *text, const char *string)
     return is_there;
 }
 
+static void copy_through(rewriter *state, const char *last)
+{
+    const oriel_text rest = rest_of(&state->rest);
+    const size_t length =
+        ori_min_size(ori_text_find(rest, 0, ori_text_of(last)) + strlen(last), rest.length);
+    ori_add_text(state->out, ori_text_slice(rest, 0, length));
+    state->rest.at += length;
+}
+
 /* ---- Java's escapes ---- */
 
 static bool take_code_unit(time_cursor *text, uint32_t *unit)
@@ -79,21 +88,13 @@ static void rewrite_property(rewriter *state, bool is_negated)
     if (take(&state->rest, "{")) {
         (void)take(&state->rest, "Is");
         ori_add_byte(state->out, '{');
+        copy_through(state, "}");
     }
 }
 
 /* Java's \b, unlike its \w, knows the letters and digits of every script. */
 #define WORD "[\\p{L}\\p{Nd}_]"
 #define BOUNDARY "(?:(?<=" WORD ")(?!" WORD ")|(?<!" WORD ")(?=" WORD "))"
-
-static void copy_through(rewriter *state, const char *last)
-{
-    const oriel_text rest = rest_of(&state->rest);
-    const size_t length =
-        ori_min_size(ori_text_find(rest, 0, ori_text_of(last)) + strlen(last), rest.length);
-    ori_add_text(state->out, ori_text_slice(rest, 0, length));
-    state->rest.at += length;
-}
 
 static void rewrite_escape(rewriter *state)
 {
@@ -123,9 +124,6 @@ static void rewrite_escape(rewriter *state)
     }
     /* After a set such as \w, Java takes a hyphen for itself, where PCRE2 sees a bad range. */
     if (state->class_depth > 0 && ori_is_among(letter, "dDsSwWhHvVpP")) {
-        if (state->out->length > 0 && state->out->bytes[state->out->length - 1] == '{') {
-            copy_through(state, "}");
-        }
         ori_add_string(state->out, take(&state->rest, "-") ? "\\-" : "");
     }
 }
@@ -189,9 +187,21 @@ static void check_count(rewriter *state)
     state->outcome.is_invalid |= !has_least || !take(&ahead, "}");
 }
 
+static void rewrite_plain(rewriter *state, char byte, char previous)
+{
+    if (byte == '{') {
+        check_count(state);
+    }
+    if (ori_is_among(byte, "*+?{") && ori_is_among(previous, byte == '{' ? "^$|(*+?}" : "^$")) {
+        state->outcome.unsupported = "a repeat of nothing, of an anchor or of a repeat";
+    }
+    ori_add_byte(state->out, byte);
+}
+
 rewriting ori_rewrite_java_regex(oriel_text pattern, text_builder *out)
 {
     rewriter state = {{pattern.bytes, pattern.bytes + pattern.length}, .out = out};
+    char previous = '|'; /* a letter after an escape */
     while (state.rest.at < state.rest.end) {
         const char byte = *state.rest.at++;
         if (byte == '\\') {
@@ -203,11 +213,9 @@ rewriting ori_rewrite_java_regex(oriel_text pattern, text_builder *out)
         } else if (byte == '(') {
             rewrite_group(&state);
         } else {
-            if (byte == '{') {
-                check_count(&state);
-            }
-            ori_add_byte(out, byte);
+            rewrite_plain(&state, byte, previous);
         }
+        previous = (char)(byte == '\\' || byte == '[' ? 'a' : byte);
     }
     state.outcome.is_invalid |= state.class_depth > 0;
     return state.outcome;

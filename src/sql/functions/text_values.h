@@ -42,15 +42,6 @@ uint32_t ori_take_code_point(oriel_text text, size_t *offset);
 /* The length in Java, where a character beyond U+FFFF counts twice. */
 size_t ori_utf16_length(oriel_text text);
 
-/* Returns the end. */
-static inline char *ori_put_text(char *out, oriel_text text)
-{
-    if (text.length > 0) {
-        memcpy(out, text.bytes, text.length);
-    }
-    return out + text.length;
-}
-
 static inline oriel_status ori_give_integer(oriel_value *result, int64_t integer)
 {
     *result = oriel_int64_value(integer);

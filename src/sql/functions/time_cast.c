@@ -1,8 +1,7 @@
 /*
  * Casts from and to times and intervals.
  *
- * Where Flink divides a TIMESTAMP before 1970, it rounds towards 1970 rather than down. So does
- * this.
+ * Flink rounds a TIMESTAMP before 1970 towards 1970 rather than down, and so does this.
  */
 #include "io/scaled.h"
 #include "sql/expression/typing.h"

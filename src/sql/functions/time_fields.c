@@ -222,11 +222,11 @@ static oriel_status settle_round(const typing *context, expression **call)
     return ORIEL_OK;
 }
 
-#define EXTRACT(name, count, unit)                                             \
-    {                                                                          \
-        name, count, count, {TYPE_ANY}, ORIEL_INT64, extract_row,              \
-            .variant = unit, .dialects = FLINK_ONLY, .settle = settle_extract, \
-            .state_size = sizeof(time_zone)                                    \
+#define EXTRACT(name, count, unit)                                               \
+    {                                                                            \
+        name, count, count, {TYPE_ANY}, ORIEL_INT64, extract_row,                \
+            .variant = (unit), .dialects = FLINK_ONLY, .settle = settle_extract, \
+            .state_size = sizeof(time_zone)                                      \
     }
 
 /* clang-format off */

@@ -423,11 +423,14 @@ static syntax *parse_negatable_test(parser *p, const syntax *subject, const char
                             : parse_test(p, subject, start);
 }
 
-/* tested: sum { [NOT] test } */
+/* tested: sum [OVERLAPS sum] { [NOT] test } */
 static syntax *parse_tested(parser *p)
 {
     const char *start = here(p);
     syntax *node = parse_sum(p);
+    if (accept(p, "OVERLAPS")) {
+        node = binary(p, "overlaps with", node, parse_sum(p), start);
+    }
     while (at_test(p)) {
         node = parse_negatable_test(p, node, start);
     }
