@@ -28,4 +28,16 @@ static inline size_t ori_utf8_count(oriel_text text)
     return count;
 }
 
+/* Writes at most 4 bytes, and returns their end. */
+static inline char *ori_utf8_put(char *out, uint32_t code_point)
+{
+    static const unsigned char leads[] = {0, 0xc0, 0xe0, 0xf0};
+    int following = (code_point >= 0x80) + (code_point >= 0x800) + (code_point >= 0x10000);
+    *out++ = (char)(leads[following] | code_point >> 6 * following);
+    while (following-- > 0) {
+        *out++ = (char)(0x80 | (code_point >> 6 * following & 0x3f));
+    }
+    return out;
+}
+
 #endif

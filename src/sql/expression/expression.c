@@ -47,7 +47,7 @@ expression *ori_expression_copy(pool *store, const expression *node)
 {
     expression *copy = ori_arena_copy(&store->blocks, &store->mem, node,
                                       sizeof *node + node->operand_count * sizeof(expression *));
-    if (copy != NULL && node->members == node->operands) {
+    if (copy != NULL && node->operand_count > 0 && node->members == node->operands) {
         copy->members = copy->operands;
     }
     return copy;

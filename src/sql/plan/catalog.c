@@ -3,10 +3,21 @@
 
 #include "sql/plan/planner.h"
 
+static const char *database_of(const planner *p, const name_part *name)
+{
+    return name->next != NULL ? name->next->text : p->database;
+}
+
+static bool has_name(const planner *p, const catalog_entry *entry, const name_part *name)
+{
+    return strcmp(entry->name->text, name->text) == 0 &&
+           (entry->database == NULL ? name->next == NULL : strcmp(entry->database, database_of(p, name)) == 0);
+}
+
 /* The link to the first entry of that name, or to the end. */
 static catalog_entry **find(planner *p, catalog_entry **link, const name_part *name)
 {
-    for (; *link != NULL && strcmp((*link)->name->text, name->text) != 0; link = &(*link)->next) {
+    for (; *link != NULL && !has_name(p, *link, name); link = &(*link)->next) {
         ori_charge(p, 1, name->where);
     }
     return link;
@@ -34,7 +45,9 @@ catalog_entry *ori_look_up(planner *p, const name_part *name)
         ori_speller_offer(&guess, entry->name->text);
     }
     for (entry = p->catalog; entry != NULL; entry = entry->next) {
-        ori_speller_offer(&guess, entry->name->text);
+        if (strcmp(entry->database, database_of(p, name)) == 0) {
+            ori_speller_offer(&guess, entry->name->text);
+        }
     }
     reject(p, name->where, "there is no table or view %s%s", ori_quote_string(name->text).text,
            guess.nearest != NULL ? ori_speller_hint(&guess).text : "; CREATE TABLE comes first");
@@ -44,8 +57,11 @@ catalog_entry *ori_look_up(planner *p, const name_part *name)
 static relation plan_view(planner *p, const catalog_entry *view, catalog_entry *with)
 {
     catalog_entry *outer = p->with;
+    const char *database = p->database;
     p->with = with;
+    p->database = view->used_database;
     relation rows = ori_plan_query(p, view->query);
+    p->database = database;
     p->with = outer;
     ori_rename_columns(p, &rows, view->column_names);
     return rows;
@@ -70,8 +86,38 @@ relation ori_plan_named(planner *p, const from_syntax *from)
     return entry->planned;
 }
 
+static bool has_database(planner *p, const name_part *name)
+{
+    bool is_there = strcmp(name->text, DEFAULT_DATABASE) == 0;
+    ori_charge(p, p->databases.count, name->where);
+    for (size_t i = 0; !is_there && i < p->databases.count; i++) {
+        is_there = strcmp(p->databases.items[i], name->text) == 0;
+    }
+    return is_there;
+}
+
+static void require_database(planner *p, const name_part *name)
+{
+    if (!has_database(p, name)) {
+        reject(p, name->where, "there is no database %s; CREATE DATABASE comes first", ori_quote_string(name->text).text);
+    }
+}
+
+static void create_database(planner *p, const statement_syntax *statement)
+{
+    const name_part *name = statement->name;
+    if (!has_database(p, name)) {
+        append(p, &p->databases, name->text);
+    } else if (!statement->is_conditional) {
+        reject(p, name->where, "there is already a database %s", ori_quote_string(name->text).text);
+    }
+}
+
 static void create(planner *p, const statement_syntax *statement)
 {
+    if (statement->name->next != NULL && !statement->is_temporary) {
+        require_database(p, statement->name->next);
+    }
     catalog_entry **link = find_defined(p, statement);
     if (*link != NULL && (*link)->is_temporary == statement->is_temporary) {
         if (!statement->is_conditional) {
@@ -85,7 +131,8 @@ static void create(planner *p, const statement_syntax *statement)
         return;
     }
     const bool is_table = statement->kind == STATEMENT_CREATE_TABLE;
-    *entry = (catalog_entry){statement->name,         is_table ? statement : NULL,
+    statement = ori_apply_likeness(p, statement);
+    *entry = (catalog_entry){statement->name, database_of(p, statement->name), p->database, is_table ? statement : NULL,
                              statement->query,        statement->column_names,
                              statement->is_temporary, .next = *link};
     /* Only to find its mistakes now. Each job plans it afresh, in the time zone of that moment. */
@@ -111,6 +158,11 @@ void ori_plan_definition(planner *p, const statement_syntax *statement)
 {
     if (statement->kind == STATEMENT_CREATE_TABLE || statement->kind == STATEMENT_CREATE_VIEW) {
         create(p, statement);
+    } else if (statement->kind == STATEMENT_CREATE_DATABASE) {
+        create_database(p, statement);
+    } else if (statement->kind == STATEMENT_USE) {
+        require_database(p, statement->name);
+        p->database = statement->name->text;
     } else {
         drop(p, statement);
     }

@@ -212,7 +212,7 @@ static const expression *by_set(planner *p, const expression *set_number, const 
         const expression *element = ori_make_integer(p, ORIEL_INT64, integers[i], where);
         append(p, &elements, element);
     }
-    return CALL(p, where, "item", ori_make_call(p, where, "array", elements.items, elements.count),
+    return CALL(p, where, "item", ori_make_call(p, where, "array []", elements.items, elements.count),
                 set_number);
 }
 
@@ -254,7 +254,7 @@ static void add_repeats(planner *p, grouping *group, place where)
     }
     const expression *parts[3];
     group->repeats = ori_add_unnest(p, group->node->inputs.items[0],
-                                    ori_make_call(p, where, "array", elements.items, elements.count), parts);
+                                    ori_make_call(p, where, "array []", elements.items, elements.count), parts);
     if (group->repeats != NULL) {
         group->set_number = add_key_slot(p, group, parts[1]);
     }

@@ -28,7 +28,6 @@ const expression *ori_rewrite(pool *store, const expression *tree, replace_fn re
     expression *copy = ori_expression_copy(store, tree);
     for (size_t i = 0; copy != NULL && i < tree->operand_count; i++) {
         copy->operands[i] = (expression *)ori_rewrite(store, tree->operands[i], replace, user);
-        copy->members = tree->members == tree->operands ? copy->operands : NULL;
         copy = copy->operands[i] == NULL ? NULL : copy;
     }
     return copy;

@@ -18,6 +18,8 @@ enum {
     MOST_NODES = 1000,
 };
 
+#define DEFAULT_DATABASE "default_database"
+
 typedef struct named_column {
     const char *name;
     const char *table; /* what qualifies it, or NULL */
@@ -33,6 +35,8 @@ typedef struct relation {
 /* A table, a view, or a query after WITH. */
 typedef struct catalog_entry {
     const name_part *name;
+    const char *database;      /* NULL for a query after WITH */
+    const char *used_database; /* when it was made, and so that of the names in it */
     const statement_syntax *table;
     const query_syntax *query;
     const name_part *column_names;
@@ -57,6 +61,8 @@ typedef struct planner {
 
     session_settings settings;
     catalog_entry *catalog;
+    ORI_ARRAY(const char *) databases; /* beside the default one */
+    const char *database;              /* in use */
     size_t work; /* of all statements so far */
 
     plan *job;
@@ -176,6 +182,12 @@ void ori_plan_setting(planner *p, const statement_syntax *statement);
 /* Refuses a name that nothing has. */
 catalog_entry *ori_look_up(planner *p, const name_part *name);
 relation ori_plan_named(planner *p, const from_syntax *from);
+
+/* ---- likeness.c ---- */
+
+/* The table's whole definition. */
+const statement_syntax *ori_apply_likeness(planner *p, const statement_syntax *table);
+const option_syntax *ori_join_options(planner *p, const option_syntax *first, const option_syntax *later);
 
 /* ---- scans.c ---- */
 

@@ -215,7 +215,7 @@ static relation plan_values(planner *p, const query_syntax *query)
         }
         append(p, &rows, row);
     }
-    const expression *array = ori_make_call(p, query->where, "array", rows.items, rows.count);
+    const expression *array = ori_make_call(p, query->where, "array []", rows.items, rows.count);
     const expression *parts[3];
     relation values = {
         .node = ori_add_unnest(p, nothing.node, ori_checked_size(p, array, query->where), parts)};
@@ -233,7 +233,7 @@ static void add_named_queries(planner *p, const named_query *named)
     for (; named != NULL; named = named->next) {
         catalog_entry *entry = ori_plan_alloc(p, sizeof *entry);
         if (entry != NULL) {
-            *entry = (catalog_entry){named->name, .query = named->query, named->columns, .next = p->with};
+            *entry = (catalog_entry){named->name, .used_database = p->database, .query = named->query, named->columns, .next = p->with};
             p->with = entry;
         }
     }

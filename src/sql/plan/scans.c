@@ -4,26 +4,6 @@
 #include "base/time_math.h"
 #include "sql/plan/planner.h"
 
-static const option_syntax *with_hints(planner *p, const option_syntax *options,
-                                       const option_syntax *hints)
-{
-    if (hints == NULL) {
-        return options;
-    }
-    const option_syntax *first = hints;
-    for (option_syntax *last = NULL; options != NULL; options = options->next) {
-        option_syntax *copy = ori_plan_alloc(p, sizeof *copy);
-        if (copy == NULL) {
-            break;
-        }
-        *copy = *options;
-        copy->next = (option_syntax *)hints;
-        *(last == NULL ? (option_syntax **)&first : &last->next) = copy;
-        last = copy;
-    }
-    return first;
-}
-
 static void check_names_differ(planner *p, const statement_syntax *table)
 {
     for (const column_syntax *column = table->columns; column && !failed(p); column = column->next) {
@@ -72,7 +52,7 @@ stored_table ori_stored_table(planner *p, const statement_syntax *table,
     return (stored_table){table->name->text, table->name->where,
                           columns.items,     columns.count,
                           partitions.items,  partitions.count,
-                          with_hints(p, table->options, hinted_options), p->job->zone};
+                          ori_join_options(p, table->options, hinted_options), p->job->zone};
 }
 
 /* The fields of a ROW get slots too, so that one can be read without the others. */

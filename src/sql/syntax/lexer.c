@@ -1,8 +1,11 @@
 #include "sql/syntax/lexer.h"
 
 #include <ctype.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+
+#include "sql/utf8.h"
 
 /* Longer ones come before their own beginnings. */
 static const char *const symbols[] = {"<=", ">=", "<>", "!=", "==", "=>", "||", "&&",
@@ -119,6 +122,46 @@ static oriel_status scan_quoted(lexer *input, oriel_error *err)
     return ORIEL_OK;
 }
 
+/* After a backslash: four hexadecimal digits, or another backslash. Returns the length, or 0. */
+static size_t read_escape(const char *at, const char *end, uint32_t *unit)
+{
+    char digits[5] = "";
+    memcpy(digits, at + 1, end - at > 4 ? 4 : 1);
+    *unit = digits[0] == '\\' ? '\\' : (uint32_t)strtoul(digits, NULL, 16);
+    return digits[0] == '\\' ? 2 : strspn(digits, "0123456789abcdefABCDEF") == 4 ? 5 : 0;
+}
+
+/* The same for a whole character, which may be a pair of surrogates. */
+static size_t read_character(const char *at, const char *end, uint32_t *code_point)
+{
+    const size_t length = read_escape(at, end, code_point);
+    if (length == 0 || (*code_point & 0xf800) != 0xd800) {
+        return length;
+    }
+    uint32_t low;
+    if (*code_point >= 0xdc00 || at[length] != '\\' || read_escape(at + length, end, &low) == 0 || (low & 0xfc00) != 0xdc00) {
+        return 0;
+    }
+    *code_point = 0x10000 + ((*code_point & 0x3ff) << 10 | (low & 0x3ff));
+    return 2 * length;
+}
+
+static oriel_status scan_unicode_string(lexer *input, oriel_error *err)
+{
+    const char *text = input->source->text.bytes;
+    input->offset += strlen("U&");
+    const char *at = text + input->offset;
+    ORI_TRY(scan_quoted(input, err));
+    const char *end = text + input->offset;
+    for (size_t length; (at = memchr(at, '\\', (size_t)(end - at))) != NULL; at += length) {
+        uint32_t code_point;
+        if ((length = read_character(at, end, &code_point)) == 0) {
+            return ori_fail_at(err, ((place){input->source, {at, 1}}), "expected a character in four hexadecimal digits, such as \\00e9");
+        }
+    }
+    return ORIEL_OK;
+}
+
 static oriel_status scan_symbol(lexer *input, oriel_error *err)
 {
     for (size_t i = 0; i < ORI_COUNT(symbols); i++) {
@@ -142,6 +185,10 @@ static oriel_status scan(lexer *input, token_kind *kind, oriel_error *err)
     if (isdigit(first) || (first == '.' && isdigit(peek(input, 1)))) {
         *kind = TOKEN_NUMBER;
         return scan_number(input, err);
+    }
+    if (tolower(first) == 'u' && peek(input, 1) == '&' && peek(input, 2) == '\'') {
+        *kind = TOKEN_STRING;
+        return scan_unicode_string(input, err);
     }
     if (is_word_byte(first)) {
         *kind = TOKEN_WORD;
@@ -178,9 +225,18 @@ size_t ori_token_unquote(const token *quoted_token, char *out)
         memcpy(out, text.bytes, text.length);
         return text.length;
     }
-    size_t length = 0;
-    for (size_t i = 1; i + 1 < text.length; i += text.bytes[i] == text.bytes[0] ? 2 : 1) {
-        out[length++] = text.bytes[i];
+    const char *end = text.bytes + text.length;
+    const bool has_escapes = tolower((unsigned char)text.bytes[0]) == 'u';
+    char *next = out;
+    for (const char *at = text.bytes + (has_escapes ? strlen("U&'") : 1); at + 1 < end;) {
+        uint32_t code_point;
+        if (has_escapes && *at == '\\') {
+            at += read_character(at, end, &code_point);
+            next = ori_utf8_put(next, code_point);
+        } else {
+            *next++ = *at;
+            at += *at == end[-1] ? 2 : 1;
+        }
     }
-    return length;
+    return (size_t)(next - out);
 }

@@ -8,7 +8,7 @@ typedef enum token_kind {
     TOKEN_END,
     TOKEN_WORD,
     TOKEN_QUOTED_NAME, /* `name` or "name" */
-    TOKEN_STRING,      /* 'text' */
+    TOKEN_STRING,      /* 'text', or U&'t\0065xt' */
     TOKEN_NUMBER,      /* without a sign */
     TOKEN_SYMBOL,
 } token_kind;

@@ -1,4 +1,5 @@
-/* Queries and statements as they were written. Lists are linked through `next`. */
+/* Queries and statements as they were written. Lists are linked through `next`. The name of
+ * a table has that of its database as its `next`, if one was written. */
 #ifndef ORIEL_SQL_SYNTAX_SCRIPT_H
 #define ORIEL_SQL_SYNTAX_SCRIPT_H
 
@@ -144,12 +145,30 @@ typedef enum statement_kind {
     STATEMENT_CREATE_VIEW,
     STATEMENT_DROP_TABLE,
     STATEMENT_DROP_VIEW,
+    STATEMENT_CREATE_DATABASE,
+    STATEMENT_USE,
     STATEMENT_SET,
     STATEMENT_RESET,
     STATEMENT_SELECT,
     STATEMENT_INSERT,
     STATEMENT_SET_OF_INSERTS,
 } statement_kind;
+
+/* What a table takes from the one that it is LIKE. */
+typedef enum like_feature {
+    LIKE_GENERATED,
+    LIKE_METADATA,
+    LIKE_OPTIONS,
+    LIKE_PARTITIONS,
+    LIKE_WATERMARKS,
+    LIKE_FEATURE_COUNT,
+} like_feature;
+
+typedef enum merging {
+    INCLUDING,
+    EXCLUDING,
+    OVERWRITING,
+} merging;
 
 typedef struct statement_syntax {
     statement_kind kind;
@@ -163,6 +182,8 @@ typedef struct statement_syntax {
     const name_part *watermark_column;
     const syntax *watermark;
     const name_part *partition_columns;
+    const name_part *like;
+    merging mergings[LIKE_FEATURE_COUNT];
     const option_syntax *options; /* also of SET and RESET, and those that INSERT hints at */
 
     const name_part *column_names; /* of a view, or after INSERT */

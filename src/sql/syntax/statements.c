@@ -78,16 +78,48 @@ static void parse_elements(parser *p, statement_syntax *table)
     }
 }
 
-/* table: elements [comment] [PARTITIONED BY names] [WITH options] */
+/* merging: ( INCLUDING | EXCLUDING | OVERWRITING ) ( ALL | feature ) */
+static void parse_merging(parser *p, statement_syntax *table, bool *is_named)
+{
+    static const char *const features[] = {"GENERATED", "METADATA", "OPTIONS", "PARTITIONS", "WATERMARKS"};
+    const merging way = accept(p, "EXCLUDING") ? EXCLUDING : accept(p, "OVERWRITING") ? OVERWRITING : INCLUDING;
+    if (way == INCLUDING) {
+        expect(p, "INCLUDING");
+    }
+    bool is_known = at(p, "ALL") || at(p, "CONSTRAINTS") || at(p, "DISTRIBUTION");
+    for (size_t i = 0; i < LIKE_FEATURE_COUNT; i++) {
+        is_known |= at(p, features[i]);
+        is_named[i] |= at(p, features[i]);
+        table->mergings[i] = at(p, features[i]) || (at(p, "ALL") && !is_named[i]) ? way : table->mergings[i];
+    }
+    if (!is_known) {
+        refuse_token(p, "ALL, OPTIONS, GENERATED, WATERMARKS or the like");
+    }
+    advance(p);
+}
+
+/* like: name [ "(" merging { merging } ")" ] */
+static void parse_like(parser *p, statement_syntax *table)
+{
+    table->like = ori_table_name_rule(p);
+    bool is_named[LIKE_FEATURE_COUNT] = {0};
+    for (bool is_open = accept(p, "("); is_open && p->status == ORIEL_OK; is_open = !accept(p, ")")) {
+        parse_merging(p, table, is_named);
+    }
+}
+
+/* table: [elements] [comment] [PARTITIONED BY names] [WITH options] [LIKE like] */
 static void parse_table_body(parser *p, statement_syntax *table)
 {
-    if (!at(p, "WITH") && !at(p, "LIKE") && !at(p, "AS")) {
+    if (at(p, "(")) {
         parse_elements(p, table);
     }
     skip_comment(p);
     table->partition_columns = accept_two(p, "PARTITIONED", "BY") ? ori_names_rule(p) : NULL;
     table->options = accept(p, "WITH") ? ori_options_rule(p) : NULL;
-    if (at(p, "LIKE") || at(p, "AS") || at(p, "DISTRIBUTED")) {
+    if (accept(p, "LIKE")) {
+        parse_like(p, table);
+    } else if (at(p, "AS") || at(p, "DISTRIBUTED")) {
         refuse(p, p->current.where, "oriel does not support CREATE TABLE with %s",
                ori_quote(p->current.where.text).text);
     } else if (table->columns == NULL) {
@@ -103,21 +135,22 @@ static void refuse_statement(parser *p, const char *start)
     place words = {p->input.source, {start, (size_t)(here(p) - start)}};
     words.text.length += p->current.where.text.length;
     refuse(p, words,
-           "oriel does not support the statement %s; it has SELECT, INSERT, SET, EXPLAIN, and "
+           "oriel does not support the statement %s; it has SELECT, INSERT, SET, USE, EXPLAIN, and "
            "CREATE and DROP of tables and views",
            ori_quote(words.text).text);
 }
 
-/* definition: ( CREATE | DROP ) [TEMPORARY] ( TABLE | VIEW ) [IF [NOT] EXISTS] name ...
+/* definition: ( CREATE | DROP ) [TEMPORARY] ( TABLE | VIEW | DATABASE ) [IF [NOT] EXISTS] name ...
  * view: [names] [comment] AS query */
 static void parse_definition(parser *p, statement_syntax *made)
 {
     const char *start = here(p);
     const bool creates = at(p, "CREATE");
     advance(p);
-    made->is_temporary = accept(p, "TEMPORARY");
-    const bool is_table = accept(p, "TABLE");
-    if (!is_table && !accept(p, "VIEW")) {
+    const bool is_database = creates && accept(p, "DATABASE");
+    made->is_temporary = !is_database && accept(p, "TEMPORARY");
+    const bool is_table = !is_database && accept(p, "TABLE");
+    if (!is_database && !is_table && !accept(p, "VIEW")) {
         refuse_statement(p, start);
     }
     made->is_conditional = accept_two(p, "IF", creates ? "NOT" : "EXISTS");
@@ -125,7 +158,11 @@ static void parse_definition(parser *p, statement_syntax *made)
         expect(p, "EXISTS");
     }
     made->name = ori_table_name_rule(p);
-    if (!creates) {
+    if (is_database) {
+        made->kind = STATEMENT_CREATE_DATABASE;
+        skip_comment(p);
+        made->options = accept(p, "WITH") ? ori_options_rule(p) : NULL;
+    } else if (!creates) {
         made->kind = is_table ? STATEMENT_DROP_TABLE : STATEMENT_DROP_VIEW;
     } else if (is_table) {
         made->kind = STATEMENT_CREATE_TABLE;
@@ -255,7 +292,7 @@ static void skip_explain_details(parser *p)
     }
 }
 
-/* statement: definition | setting | [ EXPLAIN [PLAN FOR] ] [EXECUTE] job */
+/* statement: definition | USE name | setting | [ EXPLAIN [PLAN FOR] ] [EXECUTE] job */
 static statement_syntax *parse_statement(parser *p)
 {
     const char *start = here(p);
@@ -265,6 +302,10 @@ static statement_syntax *parse_statement(parser *p)
     }
     if (at(p, "CREATE") || at(p, "DROP")) {
         parse_definition(p, made);
+    } else if (at(p, "USE") && !next_is(p, "CATALOG") && !next_is(p, "MODULES")) {
+        advance(p);
+        made->kind = STATEMENT_USE;
+        made->name = ori_table_name_rule(p);
     } else if (at(p, "SET") || at(p, "RESET")) {
         parse_setting(p, made);
     } else {

@@ -16,19 +16,19 @@ const name_part *ori_names_rule(parser *p)
     return first;
 }
 
-/* table name: [[default_catalog "."] default_database "."] identifier */
+/* table name: [[default_catalog "."] identifier "."] identifier */
 const name_part *ori_table_name_rule(parser *p)
 {
-    static const char *const homes[] = {"default_catalog", "default_database"};
-    const name_part *name = ori_identifier_rule(p);
-    for (size_t i = 0; name != NULL && i < ORI_COUNT(homes); i++) {
-        if (strcmp(name->text, homes[i]) == 0 && accept(p, ".")) {
-            name = ori_identifier_rule(p);
-        }
+    name_part *name = ori_identifier_rule(p);
+    if (name != NULL && strcmp(name->text, "default_catalog") == 0 && accept(p, ".")) {
+        name = ori_identifier_rule(p);
+    }
+    name_part *database = name;
+    if (name != NULL && accept(p, ".") && (name = ori_identifier_rule(p)) != NULL) {
+        name->next = database;
     }
     if (name != NULL && at(p, ".")) {
-        refuse(p, name->where,
-               "oriel does not support catalogs and databases but the default ones");
+        refuse(p, database->where, "oriel does not support catalogs other than default_catalog");
     }
     return name;
 }

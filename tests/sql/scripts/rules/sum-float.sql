@@ -1,0 +1,5 @@
+CREATE TABLE t (
+  ts TIMESTAMP(3), id INT, k STRING, v INT, price DECIMAL(6, 2), f FLOAT,
+  WATERMARK FOR ts AS ts - INTERVAL '1' HOUR
+) WITH ('connector' = 'filesystem', 'path' = 'inputs/events.csv', 'format' = 'csv', 'csv.null-literal' = 'N');
+SELECT window_end, SUM(f), AVG(f), MIN(f) FROM TUMBLE(TABLE t, DESCRIPTOR(ts), INTERVAL '20' SECOND) GROUP BY window_start, window_end;
