@@ -45,11 +45,8 @@ static const struct command {
     const char *name;
     oriel_status (*run)(int argc, char **argv, oriel_error *err);
 } commands[] = {
-    {"window", window_command},
-    {"sql", sql_command},
-    {"--help", print_help},
-    {"-h", print_help},
-    {"--version", print_version},
+    {"window", window_command}, {"sql", sql_command},         {"--help", print_help},
+    {"-h", print_help},         {"--version", print_version},
 };
 
 static oriel_status dispatch(int argc, char **argv, oriel_error *err)

@@ -2,8 +2,8 @@
 #ifndef ORIEL_CLI_OUTPUTS_H
 #define ORIEL_CLI_OUTPUTS_H
 
-#include "options.h"
 #include "io/writer.h"
+#include "options.h"
 #include "stream/graph.h"
 
 typedef struct output_arguments {

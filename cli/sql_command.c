@@ -50,7 +50,8 @@ static void print_help(void)
                 "INSERT shows its steps, and runs nothing.\n",
                 stdout);
     options_print_help(option_groups);
-    (void)fputs("\nExit status: 0 done, 1 bad data or a failure, 2 a wrong call or script.\n", stdout);
+    (void)fputs("\nExit status: 0 done, 1 bad data or a failure, 2 a wrong call or script.\n",
+                stdout);
 }
 
 /* It stops just past the limit, which the parser then reports. */
@@ -62,8 +63,10 @@ static oriel_status read_text(text_input *input, pool *store, oriel_text *text, 
         return ori_fail_nomem(err);
     }
     *text = (oriel_text){bytes, 0};
-    for (arrival got = {0}; !got.is_end && text->length <= SCRIPT_SIZE_LIMIT; text->length += got.length) {
-        ORI_TRY(ori_text_input_read(input, bytes + text->length, capacity - text->length, &got, err));
+    for (arrival got = {0}; !got.is_end && text->length <= SCRIPT_SIZE_LIMIT;
+         text->length += got.length) {
+        ORI_TRY(
+            ori_text_input_read(input, bytes + text->length, capacity - text->length, &got, err));
         if (got.length == 0 && !got.is_end) {
             ORI_TRY(ori_input_file_wait(ori_text_input_file(input), err));
         }
@@ -103,7 +106,8 @@ static bool add_path(pool *store, path_list *paths, const char *path)
 }
 
 /* No output may be the script, or a table that any job reads or writes. */
-static oriel_status check_outputs(sql_run *run, const plan *jobs, word_list operands, oriel_error *err)
+static oriel_status check_outputs(sql_run *run, const plan *jobs, word_list operands,
+                                  oriel_error *err)
 {
     const bool reads_script = !is_given(&run->given.execute);
     const char *script = !reads_script ? NULL : operands.count > 0 ? operands.words[0] : "-";
@@ -112,18 +116,23 @@ static oriel_status check_outputs(sql_run *run, const plan *jobs, word_list oper
     for (const plan *job = jobs; job != NULL; job = job->next) {
         for (size_t i = 0; !job->is_explained && i < job->nodes.count; i++) {
             const plan_node *node = job->nodes.items[i];
-            const char *path = node->kind == NODE_SCAN ? ori_connector_path(&node->scan.table) : NULL;
-            if (path != NULL && script != NULL && strcmp(path, "-") == 0 && strcmp(script, "-") == 0) {
-                return ori_fail_at(err, node->where, "this table reads standard input, which has given the script");
+            const char *path =
+                node->kind == NODE_SCAN ? ori_connector_path(&node->scan.table) : NULL;
+            if (path != NULL && script != NULL && strcmp(path, "-") == 0 &&
+                strcmp(script, "-") == 0) {
+                return ori_fail_at(err, node->where,
+                                   "this table reads standard input, which has given the script");
             }
             has_memory &= add_path(&run->store, &paths, path);
         }
         for (size_t i = 0; i < job->sinks.count; i++) {
             const stored_table *table = job->sinks.items[i].table;
-            has_memory &= add_path(&run->store, &paths, table == NULL ? NULL : ori_connector_path(table));
+            has_memory &=
+                add_path(&run->store, &paths, table == NULL ? NULL : ori_connector_path(table));
         }
     }
-    return has_memory ? outputs_check(&run->files, &run->given.run.files, (word_list){paths.items, paths.count}, err)
+    return has_memory ? outputs_check(&run->files, &run->given.run.files,
+                                      (word_list){paths.items, paths.count}, err)
                       : ori_fail_nomem(err);
 }
 
@@ -140,7 +149,8 @@ static oriel_status open_outputs(sql_run *run, oriel_error *err)
     if (run->files.results_file != NULL) {
         return ORIEL_OK;
     }
-    ORI_TRY(is_given(&run->given.run.files.late) ? ori_sql_job_header(run->job, &header, err) : ORIEL_OK);
+    ORI_TRY(is_given(&run->given.run.files.late) ? ori_sql_job_header(run->job, &header, err)
+                                                 : ORIEL_OK);
     return outputs_open(&run->files, header, err);
 }
 
@@ -155,7 +165,9 @@ static oriel_status execute(sql_run *run, oriel_error *err)
 {
     const schema results = ori_sql_job_results(run->job);
     stream_sink sink = {0};
-    ORI_TRY(results.count == 0 ? ORIEL_OK : outputs_begin_results(&run->files, results, run->thread_count, &sink, err));
+    ORI_TRY(results.count == 0
+                ? ORIEL_OK
+                : outputs_begin_results(&run->files, results, run->thread_count, &sink, err));
     ORI_TRY(ori_sql_job_run(run->job, &sink, err));
     ORI_TRY(outputs_end_results(&run->files, err));
     ori_sql_job_warn(run->job, print_warning, run);
@@ -167,9 +179,9 @@ static oriel_status execute(sql_run *run, oriel_error *err)
 
 static oriel_status run_job(sql_run *run, const plan *steps, oriel_error *err)
 {
-    const sql_job_options options = {run->thread_count,
-                                     outputs_format(&run->files) == OUTPUT_JSONL ? FOR_JSON : FOR_TEXT,
-                                     outputs_late_sink(&run->files), outputs_reject_sink(&run->files)};
+    const sql_job_options options = {
+        run->thread_count, outputs_format(&run->files) == OUTPUT_JSONL ? FOR_JSON : FOR_TEXT,
+        outputs_late_sink(&run->files), outputs_reject_sink(&run->files)};
     ORI_TRY(ori_sql_job_new(steps, &options, &run->job, err));
     ORI_TRY(open_outputs(run, err));
     ORI_TRY(steps->is_explained ? explain(run, err) : execute(run, err));

@@ -9,8 +9,9 @@
 
 /*
  * A column of a SELECT. Every integer comes as ORIEL_INT64, FLOAT as ORIEL_DOUBLE, and a timestamp
- * as ORIEL_TIMESTAMP in milliseconds: the instant, for TIMESTAMP_LTZ. What those cannot hold exactly
- * comes as text: DECIMAL with all its places, DATE, TIME, intervals, and ROW, ARRAY and MAP as JSON.
+ * as ORIEL_TIMESTAMP in milliseconds: the instant, for TIMESTAMP_LTZ. What those cannot hold
+ * exactly comes as text: DECIMAL with all its places, DATE, TIME, intervals, and ROW, ARRAY and MAP
+ * as JSON.
  */
 typedef struct oriel_sql_column {
     const char *name;

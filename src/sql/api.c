@@ -14,8 +14,10 @@ typedef struct script_run {
 
 static oriel_status unless_refused(oriel_status answer, const char *callback, oriel_error *err)
 {
-    return answer == ORIEL_OK ? ORIEL_OK
-                              : ori_fail(err, ORIEL_ERR_CALLBACK, "%s stopped the script, with status %d", callback, (int)answer);
+    return answer == ORIEL_OK
+               ? ORIEL_OK
+               : ori_fail(err, ORIEL_ERR_CALLBACK, "%s stopped the script, with status %d",
+                          callback, (int)answer);
 }
 
 static oriel_status give_rows(void *self, const chunk *rows, oriel_error *err)
@@ -29,7 +31,8 @@ static oriel_status give_rows(void *self, const chunk *rows, oriel_error *err)
     return unless_refused(run->options.on_rows(run->options.user, &batch), "on_rows", err);
 }
 
-static oriel_status give_columns(script_run *run, const oriel_sql_column *columns, size_t count, oriel_error *err)
+static oriel_status give_columns(script_run *run, const oriel_sql_column *columns, size_t count,
+                                 oriel_error *err)
 {
     ori_exporter_free(&run->exporter, &run->store.mem);
     run->exporter = (batch_exporter){0};
@@ -38,7 +41,8 @@ static oriel_status give_columns(script_run *run, const oriel_sql_column *column
     }
     return run->options.on_columns == NULL
                ? ORIEL_OK
-               : unless_refused(run->options.on_columns(run->options.user, columns, count), "on_columns", err);
+               : unless_refused(run->options.on_columns(run->options.user, columns, count),
+                                "on_columns", err);
 }
 
 static oriel_status describe_results(script_run *run, const plan_sink *select, oriel_error *err)
@@ -51,7 +55,8 @@ static oriel_status describe_results(script_run *run, const plan_sink *select, o
     }
     for (size_t i = 0; i < results.count; i++) {
         names[i] = ori_data_type_name(select->values.items[i]->type);
-        columns[i] = (oriel_sql_column){results.fields[i].name, names[i].text, results.fields[i].type};
+        columns[i] =
+            (oriel_sql_column){results.fields[i].name, names[i].text, results.fields[i].type};
     }
     return give_columns(run, columns, results.count, err);
 }
@@ -75,12 +80,15 @@ static void warn(void *self, const char *message)
 
 static oriel_status execute(script_run *run, const plan *steps, oriel_error *err)
 {
-    ORI_TRY(steps->sinks.items[0].table == NULL ? describe_results(run, steps->sinks.items, err) : ORIEL_OK);
+    ORI_TRY(steps->sinks.items[0].table == NULL ? describe_results(run, steps->sinks.items, err)
+                                                : ORIEL_OK);
     ORI_TRY(ori_sql_job_run(run->job, &(stream_sink){run, .write = give_rows}, err));
     ori_sql_job_warn(run->job, warn, run);
     if (run->options.on_end != NULL) {
         const graph_counts counts = ori_sql_job_counts(run->job);
-        run->options.on_end(run->options.user, &(oriel_sql_counts){sizeof(oriel_sql_counts), counts.read, counts.results, counts.late, counts.outside});
+        run->options.on_end(run->options.user,
+                            &(oriel_sql_counts){sizeof(oriel_sql_counts), counts.read,
+                                                counts.results, counts.late, counts.outside});
     }
     return ORIEL_OK;
 }
@@ -102,17 +110,21 @@ static oriel_status run_script(script_run *run, oriel_text text, oriel_error *er
     const sql_job_options options = {ori_max_size(run->options.threads, 1), .style = FOR_PROGRAM};
     for (const plan *steps = planned.jobs; steps != NULL; steps = steps->next) {
         ORI_TRY(ori_sql_job_new(steps, &options, &run->job, err));
-        const oriel_status status = steps->is_explained ? explain(run, err) : execute(run, steps, err);
+        const oriel_status status =
+            steps->is_explained ? explain(run, err) : execute(run, steps, err);
         ori_sql_job_free(run->job);
         ORI_TRY(status);
     }
     return ORIEL_OK;
 }
 
-oriel_status oriel_sql_run(const char *script, size_t length, const oriel_sql_options *options, oriel_error *err)
+oriel_status oriel_sql_run(const char *script, size_t length, const oriel_sql_options *options,
+                           oriel_error *err)
 {
     script_run run = {0};
-    ORI_TRY(options == NULL ? ORIEL_OK : ori_copy_sized(&run.options, sizeof run.options, options, "oriel_sql_options", err));
+    ORI_TRY(options == NULL ? ORIEL_OK
+                            : ori_copy_sized(&run.options, sizeof run.options, options,
+                                             "oriel_sql_options", err));
     oriel_error failure;
     const oriel_status status = run_script(&run, (oriel_text){script, length}, &failure);
     if (status != ORIEL_OK && err != NULL) {

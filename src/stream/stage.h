@@ -23,7 +23,8 @@ typedef struct stage stage;
 #define IDLENESS_CHANGES ORIEL_TIME_MIN
 
 enum {
-    /* Watermarks that follow the clock move on this often in a quiet job: Flink's default period. */
+    /* Watermarks that follow the clock move on this often in a quiet job: Flink's default period.
+     */
     CLOCK_PERIOD_MS = 200
 };
 

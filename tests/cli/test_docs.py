@@ -26,7 +26,7 @@ def shell(command):
     )
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/command.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/command.md", "docs/sql.md"])
 def test_the_examples_print_what_the_page_shows(page):
     """`$ cat FILE` defines a file that is not there yet."""
     sessions = "".join(re.findall(r"```console\n(.*?)```", (ROOT / page).read_text(), re.S))
@@ -43,13 +43,22 @@ def test_the_page_has_the_option_reference():
     assert f"```text\n{reference[0]}```" in PAGE, "copy the options from `oriel window --help`"
 
 
-def test_the_page_names_every_function_and_aggregate():
-    tables = [*(ROOT / "src" / "sql").glob("functions_*.c"), ROOT / "src" / "sql" / "aggregates.c"]
-    names = {
-        name for table in tables for name in re.findall(r'^    \{"(\w+)",', table.read_text(), re.M)
-    }
-    assert len(names) > 40
-    assert [name for name in names if not re.search(rf"`[^`\n]*\b{name}\b", PAGE, re.I)] == []
+@pytest.mark.parametrize(
+    ("tables", "page"),
+    [
+        ("expression/aggregates.c", "command.md"),
+        ("plan/aggregates.c", "sql.md"),
+        ("functions/*.c", "sql-functions.md"),
+    ],
+)
+def test_the_manual_names_every_function_and_aggregate(tables, page):
+    code = "".join(table.read_text() for table in (ROOT / "src" / "sql").glob(tables))
+    names = re.findall(
+        r'^    \{"(\w+)", (?!.*LOOSE_ONLY)(?:\d+, |true|false|\w+_\w+, )', code, re.M
+    )
+    text = (ROOT / "docs" / page).read_text()
+    assert len(names) > 10
+    assert [name for name in names if not re.search(rf"`[^`\n]*\b{name}\b", text, re.I)] == []
 
 
 @pytest.mark.parametrize("arguments", ["--help", "-h", "window --help", "window -h"])

@@ -19,7 +19,7 @@ def test_a_script_comes_from_a_file_standard_input_or_the_command_line():
     expected = ["0 10000 3", "10000 20000 4", "20000 30000 16"]
     assert sql(script).rows == expected
     assert oriel("sql", script).rows == expected
-    assert oriel("sql -e \"-- one\nSELECT 1 AS n\"").out == "n\n1\n"
+    assert oriel('sql -e "-- one\nSELECT 1 AS n"').out == "n\n1\n"
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
@@ -158,7 +158,11 @@ def test_rejects_collects_bad_fields_times_and_expressions(threads):
     run = sql(script + query, f"--rejects bad.jsonl --threads {threads}")
     assert run.rows == ["6"]
     bad = [json.loads(line) for line in Path("bad.jsonl").read_text().splitlines()]
-    assert [(row["line"], row["row"]) for row in bad] == [(2, "99,a,x"), (3, "N,a,2"), (4, "99,a,0")]
+    assert [(row["line"], row["row"]) for row in bad] == [
+        (2, "99,a,x"),
+        (3, "N,a,2"),
+        (4, "99,a,0"),
+    ]
     assert "the time attribute 'ts' is NULL" in bad[1]["reason"]
 
 

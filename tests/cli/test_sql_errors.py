@@ -91,7 +91,7 @@ def test_a_result_that_would_update(script, fix):
 @pytest.mark.parametrize(
     ("script", "name"),
     [
-        ("SELECT k FROM t ORDER BY ts", "ORDER BY"),
+        ("SELECT ts FROM t ORDER BY ts", "ORDER BY"),
         ("SELECT k FROM t UNION SELECT k FROM t", "'UNION'"),
         ("SELECT SUM(v) OVER (ORDER BY ts) FROM t", "'SUM' with OVER"),
         ("SELECT SUM(v) OVER (ORDER BY ts ROWS 1 PRECEDING) FROM t", "OVER aggregation"),

@@ -32,7 +32,9 @@ def rows(seed, count=4000):
 
 def create(name, data, delay=DELAY):
     text = " ".join(",".join("N" if cell is None else str(cell) for cell in row) for row in data)
-    return table(name, text, "k INT, v INT, id INT", delay=delay, options=", 'csv.null-literal'='N'")
+    return table(
+        name, text, "k INT, v INT, id INT", delay=delay, options=", 'csv.null-literal'='N'"
+    )
 
 
 def windows(data, delay=DELAY):
@@ -152,6 +154,8 @@ def test_an_interval_join_feeds_windows_without_making_rows_late(seed):
         GROUP BY TUMBLE(ts, INTERVAL '1' SECOND)"""
     counts = defaultdict(int)
     for a in data:
-        counts[a[0]] += sum(a[1] is not None and a[1] == b[1] and 0 < b[0] - a[0] <= 70 for b in data)
+        counts[a[0]] += sum(
+            a[1] is not None and a[1] == b[1] and 0 < b[0] - a[0] <= 70 for b in data
+        )
     model = [pair for pair in counts.items() if pair[1] > 0]
     assert results(create("t", data, delay=51) + query) == expected(model)

@@ -27,7 +27,8 @@ static oriel_status on_rows(void *user, const oriel_batch *rows)
 {
     transcript *t = user;
     for (size_t cell = 0; cell < rows->row_count * rows->column_count; cell++) {
-        const oriel_value value = oriel_batch_value(rows, cell % rows->column_count, cell / rows->column_count);
+        const oriel_value value =
+            oriel_batch_value(rows, cell % rows->column_count, cell / rows->column_count);
         if (value.type == ORIEL_INT64) {
             say(t, " %" PRId64, value.integer);
         } else if (value.type == ORIEL_DOUBLE) {
@@ -55,7 +56,8 @@ static void on_warning(void *user, const char *message)
 
 static oriel_status run(const char *script, size_t threads, transcript *t, oriel_error *err)
 {
-    const oriel_sql_options options = {sizeof options, "test", threads, t, on_columns, on_rows, on_end, on_warning};
+    const oriel_sql_options options = {sizeof options, "test",  threads, t,
+                                       on_columns,     on_rows, on_end,  on_warning};
     return oriel_sql_run(script, strlen(script), &options, err);
 }
 
@@ -69,9 +71,10 @@ static void each_type_comes_as_the_header_says(void **state)
                          "CAST(NULL AS STRING) AS s",
                          0, &t, NULL),
                      ORIEL_OK);
-    assert_string_equal(t.text, "i INT 1;f FLOAT 2;d DECIMAL(3, 2) 3;b BOOLEAN 4;t TIMESTAMP_LTZ(3) 5;"
-                                "y DATE 3;a ARRAY<INT> 3;s STRING 3;"
-                                " 1 0.5 '1.50' 1 7 '2026-01-31' '[1]' NULL [1 read, 1 results, 0 late]");
+    assert_string_equal(t.text,
+                        "i INT 1;f FLOAT 2;d DECIMAL(3, 2) 3;b BOOLEAN 4;t TIMESTAMP_LTZ(3) 5;"
+                        "y DATE 3;a ARRAY<INT> 3;s STRING 3;"
+                        " 1 0.5 '1.50' 1 7 '2026-01-31' '[1]' NULL [1 read, 1 results, 0 late]");
 }
 
 #define COUNTING                                                                               \
@@ -122,7 +125,8 @@ static void mistakes_run_nothing(void **state)
     assert_int_equal(run("SELECT 1", 257, &t, &err), ORIEL_ERR_INVALID);
     assert_string_equal(t.text, "");
     assert_int_equal(oriel_sql_run(NULL, 0, NULL, NULL), ORIEL_ERR_INVALID);
-    assert_int_equal(oriel_sql_run("SELECT 1", 8, &(oriel_sql_options){0}, NULL), ORIEL_ERR_INVALID);
+    assert_int_equal(oriel_sql_run("SELECT 1", 8, &(oriel_sql_options){0}, NULL),
+                     ORIEL_ERR_INVALID);
 }
 
 static void the_script_needs_no_terminator_and_the_options_may_be_absent(void **state)

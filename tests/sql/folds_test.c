@@ -1,4 +1,5 @@
-/* SQL's own accumulators give the same on the general strategy, the fast ones, and after restarts. */
+/* SQL's own accumulators give the same on the general strategy, the fast ones, and after restarts.
+ */
 #include "base/seeds.h"
 #include "io/text.h"
 #include "sql/folds/collection.h"
@@ -24,7 +25,8 @@ static void record(recording *into, const void *bytes, size_t length)
 static oriel_status on_results(void *user, const oriel_batch *results)
 {
     for (size_t cell = 0; cell < results->row_count * results->column_count; cell++) {
-        const oriel_value value = oriel_batch_value(results, cell % results->column_count, cell / results->column_count);
+        const oriel_value value =
+            oriel_batch_value(results, cell % results->column_count, cell / results->column_count);
         record(user, &value.type, sizeof value.type);
         if (value.type == ORIEL_TEXT) {
             record(user, value.text.bytes, value.text.length);
@@ -55,7 +57,8 @@ static oriel_window *restart(oriel_window *window, const oriel_spec *spec, const
 
 static oriel_spec *describe(bool has_sessions, unsigned flags)
 {
-    static const oriel_field fields[] = {{"time", ORIEL_INT64}, {"number", ORIEL_INT64}, {"word", ORIEL_TEXT}, {"wide", ORIEL_TEXT}};
+    static const oriel_field fields[] = {
+        {"time", ORIEL_INT64}, {"number", ORIEL_INT64}, {"word", ORIEL_TEXT}, {"wide", ORIEL_TEXT}};
     static total_rule wrapping = {.type = {.kind = ORIEL_INT64}};
     static total_rule exact = {.type = {TYPE_DECIMAL, .precision = MOST_DECIMAL_DIGITS}};
     static const size_t columns[] = {NUMBER, WORD};

@@ -73,7 +73,8 @@ static char *put_sortable(char *out, const sorted_column *by, oriel_value value)
         out = put_sortable_text(out, value.text);
     } else if (value.type != ORIEL_NULL) {
         const bool is_real = value.type == ORIEL_DOUBLE;
-        const uint64_t bits = (uint64_t)(is_real ? oriel_double_value(value.real + 0.0) : value).integer;
+        const uint64_t bits =
+            (uint64_t)(is_real ? oriel_double_value(value.real + 0.0) : value).integer;
         const uint64_t ordered = htobe64(is_real && bits >> 63 ? ~bits : bits ^ UINT64_C(1) << 63);
         out = (char *)memcpy(out, &ordered, sizeof ordered) + sizeof ordered;
     }
@@ -136,7 +137,8 @@ static const kept_row **list_rows(const aggregator *self, const collection *all,
     const collection_rule *rule = self->def->user;
     aggregate_tools *tools = self->tools;
     ori_arena_reset(&tools->scratch, tools->mem);
-    const kept_row **rows = ori_arena_alloc(&tools->scratch, tools->mem, all->count * sizeof(kept_row *));
+    const kept_row **rows =
+        ori_arena_alloc(&tools->scratch, tools->mem, all->count * sizeof(kept_row *));
     if (rows == NULL) {
         return NULL;
     }
@@ -144,7 +146,8 @@ static const kept_row **list_rows(const aggregator *self, const collection *all,
         rows[i] = row_at(all, offset);
     }
     *count = rule->is_distinct ? drop_repeats(rows, all->count) : all->count;
-    int (*compare)(const void *, const void *) = rule->latest_wins ? by_key_then_latest : by_key_then_earliest;
+    int (*compare)(const void *, const void *) =
+        rule->latest_wins ? by_key_then_latest : by_key_then_earliest;
     size_t in_order = 1;
     while (in_order < *count && compare(&rows[in_order - 1], &rows[in_order]) <= 0) {
         in_order++;
@@ -160,7 +163,8 @@ static oriel_status cut_if_due(const aggregator *self, collection *all)
 {
     const collection_rule *rule = self->def->user;
     const size_t kept = rule->is_distinct ? all->count_when_cut : rule->most_rows;
-    if ((!rule->is_distinct && rule->most_rows == 0) || all->count / 2 < ori_max_size(kept, LEAST_UNCUT_ROWS)) {
+    if ((!rule->is_distinct && rule->most_rows == 0) ||
+        all->count / 2 < ori_max_size(kept, LEAST_UNCUT_ROWS)) {
         return ORIEL_OK;
     }
     aggregate_tools *tools = self->tools;
@@ -199,7 +203,8 @@ static oriel_status keep_row(const aggregator *self, collection *all, const kept
     return cut_if_due(self, all);
 }
 
-static oriel_status add_row(const aggregator *self, collection *all, const chunk *input, size_t index)
+static oriel_status add_row(const aggregator *self, collection *all, const chunk *input,
+                            size_t index)
 {
     const collection_rule *rule = self->def->user;
     oriel_value *values = self->tools->row;
@@ -229,7 +234,8 @@ static oriel_status add_row(const aggregator *self, collection *all, const chunk
     if ((row = reserve_row(self, all, sort_key.length + length)) == NULL) {
         return ORIEL_ERR_NOMEM;
     }
-    *row = (kept_row){input->sequences[index], all->arrivals++, (uint32_t)sort_key.length, (uint32_t)length};
+    *row = (kept_row){input->sequences[index], all->arrivals++, (uint32_t)sort_key.length,
+                      (uint32_t)length};
     end = (char *)(row + 1) + sort_key.length;
     for (size_t i = 0; i < rule->width; i++) {
         end = ori_pack(end, &values[rule->columns[i]]);
@@ -241,7 +247,8 @@ static oriel_status collection_add(const aggregator *self, const updates *batch)
 {
     const size_t presence = ((const collection_rule *)self->def->user)->presence;
     for (size_t i = 0; i < batch->count; i++) {
-        if (presence == NO_COLUMN || !ori_vector_is_null(&batch->input->columns[presence], batch->rows[i])) {
+        if (presence == NO_COLUMN ||
+            !ori_vector_is_null(&batch->input->columns[presence], batch->rows[i])) {
             collection *all = (collection *)(batch->accumulators[i] + self->offset);
             ORI_TRY(add_row(self, all, batch->input, batch->rows[i]));
         }
@@ -256,7 +263,8 @@ static oriel_status collection_merge(const aggregator *self, void *into, const v
     if (other->count == 0) {
         return ORIEL_OK;
     }
-    if (!ori_append_bytes(self->tools->mem, &all->rows, (oriel_text){other->rows.items, other->rows.count})) {
+    if (!ori_append_bytes(self->tools->mem, &all->rows,
+                          (oriel_text){other->rows.items, other->rows.count})) {
         return ORIEL_ERR_NOMEM;
     }
     all->count += other->count;
@@ -279,7 +287,8 @@ static oriel_status collection_absorb(const aggregator *self, void *into, void *
 
 /* ---- Results and snapshots ---- */
 
-static oriel_status give_total(const aggregator *self, const kept_row **rows, size_t count, oriel_value *out)
+static oriel_status give_total(const aggregator *self, const kept_row **rows, size_t count,
+                               oriel_value *out)
 {
     total_rule *rule = ((const collection_rule *)self->def->user)->total;
     sql_total sum = {0};
@@ -344,7 +353,9 @@ static bool are_values_of_rule(const aggregator *self, oriel_text rest)
     const collection_rule *rule = self->def->user;
     for (size_t i = 0; i < rule->width; i++) {
         const oriel_type type = rest.length == 0 ? TYPE_ANY : (uint8_t)rest.bytes[0];
-        const size_t least = type == ORIEL_NULL ? 1 : type == ORIEL_TEXT ? PACKED_TEXT_HEAD : PACKED_NUMBER;
+        const size_t least = type == ORIEL_NULL   ? 1
+                             : type == ORIEL_TEXT ? PACKED_TEXT_HEAD
+                                                  : PACKED_NUMBER;
         if ((type != ORIEL_NULL && type != self->tools->input.fields[rule->columns[i]].type) ||
             rest.length < least) {
             return false;
@@ -376,17 +387,18 @@ static oriel_status collection_load(const aggregator *self, void *state, wire_re
             return ORIEL_ERR_NOMEM;
         }
         *row = (kept_row){sequence, arrival, (uint32_t)sort_key.length, (uint32_t)values.length};
-        memcpy((char *)memcpy(row + 1, sort_key.bytes, sort_key.length) + sort_key.length, values.bytes, values.length);
+        memcpy((char *)memcpy(row + 1, sort_key.bytes, sort_key.length) + sort_key.length,
+               values.bytes, values.length);
         ORI_TRY(keep_row(self, all, row));
     }
     return ORIEL_OK;
 }
 
-#define COLLECTION_KIND(kind_name, grows)                                                         \
-    {                                                                                             \
-        .name = (kind_name), .grows_with_input = (grows), .add = collection_add,                  \
-        .merge = collection_merge, .absorb = collection_absorb, .result = collection_result,      \
-        .release = collection_release, .save = collection_save, .load = collection_load,          \
+#define COLLECTION_KIND(kind_name, grows)                                                    \
+    {                                                                                        \
+        .name = (kind_name), .grows_with_input = (grows), .add = collection_add,             \
+        .merge = collection_merge, .absorb = collection_absorb, .result = collection_result, \
+        .release = collection_release, .save = collection_save, .load = collection_load,     \
     }
 
 void ori_spec_collection(oriel_spec *spec, collection_rule *rule)
@@ -394,9 +406,15 @@ void ori_spec_collection(oriel_spec *spec, collection_rule *rule)
     static const aggregate_kind all_rows = COLLECTION_KIND("sql_rows", true);
     static const aggregate_kind first_rows = COLLECTION_KIND("sql_first_rows", false);
     const aggregate_kind *kind = rule->most_rows == 0 ? &all_rows : &first_rows;
-    const oriel_field result = {kind->name, rule->total != NULL ? ori_data_storage(rule->total->type) : ORIEL_TEXT};
-    ori_spec_add_aggregate(spec, &(aggregate_def){kind, {&result, 1}, sizeof(collection),
-                                                  .owns_memory = true, .can_merge = true,
-                                                  .any_order = true, .column = NO_COLUMN,
-                                                  .reads_other_columns = true, .user = rule});
+    const oriel_field result = {
+        kind->name, rule->total != NULL ? ori_data_storage(rule->total->type) : ORIEL_TEXT};
+    ori_spec_add_aggregate(spec, &(aggregate_def){kind,
+                                                  {&result, 1},
+                                                  sizeof(collection),
+                                                  .owns_memory = true,
+                                                  .can_merge = true,
+                                                  .any_order = true,
+                                                  .column = NO_COLUMN,
+                                                  .reads_other_columns = true,
+                                                  .user = rule});
 }

@@ -16,8 +16,8 @@ typedef struct sorted_column {
 /* Shared by all threads. It outlives the operator. */
 typedef struct collection_rule {
     const size_t *columns;
-    size_t width;    /* at least 1 */
-    size_t presence; /* a row is left out where this column is NULL; or NO_COLUMN */
+    size_t width;               /* at least 1 */
+    size_t presence;            /* a row is left out where this column is NULL; or NO_COLUMN */
     const sorted_column *order; /* rows that tie go by arrival */
     size_t order_count;
     bool latest_wins;

@@ -11,8 +11,8 @@ static int compare_reals(const void *a, const void *b)
 }
 
 /* Between two values it lies on the line from one to the other. */
-static oriel_status find(const row_call *call, const double *sorted, size_t count, oriel_value fraction,
-                         oriel_value *out)
+static oriel_status find(const row_call *call, const double *sorted, size_t count,
+                         oriel_value fraction, oriel_value *out)
 {
     if (fraction.type == ORIEL_NULL || !(fraction.real >= 0 && fraction.real <= 1)) {
         return ori_fail_row(call->err, call->row, "PERCENTILE takes fractions from 0 to 1, not %s",
@@ -31,7 +31,8 @@ static oriel_status percentile_row(const row_call *call, oriel_value *result)
 {
     oriel_text rest = call->arguments[0].text;
     const size_t count = rest.length / PACKED_NUMBER;
-    double *sorted = ori_arena_alloc(&call->texts->blocks, &call->texts->mem, count * sizeof *sorted);
+    double *sorted =
+        ori_arena_alloc(&call->texts->blocks, &call->texts->mem, count * sizeof *sorted);
     if (sorted == NULL) {
         return ori_fail_nomem(call->err);
     }

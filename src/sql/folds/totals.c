@@ -137,7 +137,11 @@ void ori_spec_total(oriel_spec *spec, total_rule *rule, size_t column)
         .load = total_load,
     };
     const oriel_field result = {kind.name, ori_data_storage(rule->type)};
-    ori_spec_add_aggregate(spec, &(aggregate_def){&kind, {&result, 1}, sizeof(sql_total),
-                                                  .can_merge = true, .any_order = true,
-                                                  .column = column, .user = rule});
+    ori_spec_add_aggregate(spec, &(aggregate_def){&kind,
+                                                  {&result, 1},
+                                                  sizeof(sql_total),
+                                                  .can_merge = true,
+                                                  .any_order = true,
+                                                  .column = column,
+                                                  .user = rule});
 }

@@ -101,14 +101,8 @@ void ori_add_byte(text_builder *out, char byte)
 
 void ori_add_code_point(text_builder *out, uint32_t code)
 {
-    static const uint8_t marks[] = {0, 0, 0xc0, 0xe0, 0xf0};
-    const size_t length = code < 0x80 ? 1 : code < 0x800 ? 2 : code < 0x10000 ? 3 : 4;
     char bytes[4];
-    for (size_t i = length - 1; i > 0; i--, code >>= 6) {
-        bytes[i] = (char)(0x80 | (code & 0x3f));
-    }
-    bytes[0] = (char)(marks[length] | code);
-    ori_add_text(out, (oriel_text){bytes, length});
+    ori_add_text(out, ori_text_between(bytes, ori_utf8_put(bytes, code)));
 }
 
 void ori_add_element(text_builder *out, oriel_value element)

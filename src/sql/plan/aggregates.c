@@ -61,7 +61,8 @@ static const expression *filtered(const aggregate_use *use, const expression *va
     }
     planner *p = use->p;
     value = value != NULL ? value : ori_make_integer(p, TYPE_INT, 1, use->call->where);
-    return CALL(p, value->where, "if", use->filter, value, ori_make_null(p, value->type, value->where));
+    return CALL(p, value->where, "if", use->filter, value,
+                ori_make_null(p, value->type, value->where));
 }
 
 static const expression *built_in(const aggregate_use *use, oriel_aggregate code,
@@ -70,12 +71,14 @@ static const expression *built_in(const aggregate_use *use, oriel_aggregate code
     return add_fold(use, (fold){FOLD_BUILT_IN, code, .argument = filtered(use, value)}, type);
 }
 
-static const expression *array_of(const aggregate_use *use, const expression *value, bool keeps_nulls)
+static const expression *array_of(const aggregate_use *use, const expression *value,
+                                  bool keeps_nulls)
 {
     const expression *argument = filtered(use, value);
     const fold values = {FOLD_ARRAY, .argument = argument,
-                         .presence = !keeps_nulls ? argument
-                                     : use->filter == NULL ? NULL : filtered(use, NULL),
+                         .presence = !keeps_nulls          ? argument
+                                     : use->filter == NULL ? NULL
+                                                           : filtered(use, NULL),
                          .is_distinct = use->call->is_distinct};
     return add_fold(use, values, ori_make_array_type(use->p, value->type));
 }
@@ -96,7 +99,8 @@ static const expression *total_of(const aggregate_use *use, const expression *va
     const data_type type = value->type.kind == TYPE_DECIMAL
                                ? ori_decimal_type(MOST_DECIMAL_DIGITS, value->type.scale)
                                : value->type;
-    const fold total = {FOLD_TOTAL, .argument = filtered(use, value), .is_distinct = use->call->is_distinct};
+    const fold total = {FOLD_TOTAL, .argument = filtered(use, value),
+                        .is_distinct = use->call->is_distinct};
     return type.kind == ORIEL_DOUBLE && !total.is_distinct ? built_in(use, ORIEL_SUM, value, type)
                                                            : add_fold(use, total, type);
 }
@@ -110,8 +114,9 @@ static const expression *make_sum(const aggregate_use *use)
 
 static data_type type_of_mean(data_type type)
 {
-    return type.kind != TYPE_DECIMAL ? type
-                                     : ori_decimal_type(MOST_DECIMAL_DIGITS, type.scale > 6 ? type.scale : 6);
+    return type.kind != TYPE_DECIMAL
+               ? type
+               : ori_decimal_type(MOST_DECIMAL_DIGITS, type.scale > 6 ? type.scale : 6);
 }
 
 /* With no values the total is NULL, so nothing is divided by zero. */
@@ -119,10 +124,12 @@ static const expression *make_average(const aggregate_use *use)
 {
     planner *p = use->p;
     const data_type type = use->value->type;
-    const data_type summed = type.kind == TYPE_DECIMAL ? type
-                             : ori_plain_type(ori_is_real(type) ? ORIEL_DOUBLE : ORIEL_INT64);
+    const data_type summed = type.kind == TYPE_DECIMAL
+                                 ? type
+                                 : ori_plain_type(ori_is_real(type) ? ORIEL_DOUBLE : ORIEL_INT64);
     const expression *total = total_of(use, ori_make_cast(p, use->value, summed));
-    return ori_make_cast(p, CALL(p, use->call->where, "/", total, count_of(use)), type_of_mean(type));
+    return ori_make_cast(p, CALL(p, use->call->where, "/", total, count_of(use)),
+                         type_of_mean(type));
 }
 
 /* From sums and squares in the argument's own arithmetic, as Flink has it: integers give integers.
@@ -132,9 +139,6 @@ static const expression *make_spread(const aggregate_use *use)
     planner *p = use->p;
     const place where = use->call->where;
     const oriel_aggregate code = use->callee->code;
-    if (use->call->is_distinct) {
-        reject(p, where, "oriel does not support DISTINCT in %s", use->callee->name);
-    }
     const data_type type = type_of_mean(use->value->type);
     const expression *value = ori_make_cast(p, use->value, type);
     const expression *squares = total_of(use, CALL(p, where, "*", value, value));
@@ -149,7 +153,8 @@ static const expression *make_spread(const aggregate_use *use)
     const expression *spread = CALL(p, where, "/", deviations, count);
     if (code == ORIEL_STDDEV_SAMP || code == ORIEL_STDDEV_POP) {
         const data_type real = ori_plain_type(ORIEL_DOUBLE);
-        spread = CALL(p, where, "power", spread, ori_make_constant(p, real, oriel_double_value(0.5), where));
+        spread = CALL(p, where, "power", spread,
+                      ori_make_constant(p, real, oriel_double_value(0.5), where));
     }
     return ori_make_cast(p, spread, type);
 }
@@ -157,7 +162,8 @@ static const expression *make_spread(const aggregate_use *use)
 static const expression *make_extreme(const aggregate_use *use)
 {
     if (ori_is_composite(use->value->type)) {
-        reject(use->p, use->value->where, "%s has no order", ori_data_type_name(use->value->type).text);
+        reject(use->p, use->value->where, "%s has no order",
+               ori_data_type_name(use->value->type).text);
     }
     return built_in(use, use->callee->code, use->value, use->value->type);
 }
@@ -165,7 +171,8 @@ static const expression *make_extreme(const aggregate_use *use)
 static const expression *make_first_or_last(const aggregate_use *use)
 {
     if (use->call->is_distinct) {
-        reject(use->p, use->call->where, "oriel does not support DISTINCT in %s", use->callee->name);
+        reject(use->p, use->call->where, "oriel does not support DISTINCT in %s",
+               use->callee->name);
     }
     return built_in(use, use->callee->code, use->value, use->value->type);
 }
@@ -179,8 +186,10 @@ static const expression *make_list(const aggregate_use *use)
             ? use->setting
             : ori_make_constant(p, ori_plain_type(ORIEL_TEXT), oriel_text_value(",", 1), where);
     if (!ori_is_string(use->value->type) || !ori_is_string(separator->type)) {
-        reject(p, where, "LISTAGG joins strings, and this is %s; CAST it AS STRING",
-               ori_data_type_name(ori_is_string(separator->type) ? use->value->type : separator->type).text);
+        reject(
+            p, where, "LISTAGG joins strings, and this is %s; CAST it AS STRING",
+            ori_data_type_name(ori_is_string(separator->type) ? use->value->type : separator->type)
+                .text);
     }
     return CALL(p, where, "array_join", array_of(use, use->value, false), separator);
 }
@@ -244,8 +253,9 @@ static void check_call(const name_scope *names, const sql_aggregate *callee, con
     } else if (call->has_star && callee->code != ORIEL_COUNT) {
         reject(p, call->where, "only COUNT takes *");
     } else if (!call->has_star && !failed(p)) {
-        p->status = ori_function_check_count(callee->name, call->operand_count, callee->least_arguments,
-                                             callee->most_arguments, call->where, p->err);
+        p->status =
+            ori_function_check_count(callee->name, call->operand_count, callee->least_arguments,
+                                     callee->most_arguments, call->where, p->err);
     }
 }
 

@@ -26,9 +26,11 @@ const expression *ori_make_call(planner *p, place where, const char *name,
 {
     const binding context = context_of(p);
     const expression *call = NULL;
-    return ori_made(
-        p, failed(p) ? p->status : ori_bind_call(&context, name, operands, count, where, &call, p->err),
-        &call);
+    return ori_made(p,
+                    failed(p)
+                        ? p->status
+                        : ori_bind_call(&context, name, operands, count, where, &call, p->err),
+                    &call);
 }
 
 const expression *ori_make_cast(planner *p, const expression *value, data_type type)

@@ -11,7 +11,8 @@ static const char *database_of(const planner *p, const name_part *name)
 static bool has_name(const planner *p, const catalog_entry *entry, const name_part *name)
 {
     return strcmp(entry->name->text, name->text) == 0 &&
-           (entry->database == NULL ? name->next == NULL : strcmp(entry->database, database_of(p, name)) == 0);
+           (entry->database == NULL ? name->next == NULL
+                                    : strcmp(entry->database, database_of(p, name)) == 0);
 }
 
 /* The link to the first entry of that name, or to the end. */
@@ -99,7 +100,8 @@ static bool has_database(planner *p, const name_part *name)
 static void require_database(planner *p, const name_part *name)
 {
     if (!has_database(p, name)) {
-        reject(p, name->where, "there is no database %s; CREATE DATABASE comes first", ori_quote_string(name->text).text);
+        reject(p, name->where, "there is no database %s; CREATE DATABASE comes first",
+               ori_quote_string(name->text).text);
     }
 }
 
@@ -132,9 +134,14 @@ static void create(planner *p, const statement_syntax *statement)
     }
     const bool is_table = statement->kind == STATEMENT_CREATE_TABLE;
     statement = ori_apply_likeness(p, statement);
-    *entry = (catalog_entry){statement->name, database_of(p, statement->name), p->database, is_table ? statement : NULL,
-                             statement->query,        statement->column_names,
-                             statement->is_temporary, .next = *link};
+    *entry = (catalog_entry){statement->name,
+                             database_of(p, statement->name),
+                             p->database,
+                             is_table ? statement : NULL,
+                             statement->query,
+                             statement->column_names,
+                             statement->is_temporary,
+                             .next = *link};
     /* Only to find its mistakes now. Each job plans it afresh, in the time zone of that moment. */
     (void)(is_table ? ori_plan_scan(p, statement, NULL) : plan_view(p, entry, NULL));
     *link = entry;

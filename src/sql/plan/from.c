@@ -59,7 +59,9 @@ static relation plan_unnest(planner *p, relation left, const from_syntax *from)
         const char *name = from->alias != NULL ? from->alias->text : "EXPR$0";
         ori_add_column(p, &added, (named_column){name, .value = parts[0]});
     }
-    for (size_t i = 0; collection->type.kind == TYPE_ARRAY && element.kind == TYPE_ROW && i < element.part_count; i++) {
+    for (size_t i = 0;
+         collection->type.kind == TYPE_ARRAY && element.kind == TYPE_ROW && i < element.part_count;
+         i++) {
         const expression *field = ori_make_field(p, parts[0], i, from->where);
         ori_add_column(p, &added, (named_column){element.parts[i].name, .value = field});
     }
@@ -85,7 +87,8 @@ static relation plan_joined_unnest(planner *p, const from_syntax *join)
     rows = plan_unnest(p, rows, join->right);
     if (join->value != NULL) {
         const name_scope names = {p, &rows, .clause = "ON"};
-        rows.node = ori_add_filter(p, rows.node, ori_plan_expression(&names, join->value, ORIEL_BOOLEAN));
+        rows.node =
+            ori_add_filter(p, rows.node, ori_plan_expression(&names, join->value, ORIEL_BOOLEAN));
     }
     return rows;
 }
@@ -105,8 +108,9 @@ relation ori_plan_from(planner *p, const from_syntax *from)
     case FROM_UNNEST:
         return plan_unnest(p, ori_plan_from(p, NULL), from);
     default:
-        return with_alias(
-            p, from->right->kind == FROM_UNNEST ? plan_joined_unnest(p, from) : ori_plan_join(p, from),
-            from);
+        return with_alias(p,
+                          from->right->kind == FROM_UNNEST ? plan_joined_unnest(p, from)
+                                                           : ori_plan_join(p, from),
+                          from);
     }
 }

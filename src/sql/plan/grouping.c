@@ -71,7 +71,8 @@ static set_list sets_of(const name_scope *names, grouping *group, const group_sy
         const uint64_t first = add_keys(names, group, written->value);
         append(p, &sets, first);
     }
-    for (const group_syntax *member = written->members; member && !failed(p); member = member->next) {
+    for (const group_syntax *member = written->members; member && !failed(p);
+         member = member->next) {
         set_list own = sets_of(names, group, member);
         if (written->kind == GROUP_CUBE) {
             append(p, &own, 0);
@@ -110,7 +111,8 @@ static windowing *read_group_window(const name_scope *names, const syntax *call,
     if (form == FORM_CUMULATE) {
         reject(p, call->where, "CUMULATE is a table function only, so it goes after FROM");
     } else if (call->operand_count != count + 1) {
-        reject(p, call->where, "%s takes a time attribute and %s; for an offset, use the table function",
+        reject(p, call->where,
+               "%s takes a time attribute and %s; for an offset, use the table function",
                ori_form_name(form), form == FORM_HOP ? "the slide and size" : "an interval");
     }
     if (failed(p)) {
@@ -192,13 +194,16 @@ static void take_bounds_from_keys(planner *p, grouping *group, place where)
     const uint64_t both = bit_of(group->start_key) | bit_of(group->end_key);
     for (size_t i = 0; i < group->sets.count; i++) {
         if ((group->sets.items[i] & both) != both) {
-            reject(p, where, "a grouping set without window_start and window_end would update "
-                             "without end; put those two before ROLLUP, CUBE or GROUPING SETS");
+            reject(p, where,
+                   "a grouping set without window_start and window_end would update "
+                   "without end; put those two before ROLLUP, CUBE or GROUPING SETS");
         }
     }
-    if (group->windows->form == FORM_HOP && group->windows->size_ms % group->windows->step_ms != 0) {
+    if (group->windows->form == FORM_HOP &&
+        group->windows->size_ms % group->windows->step_ms != 0) {
         reject(p, ori_slot_of(p, end).maker->where,
-               "to be aggregated, HOP needs a size that is a multiple of the slide, which comes first");
+               "to be aggregated, HOP needs a size that is a multiple of the slide, which comes "
+               "first");
     }
 }
 
@@ -212,13 +217,14 @@ static const expression *by_set(planner *p, const expression *set_number, const 
         const expression *element = ori_make_integer(p, ORIEL_INT64, integers[i], where);
         append(p, &elements, element);
     }
-    return CALL(p, where, "item", ori_make_call(p, where, "array []", elements.items, elements.count),
-                set_number);
+    return CALL(p, where, "item",
+                ori_make_call(p, where, "array []", elements.items, elements.count), set_number);
 }
 
 static const expression *add_key_slot(planner *p, grouping *group, const expression *value)
 {
-    const expression *slot = ori_new_slot(p, (slot_info){value->type, .maker = group->node}, value->where);
+    const expression *slot =
+        ori_new_slot(p, (slot_info){value->type, .maker = group->node}, value->where);
     append(p, &group->node->keys, ((slot_value){slot->column, value}));
     return slot;
 }
@@ -237,15 +243,18 @@ static const expression *in_its_sets(planner *p, const grouping *group, size_t k
         return value;
     }
     const place where = value->where;
-    const expression *flag = by_set(p, group->node->keys.items[0].value, has_key, group->sets.count);
-    return CALL(p, where, "if", CALL(p, where, "=", flag, ori_make_integer(p, ORIEL_INT64, 1, where)),
-                value, ori_make_null(p, value->type, where));
+    const expression *flag =
+        by_set(p, group->node->keys.items[0].value, has_key, group->sets.count);
+    return CALL(p, where, "if",
+                CALL(p, where, "=", flag, ori_make_integer(p, ORIEL_INT64, 1, where)), value,
+                ori_make_null(p, value->type, where));
 }
 
 static void add_repeats(planner *p, grouping *group, place where)
 {
     if (group->keys.count > MOST_KEYS_IN_SETS || group->windows->is_group_window) {
-        reject(p, where, "grouping sets need a table function, and at most %d keys", MOST_KEYS_IN_SETS);
+        reject(p, where, "grouping sets need a table function, and at most %d keys",
+               MOST_KEYS_IN_SETS);
     }
     expression_list elements = {0};
     for (size_t i = 0; i < group->sets.count; i++) {
@@ -253,8 +262,9 @@ static void add_repeats(planner *p, grouping *group, place where)
         append(p, &elements, element);
     }
     const expression *parts[3];
-    group->repeats = ori_add_unnest(p, group->node->inputs.items[0],
-                                    ori_make_call(p, where, "array []", elements.items, elements.count), parts);
+    group->repeats =
+        ori_add_unnest(p, group->node->inputs.items[0],
+                       ori_make_call(p, where, "array []", elements.items, elements.count), parts);
     if (group->repeats != NULL) {
         group->set_number = add_key_slot(p, group, parts[1]);
     }
@@ -280,7 +290,9 @@ static void add_results(planner *p, grouping *group, place where)
                               ori_same_windows(key.windows, group->windows);
         const expression *result =
             is_bound ? group->bounds[key.bound]
-                     : add_key_slot(p, group, group->sets.count > 1 ? in_its_sets(p, group, i) : group->keys.items[i]);
+                     : add_key_slot(p, group,
+                                    group->sets.count > 1 ? in_its_sets(p, group, i)
+                                                          : group->keys.items[i]);
         append(p, &group->results, result);
     }
 }
@@ -332,7 +344,8 @@ static const expression *plan_grouping_call(const name_scope *names, const synta
     if (group == NULL || call->operand_count == 0 || call->operand_count >= MOST_KEYS_IN_SETS) {
         reject(p, call->where, "GROUPING takes keys of the GROUP BY of its own query");
     }
-    int64_t *numbers = group == NULL ? NULL : ori_plan_alloc(p, group->sets.count * sizeof *numbers);
+    int64_t *numbers =
+        group == NULL ? NULL : ori_plan_alloc(p, group->sets.count * sizeof *numbers);
     const name_scope rows = {p, names->from, .clause = "GROUPING"};
     for (const syntax *one = call->operands; numbers != NULL && one != NULL; one = one->next) {
         const size_t key = find_key(p, group, ori_plan_expression(&rows, one, TYPE_ANY));
@@ -398,7 +411,8 @@ static const expression *replace_key(void *user, const expression *part)
     if (part->kind == EXPRESSION_COLUMN && maker != NULL && maker != group->node &&
         (maker->kind < NODE_RANK || maker->inputs.count > 0)) {
         const expression *named = task->named != NULL ? task->named : part;
-        reject(p, named->where, "%s is not in GROUP BY; add it there, or put it inside an aggregate",
+        reject(p, named->where,
+               "%s is not in GROUP BY; add it there, or put it inside an aggregate",
                ori_quote(named->where.text).text);
     }
     if (part->column_name == NULL || task->named != NULL) {
@@ -440,7 +454,8 @@ static void absorb_windows(planner *p, const grouping *group)
         append(p, &reads, node->keys.items[i].value);
     }
     for (size_t k = 0; k < node->folds.count; k++) {
-        const expression *const used[] = {node->folds.items[k].argument, node->folds.items[k].presence};
+        const expression *const used[] = {node->folds.items[k].argument,
+                                          node->folds.items[k].presence};
         for (size_t i = 0; i < ORI_COUNT(used) && used[i] != NULL; i++) {
             append(p, &reads, used[i]);
         }

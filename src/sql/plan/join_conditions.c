@@ -13,7 +13,7 @@ enum {
 
 static unsigned sides_of(const planner *p, const expression *value)
 {
-    unsigned sides = value->kind != EXPRESSION_COLUMN           ? 0
+    unsigned sides = value->kind != EXPRESSION_COLUMN         ? 0
                      : ori_slot_of(p, value).is_of_right_side ? RIGHT
                                                               : LEFT;
     for (size_t i = 0; i < value->operand_count; i++) {
@@ -35,7 +35,8 @@ static const expression *on_its_side(planner *p, const expression *value)
 
 static bool is_open_and_inner(const plan_node *node)
 {
-    return node != NULL && node->kind == NODE_JOIN && node->join.is_open && node->join.kind == JOIN_INNER;
+    return node != NULL && node->kind == NODE_JOIN && node->join.is_open &&
+           node->join.kind == JOIN_INNER;
 }
 
 static bool reads_only_slots_of(const planner *p, const expression *value, const plan_node *maker)
@@ -54,7 +55,8 @@ void ori_add_join_condition(planner *p, plan_node *node, const expression *condi
     for (size_t i = 0; i < parts.count && !failed(p); i++) {
         const expression *part = parts.items[i];
         if (node->watermark_slot != NO_SLOT || !reads_only_slots_of(p, part, node)) {
-            reject(p, part->where, "oriel does not support CURRENT_WATERMARK in a join's condition");
+            reject(p, part->where,
+                   "oriel does not support CURRENT_WATERMARK in a join's condition");
         } else if (is_open_and_inner(node) && is_open_and_inner(node->inputs.items[0]) &&
                    sides_of(p, part) == LEFT) {
             ori_add_join_condition(p, node->inputs.items[0], on_its_side(p, part));
@@ -142,11 +144,24 @@ typedef struct reach {
     const expression *own;   /* a time of the row that is held */
     const expression *other; /* a slot of the other side, which is at most `own` + offset */
     int64_t offset_ms;
+    bool changes_zone; /* so the offset is out by that of the zone */
 } reach;
 
 static bool is_in_ms(const expression *time)
 {
     return ori_is_timestamp(time->type) && ori_ticks_per_ms(time->type) == 1;
+}
+
+/* Takes off constant intervals, and a cast between TIMESTAMP and TIMESTAMP_LTZ. */
+static const expression *peel(const expression *time, int64_t *offset_ms, bool *changes_zone)
+{
+    time = ori_peel_intervals(time, offset_ms);
+    if (time->operand_count != 1 || !is_in_ms(time) || !is_in_ms(time->operands[0]) ||
+        time->type.kind == time->operands[0]->type.kind) {
+        return time;
+    }
+    *changes_zone = true;
+    return ori_peel_intervals(time->operands[0], offset_ms);
 }
 
 /* Whether the condition keeps a time of the other side below one of this side's. */
@@ -165,8 +180,8 @@ static bool bounds_other_side(planner *p, const expression *condition, size_t si
     }
     int64_t other_offset_ms = is_strict;
     *out = (reach){0};
-    out->own = ori_peel_intervals(on_its_side(p, pair[side]), &out->offset_ms);
-    out->other = ori_peel_intervals(on_its_side(p, pair[1 - side]), &other_offset_ms);
+    out->own = peel(on_its_side(p, pair[side]), &out->offset_ms, &out->changes_zone);
+    out->other = peel(on_its_side(p, pair[1 - side]), &other_offset_ms, &out->changes_zone);
     out->offset_ms = ori_subtract_saturating(out->offset_ms, other_offset_ms);
     return is_in_ms(out->own) && is_in_ms(out->other);
 }
@@ -179,7 +194,8 @@ static bool is_punctual_end(const planner *p, const reach *found)
 
 static bool is_between_attributes(const planner *p, const reach *found)
 {
-    return ori_slot_of(p, found->own).time == EVENT_TIME && ori_slot_of(p, found->other).time == EVENT_TIME;
+    return !found->changes_zone && ori_slot_of(p, found->own).time == EVENT_TIME &&
+           ori_slot_of(p, found->other).time == EVENT_TIME;
 }
 
 static bool find_reach(planner *p, const expression_list *conditions, size_t side,
@@ -199,7 +215,8 @@ static bool find_reach(planner *p, const expression_list *conditions, size_t sid
 
 static const expression *time_after(planner *p, const expression *time, int64_t offset_ms)
 {
-    return CALL(p, time->where, "+", time, ori_make_integer(p, TYPE_DAY_INTERVAL, offset_ms, time->where));
+    return CALL(p, time->where, "+", time,
+                ori_make_integer(p, TYPE_DAY_INTERVAL, offset_ms, time->where));
 }
 
 /* Returns whether it is an interval join, which keeps the time attributes of both sides. */
@@ -216,12 +233,13 @@ static bool find_expiries(planner *p, join_node *join, const expression_list *co
         }
         return true;
     }
-    /* Bounds are on the wall clock, which is less than a day from the watermark's. */
-    const int64_t slack_ms = ori_time_zone_is_utc(&p->job->zone) ? 0 : DAY_MS;
+    /* Bounds are on the wall clock, and a comparison may be too. No zone is a day from UTC. */
+    const int64_t slack_ms = ori_time_zone_is_utc(&p->job->zone) ? 0 : 2 * DAY_MS;
     for (size_t side = 0; side < 2; side++) {
         const reach *found = &reaches[side];
         if (find_reach(p, conditions, side, is_punctual_end, &reaches[side])) {
-            join->sides[side].expiry = time_after(p, found->own, ori_add_saturating(found->offset_ms, slack_ms));
+            join->sides[side].expiry =
+                time_after(p, found->own, ori_add_saturating(found->offset_ms, slack_ms));
         }
     }
     return false;
@@ -233,12 +251,14 @@ static bool find_expiries(planner *p, join_node *join, const expression_list *co
 static void pass_roles_on(planner *p, const join_node *join, bool is_interval_join)
 {
     for (size_t side = 0; side < 2 && !failed(p); side++) {
-        const bool may_be_null = join->kind == JOIN_FULL || join->kind == (side == 0 ? JOIN_RIGHT : JOIN_LEFT);
+        const bool may_be_null =
+            join->kind == JOIN_FULL || join->kind == (side == 0 ? JOIN_RIGHT : JOIN_LEFT);
         const slot_values *columns = &join->sides[side].columns;
         for (size_t i = 0; !may_be_null && i < columns->count; i++) {
             const slot_info origin = ori_slot_of(p, columns->items[i].value);
             slot_info *slot = &p->job->slots.items[columns->items[i].slot];
-            if (join->is_windowed && ori_same_windows(origin.windows, join->sides[side].at.windows)) {
+            if (join->is_windowed &&
+                ori_same_windows(origin.windows, join->sides[side].at.windows)) {
                 slot->bound = origin.bound;
                 slot->windows = origin.windows;
                 slot->is_punctual = true;
@@ -252,8 +272,7 @@ static void refuse_unwindowed(planner *p, const plan_node *node)
 {
     reject(p, node->where,
            "%s; give both sides the same windows, and require equal window_start and window_end",
-           node->join.kind == JOIN_SEMI
-               ? "oriel does not support IN and EXISTS outside a window"
+           node->join.kind == JOIN_SEMI ? "oriel does not support IN and EXISTS outside a window"
            : node->join.sides[0].expiry != NULL && node->join.sides[1].expiry != NULL
                ? "oriel does not support outer interval joins"
                : "the result would update, since a match could come at any time and undo a row");

@@ -13,7 +13,8 @@ static void add_side(planner *p, plan_node *node, const relation *side, relation
         const expression *origin = column.value;
         const slot_info info = {origin->type, node, .is_of_right_side = is_right, .origin = origin};
         column.value = ori_new_slot(p, info, origin->where);
-        append(p, &node->join.sides[is_right].columns, ((slot_value){column.value->column, origin}));
+        append(p, &node->join.sides[is_right].columns,
+               ((slot_value){column.value->column, origin}));
         ori_add_column(p, joined, column);
     }
 }
@@ -36,7 +37,8 @@ static void check_table_names(planner *p, const relation *left, const relation *
     for (size_t i = 0; name != NULL && i < left->columns.count; i++) {
         const char *other = left->columns.items[i].table;
         if (other != NULL && strcmp(other, name) == 0) {
-            reject(p, where, "two tables here are named %s; give one an alias", ori_quote_string(name).text);
+            reject(p, where, "two tables here are named %s; give one an alias",
+                   ori_quote_string(name).text);
         }
     }
 }
@@ -57,7 +59,8 @@ static void merge_columns(planner *p, plan_node *node, const name_part *name, re
         const expression *left = ori_plan_column(&(name_scope){p, .from = &sides[0]}, &alone);
         const expression *right = ori_plan_column(&(name_scope){p, .from = &sides[1]}, &alone);
         ori_add_join_condition(p, node, CALL(p, name->where, "=", left, right));
-        const expression *merged = node->join.kind == JOIN_FULL ? CALL(p, name->where, "coalesce", left, right)
+        const expression *merged = node->join.kind == JOIN_FULL
+                                       ? CALL(p, name->where, "coalesce", left, right)
                                    : node->join.kind == JOIN_RIGHT ? right
                                                                    : left;
         ori_add_column(p, joined, (named_column){name->text, .value = merged});
@@ -86,7 +89,8 @@ relation ori_plan_join(planner *p, const from_syntax *join)
     }
     if (join->value != NULL) {
         const name_scope names = {p, &joined, .clause = "ON"};
-        ori_add_join_condition(p, joined.node, ori_plan_expression(&names, join->value, ORIEL_BOOLEAN));
+        ori_add_join_condition(p, joined.node,
+                               ori_plan_expression(&names, join->value, ORIEL_BOOLEAN));
     }
     return failed(p) ? (relation){0} : joined;
 }
@@ -114,7 +118,8 @@ bool ori_tests_subquery(const syntax *condition)
 static bool only_chooses_rows(const query_syntax *query)
 {
     return query->kind == QUERY_SELECT && query->with == NULL && query->groups == NULL &&
-           query->having == NULL && query->qualify == NULL && query->limit_place.source == NULL;
+           query->having == NULL && query->qualify == NULL && query->order == NULL &&
+           query->limit_place.source == NULL;
 }
 
 /* NOT IN is true only if each comparison is false, so one that is NULL counts as a match. */
@@ -157,11 +162,13 @@ relation ori_plan_semi_join(planner *p, const relation *left, const syntax *cond
     add_side(p, outer.node, &right, &inner);
     const name_scope names = {p, &inner, &outer, .clause = "a subquery of IN or EXISTS"};
     if (is_correlated && query->condition != NULL) {
-        ori_add_join_condition(p, outer.node, ori_plan_expression(&names, query->condition, ORIEL_BOOLEAN));
+        ori_add_join_condition(p, outer.node,
+                               ori_plan_expression(&names, query->condition, ORIEL_BOOLEAN));
     }
     const relation selected = is_correlated ? ori_plan_items(&names, query->items) : inner;
     if (test->kind == SYNTAX_IN_SUBQUERY) {
-        match_subject(&(name_scope){p, &outer, .clause = "WHERE"}, outer.node, test->operands, &selected);
+        match_subject(&(name_scope){p, &outer, .clause = "WHERE"}, outer.node, test->operands,
+                      &selected);
     }
     ori_close_join(p, outer.node);
     return failed(p) ? (relation){0} : outer;

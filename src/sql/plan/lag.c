@@ -25,8 +25,10 @@ const expression *ori_start_lag(const name_scope *names, const syntax *call, pla
     }
     node->value = ori_plan_expression(names, call->operands, TYPE_ANY);
     node->most_rows = read_distance(names, call);
-    const expression *earlier = ori_new_slot(p, (slot_info){node->value->type, .maker = node}, where);
-    const expression *is_found = ori_new_slot(p, (slot_info){ori_plain_type(ORIEL_BOOLEAN), .maker = node}, where);
+    const expression *earlier =
+        ori_new_slot(p, (slot_info){node->value->type, .maker = node}, where);
+    const expression *is_found =
+        ori_new_slot(p, (slot_info){ori_plain_type(ORIEL_BOOLEAN), .maker = node}, where);
     node->first_slot = earlier->column;
     if (call->operand_count < 3) {
         return earlier;
@@ -35,10 +37,8 @@ const expression *ori_start_lag(const name_scope *names, const syntax *call, pla
     return CALL(p, where, "if", is_found, earlier, ori_make_cast(p, otherwise, earlier->type));
 }
 
-/* Windows of one millisecond put the rows in order, and drop those that Flink drops. */
 void ori_finish_lag(planner *p, plan_node *node, const expression_list *partition)
 {
-    static const windowing instants = {FORM_TUMBLE, 1, .step_ms = 1};
     const sort_key *order = node->order.items;
     const time_role role = ori_slot_of(p, order->value).time;
     if (node->order.count > 1 || order->is_descending || role == NO_TIME) {
@@ -50,11 +50,11 @@ void ori_finish_lag(planner *p, plan_node *node, const expression_list *partitio
         append(p, &node->keys, ((slot_value){NO_SLOT, partition->items[i]}));
     }
     node->order.count = 0;
-    plan_node *sorter = role == EVENT_TIME ? ori_new_node(p, NODE_RANK, node->inputs.items[0], node->where) : NULL;
+    node->at.time = order->value;
+    plan_node *sorter =
+        role == EVENT_TIME ? ori_add_sorter(p, node->inputs.items[0], order->value) : NULL;
     if (sorter != NULL) {
-        sorter->at = (placement){&instants, NULL, order->value, NO_SLOT, NO_SLOT};
         sorter->keys = node->keys;
-        sorter->first_slot = NO_SLOT;
         node->inputs.items[0] = sorter;
     }
 }

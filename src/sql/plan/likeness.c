@@ -3,7 +3,8 @@
 
 #include "sql/plan/planner.h"
 
-const option_syntax *ori_join_options(planner *p, const option_syntax *first, const option_syntax *later)
+const option_syntax *ori_join_options(planner *p, const option_syntax *first,
+                                      const option_syntax *later)
 {
     if (later == NULL) {
         return first;
@@ -31,7 +32,8 @@ static merging merging_of(const statement_syntax *table, const column_syntax *co
 }
 
 /* The base's come first. One that overwrites another takes its place. */
-static const column_syntax *merge_columns(planner *p, const statement_syntax *table, const statement_syntax *base)
+static const column_syntax *merge_columns(planner *p, const statement_syntax *table,
+                                          const statement_syntax *base)
 {
     ORI_ARRAY(column_syntax) all = {0};
     for (const column_syntax *column = base->columns; column != NULL; column = column->next) {
@@ -40,13 +42,15 @@ static const column_syntax *merge_columns(planner *p, const statement_syntax *ta
         }
     }
     const size_t inherited = all.count;
-    for (const column_syntax *column = table->columns; column && !failed(p); column = column->next) {
+    for (const column_syntax *column = table->columns; column && !failed(p);
+         column = column->next) {
         size_t i = 0;
         while (i < inherited && strcmp(all.items[i].name->text, column->name->text) != 0) {
             i++;
         }
         ori_charge(p, i, column->name->where);
-        if (i < inherited && merging_of(table, column) == OVERWRITING && merging_of(table, &all.items[i]) == OVERWRITING) {
+        if (i < inherited && merging_of(table, column) == OVERWRITING &&
+            merging_of(table, &all.items[i]) == OVERWRITING) {
             all.items[i] = *column;
         } else {
             append(p, &all, *column);
@@ -78,8 +82,11 @@ const statement_syntax *ori_apply_likeness(planner *p, const statement_syntax *t
     if (mergings[LIKE_PARTITIONS] != EXCLUDING && table->partition_columns == NULL) {
         merged->partition_columns = base->partition_columns;
     }
-    if (base->watermark != NULL && table->watermark != NULL && mergings[LIKE_WATERMARKS] == INCLUDING) {
-        reject(p, table->watermark_column->where, "the other table has a WATERMARK already; add (OVERWRITING WATERMARKS) after its name");
+    if (base->watermark != NULL && table->watermark != NULL &&
+        mergings[LIKE_WATERMARKS] == INCLUDING) {
+        reject(
+            p, table->watermark_column->where,
+            "the other table has a WATERMARK already; add (OVERWRITING WATERMARKS) after its name");
     } else if (table->watermark == NULL && mergings[LIKE_WATERMARKS] != EXCLUDING) {
         merged->watermark_column = base->watermark_column;
         merged->watermark = base->watermark;

@@ -120,7 +120,8 @@ static const expression *take_field(planner *p, const expression *row, const nam
 }
 
 /* A copy that messages can point to. */
-static const expression *named_at(planner *p, const expression *value, const char *name, place where)
+static const expression *named_at(planner *p, const expression *value, const char *name,
+                                  place where)
 {
     expression *copy = failed(p) ? NULL : ori_expression_copy(p->store, value);
     if (copy != NULL) {
@@ -146,7 +147,8 @@ const expression *ori_plan_column(const name_scope *names, const name_part *part
     for (; parts->next != NULL; parts = parts->next) {
         value = take_field(p, value, parts->next);
     }
-    where.text.length = (size_t)(parts->where.text.bytes - where.text.bytes) + parts->where.text.length;
+    where.text.length =
+        (size_t)(parts->where.text.bytes - where.text.bytes) + parts->where.text.length;
     return named_at(p, value, parts->text, where);
 }
 
@@ -196,6 +198,32 @@ static const expression *plan_call(const name_scope *names, const syntax *call)
     return value != NULL ? value : ori_plan_aggregate(names, call);
 }
 
+static oriel_status same_row(const row_call *call, oriel_value *result)
+{
+    *result = call->arguments[0];
+    return ORIEL_OK;
+}
+
+static bool same_column(const batch_call *call, vector *result)
+{
+    *result = call->arguments[0];
+    return true;
+}
+
+/* The binder drops a cast to the same type, but that is how a time attribute is made ordinary. */
+static const expression *plan_cast_of_attribute(const name_scope *names, const syntax *cast)
+{
+    static const function ordinary = {.name = "cast", .row = same_row, .batch = same_column};
+    if (!ori_is_timestamp(cast->type) || cast->operands->kind != SYNTAX_NAME) {
+        return NULL;
+    }
+    const expression *time = ori_plan_column(names, cast->operands->parts);
+    return ori_slot_of(names->p, time).time != NO_TIME &&
+                   ori_data_type_equal(time->type, cast->type)
+               ? ori_make_own_call(names->p, &ordinary, time->type, time, NULL)
+               : NULL;
+}
+
 static oriel_status resolve(void *user, const syntax *tree, expression **out, oriel_error *err)
 {
     (void)err;
@@ -213,6 +241,8 @@ static oriel_status resolve(void *user, const syntax *tree, expression **out, or
         value = ori_plan_column(names, tree->parts);
     } else if (tree->kind == SYNTAX_CALL) {
         value = plan_call(names, tree);
+    } else if (tree->kind == SYNTAX_CAST) {
+        value = plan_cast_of_attribute(names, tree);
     }
     if (value != NULL && !failed(p) && (*out = ori_expression_copy(p->store, value)) == NULL) {
         (void)ori_lack_memory(p);
@@ -226,7 +256,8 @@ const expression *ori_plan_expression(const name_scope *names, const syntax *tre
     const resolver flink = {p->making.zone, resolve, (void *)names};
     const binding context = {p->store, .flink = &flink};
     const expression *value = NULL;
-    const oriel_status status = failed(p) ? p->status : ori_bind(&context, tree, type, &value, p->err);
+    const oriel_status status =
+        failed(p) ? p->status : ori_bind(&context, tree, type, &value, p->err);
     return ori_checked_size(p, ori_made(p, status, &value), tree->where);
 }
 

@@ -196,9 +196,10 @@ static inline bool ori_node_needs(const plan_node *node, size_t slot)
 }
 
 /* As ori_array_push, for an array whose memory is the pool's own. */
-#define ori_pool_push(store, array, item)                                                \
-    (((array)->count < (array)->capacity ||                                              \
-      ori_pool_grow(store, &(array)->items, &(array)->capacity, sizeof(__typeof__(*(array)->items)))) && \
+#define ori_pool_push(store, array, item)                       \
+    (((array)->count < (array)->capacity ||                     \
+      ori_pool_grow(store, &(array)->items, &(array)->capacity, \
+                    sizeof(__typeof__(*(array)->items)))) &&    \
      ((array)->items[(array)->count++] = (item), true))
 
 bool ori_pool_grow(pool *store, void *items_pointer, size_t *capacity, size_t item_size);

@@ -61,7 +61,8 @@ const expression *ori_new_slot(planner *p, slot_info info, place where)
     if (p->job->slots.count == MOST_SLOTS) {
         reject(p, where, "the job has more than %d columns in all, the limit", MOST_SLOTS);
     }
-    const expression *value = ori_column_expression(p->store, p->job->slots.count, info.type, where);
+    const expression *value =
+        ori_column_expression(p->store, p->job->slots.count, info.type, where);
     append(p, &p->job->slots, info);
     return ori_made(p, ORIEL_OK, &value);
 }

@@ -63,7 +63,7 @@ typedef struct planner {
     catalog_entry *catalog;
     ORI_ARRAY(const char *) databases; /* beside the default one */
     const char *database;              /* in use */
-    size_t work; /* of all statements so far */
+    size_t work;                       /* of all statements so far */
 
     plan *job;
     resolver making; /* for expressions that have no names */
@@ -125,7 +125,7 @@ void ori_add_column(planner *p, relation *to, named_column column);
 
 /* ---- building.c ---- */
 
-#define CALL(p, where, name, ...)                                       \
+#define CALL(p, where, name, ...)                                      \
     ori_make_call(p, where, name, (const expression *[]){__VA_ARGS__}, \
                   ORI_COUNT(((const expression *[]){__VA_ARGS__})))
 
@@ -187,13 +187,15 @@ relation ori_plan_named(planner *p, const from_syntax *from);
 
 /* The table's whole definition. */
 const statement_syntax *ori_apply_likeness(planner *p, const statement_syntax *table);
-const option_syntax *ori_join_options(planner *p, const option_syntax *first, const option_syntax *later);
+const option_syntax *ori_join_options(planner *p, const option_syntax *first,
+                                      const option_syntax *later);
 
 /* ---- scans.c ---- */
 
 stored_table ori_stored_table(planner *p, const statement_syntax *table,
                               const option_syntax *hinted_options);
-relation ori_plan_scan(planner *p, const statement_syntax *table, const option_syntax *hinted_options);
+relation ori_plan_scan(planner *p, const statement_syntax *table,
+                       const option_syntax *hinted_options);
 
 /* ---- queries.c and from.c ---- */
 
@@ -285,6 +287,11 @@ const expression *ori_plan_over(const name_scope *names, const syntax *call);
 
 /* Puts the ranks of a SELECT after its other nodes. `group` is optional. */
 plan_node *ori_finish_ranks(planner *p, rank_call *ranks, plan_node *input, const grouping *group);
+
+/* Puts rows in the order of a time attribute, by windows of one millisecond, so it drops late ones.
+ */
+plan_node *ori_add_sorter(planner *p, plan_node *input, const expression *time);
+plan_node *ori_plan_order(planner *p, const relation *selected, const item_syntax *order);
 
 /* If the condition bounds a rank that ends in `input`, gives a copy that keeps no more rows. */
 plan_node *ori_bound_rank(planner *p, plan_node *input, const expression *condition);

@@ -80,9 +80,10 @@ relation ori_plan_items(const name_scope *names, const item_syntax *items)
             ori_expand_star(names, item, &selected);
             continue;
         }
-        const char *name = item->alias != NULL                ? item->alias->text
-                           : item->value->kind == SYNTAX_NAME ? item->value->name
-                                                              : unnamed_column(p, selected.columns.count);
+        const char *name = item->alias != NULL ? item->alias->text
+                           : item->value->kind == SYNTAX_NAME
+                               ? item->value->name
+                               : unnamed_column(p, selected.columns.count);
         const expression *value = ori_plan_expression(names, item->value, TYPE_ANY);
         ori_add_column(p, &selected, (named_column){name, .value = value});
     }
@@ -133,8 +134,9 @@ static relation plan_select(planner *p, const query_syntax *query)
         group_columns(p, &group, &selected);
         qualify = qualify == NULL ? NULL : ori_grouped(p, &group, qualify);
         ori_finish_grouping(p, &group);
-        selected.node =
-            having == NULL ? group.node : ori_add_filter(p, group.node, ori_grouped(p, &group, having));
+        selected.node = having == NULL
+                            ? group.node
+                            : ori_add_filter(p, group.node, ori_grouped(p, &group, having));
     }
     selected.node = ori_finish_ranks(p, ranks, selected.node, names.group);
     selected.node = qualify == NULL ? selected.node : ori_add_filter(p, selected.node, qualify);
@@ -147,7 +149,8 @@ static relation plan_select(planner *p, const query_syntax *query)
 /* ---- UNION ALL ---- */
 
 /* A column keeps the roles that it has in every branch. */
-static slot_info unite(planner *p, const relation *branches, size_t count, size_t column, place where)
+static slot_info unite(planner *p, const relation *branches, size_t count, size_t column,
+                       place where)
 {
     const expression *first = branches[0].columns.items[column].value;
     slot_info all = ori_slot_of(p, first);
@@ -157,7 +160,8 @@ static slot_info unite(planner *p, const relation *branches, size_t count, size_
         const slot_info one = ori_slot_of(p, value);
         p->status = ori_common_type(p->store, &all.type, value->type,
                                     value->where.source != NULL ? value->where : where, p->err);
-        all.time = one.time == all.time && value->type.kind == first->type.kind ? all.time : NO_TIME;
+        all.time =
+            one.time == all.time && value->type.kind == first->type.kind ? all.time : NO_TIME;
         all.bound = one.bound == all.bound && ori_same_windows(one.windows, all.windows) ? all.bound
                                                                                          : NO_BOUND;
         all.is_punctual &= one.is_punctual;
@@ -168,7 +172,8 @@ static slot_info unite(planner *p, const relation *branches, size_t count, size_
 static relation plan_union(planner *p, const query_syntax *query)
 {
     ORI_ARRAY(relation) branches = {0};
-    for (const query_syntax *branch = query->branches; branch && !failed(p); branch = branch->next) {
+    for (const query_syntax *branch = query->branches; branch && !failed(p);
+         branch = branch->next) {
         const relation rows = ori_plan_query(p, branch);
         if (branches.count > 0 && rows.columns.count != branches.items[0].columns.count) {
             reject(p, branch->where, "this has %zu columns, and the first query of the UNION %zu",
@@ -184,7 +189,8 @@ static relation plan_union(planner *p, const query_syntax *query)
         slot_info info = unite(p, branches.items, branches.count, i, query->where);
         info.maker = all.node;
         const expression *value = ori_new_slot(p, info, query->where);
-        ori_add_column(p, &all, (named_column){branches.items[0].columns.items[i].name, .value = value});
+        ori_add_column(p, &all,
+                       (named_column){branches.items[0].columns.items[i].name, .value = value});
     }
     for (size_t k = 0; !failed(p) && k < branches.count; k++) {
         append(p, &all.node->inputs, branches.items[k].node);
@@ -233,7 +239,8 @@ static void add_named_queries(planner *p, const named_query *named)
     for (; named != NULL; named = named->next) {
         catalog_entry *entry = ori_plan_alloc(p, sizeof *entry);
         if (entry != NULL) {
-            *entry = (catalog_entry){named->name, .used_database = p->database, .query = named->query, named->columns, .next = p->with};
+            *entry = (catalog_entry){named->name, .used_database = p->database,
+                                     .query = named->query, named->columns, .next = p->with};
             p->with = entry;
         }
     }
@@ -253,9 +260,10 @@ relation ori_plan_query(planner *p, const query_syntax *query)
     catalog_entry *outer = p->with;
     add_named_queries(p, query->with);
     p->depth++;
-    const relation rows = query->kind == QUERY_SELECT   ? plan_select(p, query)
-                          : query->kind == QUERY_VALUES ? plan_values(p, query)
-                                                        : plan_union(p, query);
+    relation rows = query->kind == QUERY_SELECT   ? plan_select(p, query)
+                    : query->kind == QUERY_VALUES ? plan_values(p, query)
+                                                  : plan_union(p, query);
+    rows.node = query->order == NULL ? rows.node : ori_plan_order(p, &rows, query->order);
     p->depth--;
     p->with = outer;
     return failed(p) ? (relation){0} : rows;

@@ -1,7 +1,15 @@
-/* Window Top-N and deduplication: ROW_NUMBER within each window, and the condition that bounds it.
- */
+/* Nodes that order rows: ROW_NUMBER in each window, with the condition that bounds it; and time. */
 #include "base/time_math.h"
 #include "sql/plan/planner.h"
+
+static void add_sort_key(const name_scope *names, const item_syntax *key, plan_node *node)
+{
+    const expression *value = ori_plan_expression(names, key->value, TYPE_ANY);
+    if (ori_is_composite(value->type)) {
+        reject(names->p, key->where, "oriel does not support ORDER BY a ROW, ARRAY or MAP");
+    }
+    append(names->p, &node->order, ((sort_key){value, key->is_descending, key->has_nulls_last}));
+}
 
 const expression *ori_plan_over(const name_scope *names, const syntax *call)
 {
@@ -11,7 +19,8 @@ const expression *ori_plan_over(const name_scope *names, const syntax *call)
         reject(p, call->where, "oriel does not support %s with OVER; it has ROW_NUMBER() and LAG",
                ori_quote_string(call->name).text);
     } else if (names->ranks == NULL) {
-        reject(p, call->where, "OVER cannot stand in %s; select it, and test it outside", names->clause);
+        reject(p, call->where, "OVER cannot stand in %s; select it, and test it outside",
+               names->clause);
     } else if (call->over->order == NULL) {
         reject(p, call->where, "OVER needs ORDER BY");
     }
@@ -29,11 +38,7 @@ const expression *ori_plan_over(const name_scope *names, const syntax *call)
         append(p, &rank->partition, value);
     }
     for (const item_syntax *key = call->over->order; key != NULL; key = key->next) {
-        const expression *value = ori_plan_expression(&inside, key->value, TYPE_ANY);
-        if (ori_is_composite(value->type)) {
-            reject(p, key->where, "oriel does not support ORDER BY a ROW, ARRAY or MAP");
-        }
-        append(p, &node->order, ((sort_key){value, key->is_descending, key->has_nulls_last}));
+        add_sort_key(&inside, key, node);
     }
     rank->node = node;
     rank->next = *names->ranks;
@@ -110,6 +115,36 @@ plan_node *ori_finish_ranks(planner *p, rank_call *ranks, plan_node *input, cons
     return input;
 }
 
+/* ---- The order of time ---- */
+
+plan_node *ori_add_sorter(planner *p, plan_node *input, const expression *time)
+{
+    static const windowing instants = {FORM_TUMBLE, 1, .step_ms = 1};
+    plan_node *sorter = ori_new_node(p, NODE_RANK, input, time->where);
+    if (sorter != NULL) {
+        sorter->at = (placement){&instants, NULL, time, NO_SLOT, NO_SLOT};
+        sorter->first_slot = NO_SLOT;
+    }
+    return sorter;
+}
+
+plan_node *ori_plan_order(planner *p, const relation *selected, const item_syntax *order)
+{
+    const name_scope names = {p, selected, .clause = "ORDER BY"};
+    const expression *time = ori_plan_expression(&names, order->value, TYPE_ANY);
+    if (ori_slot_of(p, time).bound != WINDOW_TIME || !ori_slot_of(p, time).is_punctual ||
+        order->is_descending) {
+        reject(p, order->where,
+               "oriel does not support ORDER BY, unless it starts with the window_time of an "
+               "aggregation; results come window by window, and ROW_NUMBER ranks those of one");
+    }
+    plan_node *sorter = ori_add_sorter(p, selected->node, time);
+    for (const item_syntax *key = order->next; sorter != NULL && key != NULL; key = key->next) {
+        add_sort_key(&names, key, sorter);
+    }
+    return sorter;
+}
+
 /* ---- Bounds ---- */
 
 static bool is_rank(const expression *value, size_t slot)
@@ -130,7 +165,8 @@ static int64_t highest_rank(const expression *condition, size_t slot)
         int64_t highest = highest_rank(operands[0], slot);
         for (size_t i = 1; i < condition->operand_count; i++) {
             const int64_t other = highest_rank(operands[i], slot);
-            highest = condition->kind == EXPRESSION_AND ? ori_min(highest, other) : ori_max(highest, other);
+            highest = condition->kind == EXPRESSION_AND ? ori_min(highest, other)
+                                                        : ori_max(highest, other);
         }
         return highest;
     }

@@ -6,7 +6,8 @@
 
 static void check_names_differ(planner *p, const statement_syntax *table)
 {
-    for (const column_syntax *column = table->columns; column && !failed(p); column = column->next) {
+    for (const column_syntax *column = table->columns; column && !failed(p);
+         column = column->next) {
         for (const column_syntax *other = table->columns; other != column; other = other->next) {
             ori_charge(p, 1, column->name->where);
             if (strcmp(other->name->text, column->name->text) == 0) {
@@ -49,10 +50,14 @@ stored_table ori_stored_table(planner *p, const statement_syntax *table,
         const size_t index = mark_partition_column(p, columns.items, columns.count, name);
         append(p, &partitions, index);
     }
-    return (stored_table){table->name->text, table->name->where,
-                          columns.items,     columns.count,
-                          partitions.items,  partitions.count,
-                          ori_join_options(p, table->options, hinted_options), p->job->zone};
+    return (stored_table){table->name->text,
+                          table->name->where,
+                          columns.items,
+                          columns.count,
+                          partitions.items,
+                          partitions.count,
+                          ori_join_options(p, table->options, hinted_options),
+                          p->job->zone};
 }
 
 /* The fields of a ROW get slots too, so that one can be read without the others. */
@@ -126,7 +131,8 @@ static void add_watermark(planner *p, const statement_syntax *table, relation *r
     }
 }
 
-relation ori_plan_scan(planner *p, const statement_syntax *table, const option_syntax *hinted_options)
+relation ori_plan_scan(planner *p, const statement_syntax *table,
+                       const option_syntax *hinted_options)
 {
     check_names_differ(p, table);
     const stored_table stored = ori_stored_table(p, table, hinted_options);
@@ -144,7 +150,8 @@ relation ori_plan_scan(planner *p, const statement_syntax *table, const option_s
     relation rows = {.node = scan};
     const name_scope names = {p, &physical, .clause = "a computed column"};
     const named_column *next_stored = physical.columns.items;
-    for (const column_syntax *column = table->columns; column && !failed(p); column = column->next) {
+    for (const column_syntax *column = table->columns; column && !failed(p);
+         column = column->next) {
         const expression *value = column->computed == NULL
                                       ? (next_stored++)->value
                                       : ori_plan_expression(&names, column->computed, TYPE_ANY);

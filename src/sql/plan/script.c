@@ -144,7 +144,8 @@ static void plan_job(planner *p, const statement_syntax *statement)
     }
 }
 
-oriel_status ori_plan_script(pool *store, const sql_text *script, script_plan *out, oriel_error *err)
+oriel_status ori_plan_script(pool *store, const sql_text *script, script_plan *out,
+                             oriel_error *err)
 {
     *out = (script_plan){0};
     const statement_syntax *statement;

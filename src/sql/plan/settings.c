@@ -34,7 +34,8 @@ static void set_idle_timeout(planner *p, const option_syntax *option)
     const long long count = strtoll(text, &rest, 10);
     const char *unit = rest + strspn(rest, " ");
     const size_t length = strlen(unit);
-    for (size_t i = 0; rest != text && count >= 0 && count <= INT32_MAX && i < ORI_COUNT(units); i++) {
+    for (size_t i = 0; rest != text && count >= 0 && count <= INT32_MAX && i < ORI_COUNT(units);
+         i++) {
         for (const char *at = units[i].names; at[1] != '\0'; at = strchr(at + 1, ' ')) {
             if (strncasecmp(at + 1, unit, length) == 0 && at[1 + length] == ' ') {
                 p->settings.idle_ms = count * units[i].ms;

@@ -26,7 +26,8 @@ static oriel_status slice_row(const row_call *call, oriel_value *result)
     if (call->node->operand_count > 1 && watermark->type != ORIEL_NULL) {
         time_ms = ori_max(time_ms, ori_subtract_saturating(watermark->integer, length_ms - 1));
     }
-    *result = oriel_int64_value(ori_floor_div(ori_subtract_saturating(time_ms, w->offset_ms), length_ms));
+    *result =
+        oriel_int64_value(ori_floor_div(ori_subtract_saturating(time_ms, w->offset_ms), length_ms));
     return ORIEL_OK;
 }
 
@@ -44,7 +45,8 @@ sort_key ori_slice_order(planner *p, plan_node *aggregate)
         watermark = ori_watermark_of(p, aggregate->inputs.items[0], kind, aggregate->where);
         watermark = ori_make_cast(p, watermark, ori_plain_type(ORIEL_TIMESTAMP));
     }
-    const expression *slice = ori_make_own_call(p, &slice_of, ori_plain_type(ORIEL_INT64), at->time, watermark);
+    const expression *slice =
+        ori_make_own_call(p, &slice_of, ori_plain_type(ORIEL_INT64), at->time, watermark);
     if (!failed(p)) {
         ((expression *)slice)->prepared = w;
     }

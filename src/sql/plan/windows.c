@@ -28,7 +28,8 @@ static int64_t read_interval(planner *p, const expression *interval, const char 
                "months and years vary in length, so Flink has no such windows; use days");
     } else if (interval->type.kind != TYPE_DAY_INTERVAL || interval->kind != EXPRESSION_CONSTANT ||
                interval->values[0].type == ORIEL_NULL) {
-        reject(p, interval->where, "%s takes a fixed interval, such as INTERVAL '5' MINUTE", parameter);
+        reject(p, interval->where, "%s takes a fixed interval, such as INTERVAL '5' MINUTE",
+               parameter);
     } else if (interval->values[0].integer <= (is_offset ? -LONGEST_WINDOW_MS : 0) ||
                interval->values[0].integer >= LONGEST_WINDOW_MS) {
         reject(p, interval->where, "%s must be %sunder 9 million years", parameter,
@@ -53,10 +54,12 @@ windowing *ori_read_windowing(planner *p, window_form form, const expression *co
     if (made == NULL) {
         return NULL;
     }
-    *made = (windowing){form, lengths_ms[needed - 1], lengths_ms[0], .offset_ms = lengths_ms[needed]};
+    *made =
+        (windowing){form, lengths_ms[needed - 1], lengths_ms[0], .offset_ms = lengths_ms[needed]};
     if (form == FORM_CUMULATE && made->size_ms % made->step_ms != 0) {
-        reject(p, intervals[1]->where, "the size of CUMULATE must be a multiple of its step, "
-                                       "which comes first");
+        reject(p, intervals[1]->where,
+               "the size of CUMULATE must be a multiple of its step, "
+               "which comes first");
     }
     if (form == FORM_TUMBLE && llabs(made->offset_ms) >= made->size_ms) {
         reject(p, intervals[1]->where, "the offset of TUMBLE must be shorter than its size");
@@ -91,9 +94,10 @@ void ori_place_by_time(planner *p, plan_node *node, windowing *windows, const ex
     const time_role role = ori_slot_of(p, time).time;
     if (role == NO_TIME && !failed(p)) {
         reject(p, time->where, "windows need a time attribute, and this is %s%s",
-               ori_is_timestamp(time->type) ? "an ordinary " : "", ori_data_type_name(time->type).text);
-            ori_advise(p, "Declare WATERMARK FOR the column in CREATE TABLE, and pass it on unchanged. "
-                          "After windows, the time attribute is window_time.");
+               ori_is_timestamp(time->type) ? "an ordinary " : "",
+               ori_data_type_name(time->type).text);
+        ori_advise(p, "Declare WATERMARK FOR the column in CREATE TABLE, and pass it on unchanged. "
+                      "After windows, the time attribute is window_time.");
     }
     if (failed(p)) {
         return;
@@ -126,8 +130,8 @@ void ori_add_bounds(planner *p, plan_node *node, const windowing *windows,
     node->at.start_slot = bounds[WINDOW_START]->column;
     node->at.end_slot = bounds[WINDOW_END]->column;
     const expression *time = last_millisecond(p, bounds[WINDOW_END]);
-    node->window_time =
-        (slot_value){bounds[WINDOW_TIME]->column, ori_make_cast(p, time, bounds[WINDOW_TIME]->type)};
+    node->window_time = (slot_value){bounds[WINDOW_TIME]->column,
+                                     ori_make_cast(p, time, bounds[WINDOW_TIME]->type)};
 }
 
 /* ---- The table functions ---- */
@@ -136,7 +140,8 @@ static size_t position_of(planner *p, window_form form, const item_syntax *argum
 {
     speller guess = {.word = argument->alias == NULL ? "" : argument->alias->text};
     for (size_t i = 0; i < MOST_INTERVALS && parameters[form][i] != NULL; i++) {
-        if (argument->alias == NULL ? i == next : strcasecmp(parameters[form][i], guess.word) == 0) {
+        if (argument->alias == NULL ? i == next
+                                    : strcasecmp(parameters[form][i], guess.word) == 0) {
             return i;
         }
         ori_speller_offer(&guess, parameters[form][i]);
@@ -155,7 +160,8 @@ static windowing *read_arguments(planner *p, const from_syntax *call)
     const name_scope constants = {p, &(relation){0}, .clause = "a table function"};
     const expression *intervals[MOST_INTERVALS] = {0};
     size_t next = 0;
-    for (const item_syntax *argument = call->intervals; argument != NULL; argument = argument->next) {
+    for (const item_syntax *argument = call->intervals; argument != NULL;
+         argument = argument->next) {
         const size_t position = position_of(p, call->form, argument, next++);
         if (intervals[position] != NULL) {
             reject(p, argument->where, "%s is given twice", parameters[call->form][position]);
@@ -212,7 +218,9 @@ bool ori_find_bounds(const planner *p, const expression_list *keys, size_t *star
     for (size_t i = 0; i < keys->count; i++) {
         const slot_info last = ori_slot_of(p, keys->items[i]);
         const bool is_newer = *end == NO_SLOT || keys->items[i]->column > keys->items[*end]->column;
-        for (size_t k = 0; last.bound == WINDOW_END && !last.windows->is_group_window && is_newer && k < keys->count; k++) {
+        for (size_t k = 0; last.bound == WINDOW_END && !last.windows->is_group_window && is_newer &&
+                           k < keys->count;
+             k++) {
             const slot_info first = ori_slot_of(p, keys->items[k]);
             if (first.bound == WINDOW_START && first.maker == last.maker &&
                 ori_same_windows(first.windows, last.windows)) {
@@ -226,7 +234,8 @@ bool ori_find_bounds(const planner *p, const expression_list *keys, size_t *star
 
 placement ori_attached_placement(planner *p, const expression *start, const expression *end)
 {
-    return (placement){ori_slot_of(p, end).windows, start, last_millisecond(p, end), NO_SLOT, NO_SLOT};
+    return (placement){ori_slot_of(p, end).windows, start, last_millisecond(p, end), NO_SLOT,
+                       NO_SLOT};
 }
 
 static plan_node *without_windows(planner *p, plan_node *node)

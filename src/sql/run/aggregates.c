@@ -33,13 +33,22 @@ static void describe_fold(sql_job *job, oriel_spec *spec, operator_input *input,
     }
     *column = ori_add_input_column(job, input, one->argument);
     if (one->kind == FOLD_BUILT_IN) {
-        oriel_spec_aggregate(spec, one->code, *column == NO_COLUMN ? NULL : ori_column_name(*column).text, NULL);
+        oriel_spec_aggregate(spec, one->code,
+                             *column == NO_COLUMN ? NULL : ori_column_name(*column).text, NULL);
     } else if (one->kind == FOLD_TOTAL && !one->is_distinct) {
         ori_spec_total(spec, total, *column);
     } else {
-        const size_t presence = total != NULL ? *column : ori_add_input_column(job, input, one->presence);
-        *order = (sorted_column){ori_add_input_column(job, input, one->order.value), .is_descending = one->order.is_descending};
-        *values = (collection_rule){column, 1, presence, order, one->order.value != NULL, .is_distinct = one->is_distinct, .total = total};
+        const size_t presence =
+            total != NULL ? *column : ori_add_input_column(job, input, one->presence);
+        *order = (sorted_column){ori_add_input_column(job, input, one->order.value),
+                                 .is_descending = one->order.is_descending};
+        *values = (collection_rule){column,
+                                    1,
+                                    presence,
+                                    order,
+                                    one->order.value != NULL,
+                                    .is_distinct = one->is_distinct,
+                                    .total = total};
         ori_spec_collection(spec, values);
     }
 }
@@ -82,7 +91,8 @@ flow ori_build_kept_rows(sql_job *job, const plan_node *node)
     for (size_t i = 0; i < in.slots.count; i++) {
         if (ori_node_needs(node, in.slots.items[i])) {
             push(job, &slots, in.slots.items[i]);
-            push(job, &columns, ori_add_input_column(job, &input, ori_slot_expression(job, in.slots.items[i])));
+            push(job, &columns,
+                 ori_add_input_column(job, &input, ori_slot_expression(job, in.slots.items[i])));
         }
     }
     if (columns.count == 0) {
@@ -101,8 +111,13 @@ flow ori_build_kept_rows(sql_job *job, const plan_node *node)
     if (rule == NULL) {
         return (flow){0};
     }
-    *rule = (collection_rule){columns.items, columns.count,     NO_COLUMN, order.items,
-                              order.count,   node->latest_wins, .most_rows = is_rank ? (size_t)node->most_rows : 0};
+    *rule = (collection_rule){columns.items,
+                              columns.count,
+                              NO_COLUMN,
+                              order.items,
+                              order.count,
+                              node->latest_wins,
+                              .most_rows = is_rank ? (size_t)node->most_rows : 0};
     oriel_spec *spec = ori_spec_for(job, &input);
     ori_spec_collection(spec, rule);
     flow packed = run(job, node, &input, spec);

@@ -68,8 +68,9 @@ bool ori_job_lacks_memory(sql_job *job);
 void *ori_job_alloc(sql_job *job, size_t size);
 void ori_job_on_free(sql_job *job, void (*release)(void *data), void *data);
 
-#define push(job, array, item) \
-    ((void)(is_broken(job) || ori_pool_push(&(job)->store, array, item) || ori_job_lacks_memory(job)))
+#define push(job, array, item)                                             \
+    ((void)(is_broken(job) || ori_pool_push(&(job)->store, array, item) || \
+            ori_job_lacks_memory(job)))
 
 static inline flow input_of(const sql_job *job, const plan_node *node, size_t index)
 {
@@ -174,13 +175,15 @@ size_t ori_copies_take(copies *own);
 oriel_status ori_copies_send(copies *own, expansion *out, oriel_error *err);
 
 /* For a copy whose columns have been set. */
-static inline oriel_status ori_copies_add(copies *own, size_t cause, expansion *out, oriel_error *err)
+static inline oriel_status ori_copies_add(copies *own, size_t cause, expansion *out,
+                                          oriel_error *err)
 {
     own->causes[own->count++] = (uint16_t)cause;
     return own->count == CHUNK_ROWS ? ori_copies_send(own, out, err) : ORIEL_OK;
 }
 
-flow ori_expand(sql_job *job, const flow *in, const size_t *slots, size_t count, expand_fn callback, void *user);
+flow ori_expand(sql_job *job, const flow *in, const size_t *slots, size_t count, expand_fn callback,
+                void *user);
 
 flow ori_build_assigned_windows(sql_job *job, const plan_node *node);
 
@@ -202,7 +205,8 @@ flow ori_pair_rows(sql_job *job, const plan_node *node, const flow *in, size_t k
 
 /* The input has the keys, then whether a row is of the right side, its expiry, and both sides'
  * columns. Gives the columns of each pair with equal keys. */
-void ori_spec_held_rows(sql_job *job, oriel_spec *spec, size_t key_count, const join_columns *columns);
+void ori_spec_held_rows(sql_job *job, oriel_spec *spec, size_t key_count,
+                        const join_columns *columns);
 
 /* ---- presentation.c ---- */
 

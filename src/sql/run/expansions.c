@@ -27,7 +27,8 @@ copies **ori_copies_for(sql_job *job, const size_t *slots, size_t width)
         ori_job_on_free(job, free_copies, own);
         for (size_t i = 0; !is_broken(job) && i < width; i++) {
             const oriel_type storage = storage_of_slot(job, slots[i]);
-            (void)(ori_vector_buffer_init(&buffers[i], &own->mem, storage) || ori_job_lacks_memory(job));
+            (void)(ori_vector_buffer_init(&buffers[i], &own->mem, storage) ||
+                   ori_job_lacks_memory(job));
         }
     }
     return is_broken(job) ? NULL : all;
@@ -50,7 +51,8 @@ oriel_status ori_copies_send(copies *own, expansion *out, oriel_error *err)
     return ori_expansion_emit(out, own->causes, count, own->columns, err);
 }
 
-flow ori_expand(sql_job *job, const flow *in, const size_t *slots, size_t count, expand_fn callback, void *user)
+flow ori_expand(sql_job *job, const flow *in, const size_t *slots, size_t count, expand_fn callback,
+                void *user)
 {
     flow out = ori_continue(job, in);
     for (size_t i = 0; i < count; i++) {
@@ -63,17 +65,20 @@ flow ori_expand(sql_job *job, const flow *in, const size_t *slots, size_t count,
 
 /* ---- Packed rows ---- */
 
-static oriel_status unpack(void *user, size_t thread, const chunk *rows, expansion *out, oriel_error *err)
+static oriel_status unpack(void *user, size_t thread, const chunk *rows, expansion *out,
+                           oriel_error *err)
 {
     copies *own = ((copies **)user)[thread];
     const vector *packed = &rows->columns[rows->column_count - 1];
     for (size_t row = 0; row < rows->row_count; row++) {
         oriel_text rest = packed->texts[row];
-        for (int64_t position = 1; !ori_vector_is_null(packed, row) && rest.length > 0; position++) {
+        for (int64_t position = 1; !ori_vector_is_null(packed, row) && rest.length > 0;
+             position++) {
             for (size_t i = 0; i + 1 < own->width; i++) {
                 ori_vector_buffer_set(&own->buffers[i], own->count, ori_unpack(&rest));
             }
-            ori_vector_buffer_set(&own->buffers[own->width - 1], own->count, oriel_int64_value(position));
+            ori_vector_buffer_set(&own->buffers[own->width - 1], own->count,
+                                  oriel_int64_value(position));
             ORI_TRY(ori_copies_add(own, row, out, err));
         }
     }
@@ -82,7 +87,9 @@ static oriel_status unpack(void *user, size_t thread, const chunk *rows, expansi
 
 flow ori_unpack_rows(sql_job *job, const flow *in, const size_t *slots, size_t width)
 {
-    return is_broken(job) ? (flow){0} : ori_expand(job, in, slots, width + 1, unpack, ori_copies_for(job, slots, width + 1));
+    return is_broken(job) ? (flow){0}
+                          : ori_expand(job, in, slots, width + 1, unpack,
+                                       ori_copies_for(job, slots, width + 1));
 }
 
 /* ---- Windows with no aggregate ---- */
@@ -93,7 +100,8 @@ typedef struct assigner {
 } assigner;
 
 /* The last column is the time. */
-static oriel_status assign(void *user, size_t thread, const chunk *rows, expansion *out, oriel_error *err)
+static oriel_status assign(void *user, size_t thread, const chunk *rows, expansion *out,
+                           oriel_error *err)
 {
     const grid *windows = &((assigner *)user)->grid;
     copies *own = ((assigner *)user)->by_thread[thread];

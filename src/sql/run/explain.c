@@ -127,11 +127,15 @@ static void say_join(explainer *e, const join_node *join)
 
 static void say_step(explainer *e, const plan_node *node)
 {
-    static const char *const openings[] = {
-        [NODE_ONE_ROW] = "One row",       [NODE_AGGREGATE] = "Aggregate in ",
-        [NODE_UNION] = "Union",           [NODE_FILTER] = "Filter ",
-        [NODE_CLOCK] = "Read the clock",  [NODE_WINDOWS] = "Add the bounds of ",
-        [NODE_UNNEST] = "Repeat rows for ", [NODE_RANK] = "Order rows in ", [NODE_LAG] = "Remember values for "};
+    static const char *const openings[] = {[NODE_ONE_ROW] = "One row",
+                                           [NODE_AGGREGATE] = "Aggregate in ",
+                                           [NODE_UNION] = "Union",
+                                           [NODE_FILTER] = "Filter ",
+                                           [NODE_CLOCK] = "Read the clock",
+                                           [NODE_WINDOWS] = "Add the bounds of ",
+                                           [NODE_UNNEST] = "Repeat rows for ",
+                                           [NODE_RANK] = "Order rows in ",
+                                           [NODE_LAG] = "Remember values for "};
     if (node->kind == NODE_SCAN) {
         say_scan(e, node);
     } else if (node->kind == NODE_JOIN) {

@@ -37,7 +37,8 @@ static const expression *made(sql_job *job, const expression *value)
 
 const expression *ori_slot_expression(sql_job *job, size_t slot)
 {
-    return made(job, ori_column_expression(&job->store, slot, type_of_slot(job, slot), job->plan->where));
+    return made(
+        job, ori_column_expression(&job->store, slot, type_of_slot(job, slot), job->plan->where));
 }
 
 const expression *ori_constant_expression(sql_job *job, data_type type, oriel_value value)
@@ -58,7 +59,8 @@ static const expression *replace_slot(void *user, const expression *part)
         if (++job->part_count > MOST_PARTS && !is_broken(job)) {
             (void)ori_fail_at(&job->error, job->plan->where,
                               "with its views written out, the job's expressions have more than %d "
-                              "parts, the limit", MOST_PARTS);
+                              "parts, the limit",
+                              MOST_PARTS);
         }
         return is_broken(job) ? part : NULL;
     }
@@ -78,7 +80,9 @@ static const expression *replace_slot(void *user, const expression *part)
 
 const expression *ori_for_columns(sql_job *job, const flow *in, const expression *value)
 {
-    return is_broken(job) ? NULL : made(job, ori_rewrite(&job->store, value, replace_slot, &(renumbering){job, in}));
+    return is_broken(job)
+               ? NULL
+               : made(job, ori_rewrite(&job->store, value, replace_slot, &(renumbering){job, in}));
 }
 
 static void free_evaluators(void *all)
@@ -97,7 +101,8 @@ evaluators *ori_evaluators_for(sql_job *job, const flow *in, const expression_li
         ori_job_on_free(job, free_evaluators, all);
     }
     if (!is_broken(job)) {
-        (void)ori_evaluators_init(all, trees, values->count, job->options.threads, &job->store, &job->error);
+        (void)ori_evaluators_init(all, trees, values->count, job->options.threads, &job->store,
+                                  &job->error);
     }
     return is_broken(job) ? NULL : all;
 }
@@ -147,5 +152,7 @@ flow ori_continue(sql_job *job, const flow *in)
 
 origins ori_origins(const sql_job *job)
 {
-    return job->options.late.write != NULL || job->options.rejects.write != NULL ? LINES_AND_RAW_ROWS : LINES;
+    return job->options.late.write != NULL || job->options.rejects.write != NULL
+               ? LINES_AND_RAW_ROWS
+               : LINES;
 }

@@ -17,7 +17,8 @@ typedef struct holding {
     oriel_value **rooms; /* for each thread: a pair, or a row of a map */
 } holding;
 
-static void emit_pairs(const holding *rule, oriel_context *context, size_t side, const oriel_value *pair)
+static void emit_pairs(const holding *rule, oriel_context *context, size_t side,
+                       const oriel_value *pair)
 {
     oriel_value *room = rule->rooms[context->thread];
     const size_t other = 1 - side;
@@ -51,7 +52,8 @@ static void on_row(void *user, oriel_context *context, const oriel_element *elem
 
     char map_key[WIDE_DECIMAL_SIZE];
     oriel_value *held = rule->rooms[context->thread];
-    held[0] = ori_store_wide(map_key, (int128)((uint128)expiry->integer << 64 | (uint64_t)number.integer));
+    held[0] = ori_store_wide(map_key,
+                             (int128)((uint128)expiry->integer << 64 | (uint64_t)number.integer));
     memcpy(held + 1, expiry + 1 + side * rule->widths[0], rule->widths[side] * sizeof *held);
     oriel_map_put(context, side, held);
     if (expiry->integer != ORIEL_TIME_MAX) {
@@ -73,7 +75,8 @@ static void on_timer(void *user, oriel_context *context, oriel_domain domain, in
     }
 }
 
-void ori_spec_held_rows(sql_job *job, oriel_spec *spec, size_t key_count, const join_columns *columns)
+void ori_spec_held_rows(sql_job *job, oriel_spec *spec, size_t key_count,
+                        const join_columns *columns)
 {
     const size_t width = columns->widths[0] + columns->widths[1];
     holding *rule = ori_job_alloc(job, sizeof *rule);
@@ -95,7 +98,12 @@ void ori_spec_held_rows(sql_job *job, oriel_spec *spec, size_t key_count, const 
         {"right", ORIEL_MAP_STATE, held[1].items, held[1].count},
         [COUNTER] = {"counter", ORIEL_VALUE_STATE, &(oriel_field){"last", ORIEL_INT64}, 1},
     };
-    const oriel_function_ops ops = {sizeof ops,  pair, width, .states = states,
-                                    .state_count = ORI_COUNT(states), .on_row = on_row, .on_timer = on_timer};
+    const oriel_function_ops ops = {sizeof ops,
+                                    pair,
+                                    width,
+                                    .states = states,
+                                    .state_count = ORI_COUNT(states),
+                                    .on_row = on_row,
+                                    .on_timer = on_timer};
     ori_spec_function(spec, &ops, rule, NULL);
 }

@@ -36,7 +36,8 @@ static bool follows_clock(const plan *steps)
     return false;
 }
 
-static stream *add_input(sql_job *job, table_partitions partitions, size_t column_count, time_rule time)
+static stream *add_input(sql_job *job, table_partitions partitions, size_t column_count,
+                         time_rule time)
 {
     const input_options options = {
         .sources = partitions.sources,
@@ -73,12 +74,14 @@ static table_partitions open_table(sql_job *job, const plan_node *node, flow *ou
     }
     table_reader **input = &job->readers.items[job->readers.count - 1].reader;
     const bool keeps_raw_rows = ori_origins(job) == LINES_AND_RAW_ROWS;
-    return ori_table_reader_open(&scan->table, wanted.items, wanted.count, keeps_raw_rows, input, &job->error) == ORIEL_OK
+    return ori_table_reader_open(&scan->table, wanted.items, wanted.count, keeps_raw_rows, input,
+                                 &job->error) == ORIEL_OK
                ? ori_table_reader_partitions(*input)
                : (table_partitions){0};
 }
 
-static table_partitions with_times(sql_job *job, const scan_node *scan, table_partitions plain, flow *out)
+static table_partitions with_times(sql_job *job, const scan_node *scan, table_partitions plain,
+                                   flow *out)
 {
     timing *rule = ori_job_alloc(job, sizeof *rule);
     timed_source *timed = ori_job_alloc(job, plain.count * sizeof *timed);
@@ -86,7 +89,8 @@ static table_partitions with_times(sql_job *job, const scan_node *scan, table_pa
     if (rule == NULL || timed == NULL || sources == NULL) {
         return plain;
     }
-    *rule = (timing){out->slots.count, {ori_for_columns(job, out, scan->time.value)}, 1, scan->time_name};
+    *rule = (timing){
+        out->slots.count, {ori_for_columns(job, out, scan->time.value)}, 1, scan->time_name};
     push(job, &out->slots, scan->time.slot);
     if (scan->watermark != NULL) {
         rule->added[rule->added_count++] = ori_for_columns(job, out, scan->watermark);

@@ -26,7 +26,9 @@ static flow build_union(sql_job *job, const plan_node *node)
         branches[k] = ori_project(job, &in, &values);
     }
     out.has_copies = true;
-    out.rows = is_broken(job) ? NULL : ori_stream_union(branches, count, COMBINE_CHANNELS, ori_origins(job));
+    out.rows = is_broken(job)
+                   ? NULL
+                   : ori_stream_union(branches, count, COMBINE_CHANNELS, ori_origins(job));
     return out;
 }
 
@@ -78,7 +80,8 @@ static flow build_own_rows(sql_job *job, const plan_node *node)
 static flow build_node(sql_job *job, const plan_node *node)
 {
     flow out = build_own_rows(job, node);
-    const bool has_time = node->window_time.value != NULL && ori_node_needs(node, node->window_time.slot);
+    const bool has_time =
+        node->window_time.value != NULL && ori_node_needs(node, node->window_time.slot);
     out = ori_narrow(job, &out, node, has_time ? node->window_time : (slot_value){0});
     return ori_node_needs(node, node->watermark_slot)
                ? stamp(job, &out, ori_stream_stamp_watermarks, node->watermark_slot)
@@ -124,7 +127,8 @@ static void build(sql_job *job)
     }
 }
 
-oriel_status ori_sql_job_new(const plan *steps, const sql_job_options *options, sql_job **out, oriel_error *err)
+oriel_status ori_sql_job_new(const plan *steps, const sql_job_options *options, sql_job **out,
+                             oriel_error *err)
 {
     sql_job *job = *out = calloc(1, sizeof *job);
     if (job == NULL) {
@@ -194,7 +198,8 @@ static oriel_status write_limited(void *self, const chunk *rows, oriel_error *er
         ORI_TRY(sink->write(sink->self, &head, err));
     }
     job->rows_left -= (int64_t)head.row_count;
-    return job->rows_left > 0 ? ORIEL_OK : ori_fail(err, ORIEL_ERR_CALLBACK, "the limit is reached");
+    return job->rows_left > 0 ? ORIEL_OK
+                              : ori_fail(err, ORIEL_ERR_CALLBACK, "the limit is reached");
 }
 
 static oriel_status flush_limited(void *self, oriel_error *err)
@@ -203,7 +208,8 @@ static oriel_status flush_limited(void *self, oriel_error *err)
     return sink->flush == NULL ? ORIEL_OK : sink->flush(sink->self, err);
 }
 
-static oriel_status connect_sink(sql_job *job, size_t index, const stream_sink *results, oriel_error *err)
+static oriel_status connect_sink(sql_job *job, size_t index, const stream_sink *results,
+                                 oriel_error *err)
 {
     const plan_sink *wanted = &job->plan->sinks.items[index];
     stream_sink sink = {job, write_limited, .flush = flush_limited};
@@ -247,7 +253,8 @@ graph_counts ori_sql_job_counts(const sql_job *job)
     counts.late = counts.results = 0;
     for (size_t i = 0; i < job->lateness.count; i++) {
         const late_rows *late = job->lateness.items[i];
-        counts.late += late->results != NULL ? ori_stream_stats(late->results).late_rows : late->count;
+        counts.late +=
+            late->results != NULL ? ori_stream_stats(late->results).late_rows : late->count;
     }
     for (size_t i = 0; i < job->plan->sinks.count; i++) {
         counts.results += job->limited != NULL ? job->plan->sinks.items[i].limit - job->rows_left
@@ -264,11 +271,13 @@ void ori_sql_job_warn(const sql_job *job, void (*warn)(void *user, const char *m
         const int64_t count = total->rule.overflows;
         const data_type type = total->rule.type;
         if (count > 0) {
-            (void)ori_fail_at(&warning, total->where, "a sum here overflowed %s in %" PRId64 " result%s and, as in Flink, %s",
-                              ori_data_type_name(type).text, count, count == 1 ? "" : "s",
-                              type.kind == TYPE_DECIMAL  ? "gave NULL"
-                              : type.kind == ORIEL_INT64 ? "wrapped around; CAST its argument AS DECIMAL(38, 0)"
-                                                         : "wrapped around; CAST its argument AS BIGINT");
+            (void)ori_fail_at(
+                &warning, total->where,
+                "a sum here overflowed %s in %" PRId64 " result%s and, as in Flink, %s",
+                ori_data_type_name(type).text, count, count == 1 ? "" : "s",
+                type.kind == TYPE_DECIMAL  ? "gave NULL"
+                : type.kind == ORIEL_INT64 ? "wrapped around; CAST its argument AS DECIMAL(38, 0)"
+                                           : "wrapped around; CAST its argument AS BIGINT");
             warn(user, warning.message);
         }
     }
@@ -276,9 +285,12 @@ void ori_sql_job_warn(const sql_job *job, void (*warn)(void *user, const char *m
         const opened_table *input = &job->readers.items[i];
         const ignored_counts ignored = ori_table_reader_ignored(input->reader);
         if (ignored.fields + ignored.rows > 0) {
-            (void)ori_fail(&warning, ORIEL_OK, "in table %s, ignore-parse-errors made %" PRId64 " field%s NULL and dropped %" PRId64 " row%s",
-                           ori_quote_string(input->table->name).text, ignored.fields, ignored.fields == 1 ? "" : "s",
-                           ignored.rows, ignored.rows == 1 ? "" : "s");
+            (void)ori_fail(&warning, ORIEL_OK,
+                           "in table %s, ignore-parse-errors made %" PRId64
+                           " field%s NULL and dropped %" PRId64 " row%s",
+                           ori_quote_string(input->table->name).text, ignored.fields,
+                           ignored.fields == 1 ? "" : "s", ignored.rows,
+                           ignored.rows == 1 ? "" : "s");
             warn(user, warning.message);
         }
     }

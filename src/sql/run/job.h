@@ -38,7 +38,8 @@ oriel_status ori_sql_job_run(sql_job *job, const stream_sink *results, oriel_err
 
 /* For a job that has run: the counts, and what its user should know about the results. */
 graph_counts ori_sql_job_counts(const sql_job *job);
-void ori_sql_job_warn(const sql_job *job, void (*warn)(void *user, const char *message), void *user);
+void ori_sql_job_warn(const sql_job *job, void (*warn)(void *user, const char *message),
+                      void *user);
 
 /* The steps and their strategies, in lines that live as long as the job. */
 oriel_status ori_sql_job_explain(sql_job *job, oriel_text *lines, oriel_error *err);

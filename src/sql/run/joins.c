@@ -42,7 +42,8 @@ static void choose_columns(join_builder *b, size_t side)
 }
 
 /* After the keys and any time come `first` and `second`, and then the columns of both sides. */
-static stream *widen(join_builder *b, size_t side, const expression *first, const expression *second)
+static stream *widen(join_builder *b, size_t side, const expression *first,
+                     const expression *second)
 {
     sql_job *job = b->job;
     const join_side *own = &b->node->join.sides[side];
@@ -64,7 +65,8 @@ static flow unite(const join_builder *b, stream *left, stream *right)
 {
     stream *const sides[] = {left, right};
     return (flow){ori_stream_union(sides, 2, COMBINE_TWO_INPUTS, ori_origins(b->job)),
-                  .has_copies = input_of(b->job, b->node, 0).has_copies || input_of(b->job, b->node, 1).has_copies};
+                  .has_copies = input_of(b->job, b->node, 0).has_copies ||
+                                input_of(b->job, b->node, 1).has_copies};
 }
 
 /* The operator collects the rows of each side, and a stage after it pairs them. */
@@ -100,7 +102,8 @@ static flow join_windows(join_builder *b)
 static int64_t hold_back(void *join, size_t thread, int64_t watermark_ms)
 {
     (void)thread;
-    const int64_t held_ms = ori_subtract_saturating(watermark_ms, ((const join_node *)join)->delay_ms);
+    const int64_t held_ms =
+        ori_subtract_saturating(watermark_ms, ((const join_node *)join)->delay_ms);
     return ori_max(held_ms, ORIEL_TIME_MIN + 1);
 }
 
@@ -111,7 +114,8 @@ static flow join_held_rows(join_builder *b)
     stream *sides[2];
     for (size_t side = 0; side < 2; side++) {
         const expression *expiry = join->sides[side].expiry;
-        sides[side] = widen(b, side, integer(job, (int64_t)side), expiry != NULL ? expiry : integer(job, ORIEL_TIME_MAX));
+        sides[side] = widen(b, side, integer(job, (int64_t)side),
+                            expiry != NULL ? expiry : integer(job, ORIEL_TIME_MAX));
     }
     const flow both = unite(b, sides[0], sides[1]);
     oriel_spec *spec = ori_spec_for(job, &b->inputs[0]);
@@ -127,5 +131,7 @@ flow ori_build_join(sql_job *job, const plan_node *node)
     join_builder b = {.job = job, .node = node};
     choose_columns(&b, 0);
     choose_columns(&b, 1);
-    return is_broken(job) ? (flow){0} : node->join.is_windowed ? join_windows(&b) : join_held_rows(&b);
+    return is_broken(job)           ? (flow){0}
+           : node->join.is_windowed ? join_windows(&b)
+                                    : join_held_rows(&b);
 }

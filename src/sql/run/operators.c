@@ -136,14 +136,16 @@ static oriel_status note_late_rows(void *self, const chunk *rows, oriel_error *e
     const stream_sink *file = &late->job->options.late;
     for (size_t i = 0; i < rows->row_count; i++) {
         const bool was_read = rows->lines != NULL && rows->lines[i] > 0;
-        if (was_read && rows->lines[i] == late->last_line && rows->partitions[i] == late->last_partition) {
+        if (was_read && rows->lines[i] == late->last_line &&
+            rows->partitions[i] == late->last_partition) {
             continue;
         }
         late->count++;
         late->last_line = was_read ? rows->lines[i] : 0;
         late->last_partition = was_read ? rows->partitions[i] : 0;
         if (file->write != NULL && rows->raw_rows != NULL && rows->raw_rows[i].length > 0) {
-            ORI_TRY(file->write(file->self, &(chunk){.row_count = 1, .raw_rows = &rows->raw_rows[i]}, err));
+            ORI_TRY(file->write(file->self,
+                                &(chunk){.row_count = 1, .raw_rows = &rows->raw_rows[i]}, err));
         }
     }
     return ORIEL_OK;
@@ -164,7 +166,8 @@ static void watch_late_rows(sql_job *job, stream *results, bool has_copies)
     late->job = job;
     push(job, &job->lateness, late);
     if (has_copies || job->options.late.write != NULL) {
-        ori_stream_sink(ori_stream_late_rows(results), &(stream_sink){late, note_late_rows, .flush = flush_late_rows});
+        ori_stream_sink(ori_stream_late_rows(results),
+                        &(stream_sink){late, note_late_rows, .flush = flush_late_rows});
     } else {
         late->results = results;
     }
@@ -195,7 +198,8 @@ flow ori_run_windows(sql_job *job, const plan_node *node, const placement *at,
 {
     oriel_spec_time(spec, ori_column_name(input->time_column).text);
     describe_windows(spec, at);
-    stream *results = ori_run_operator(job, node, rescale(job, at->windows, rows.rows, to_wall_clock), spec);
+    stream *results =
+        ori_run_operator(job, node, rescale(job, at->windows, rows.rows, to_wall_clock), spec);
     flow out = {0};
     if (results != NULL) {
         watch_late_rows(job, results, rows.has_copies);

@@ -57,7 +57,8 @@ static void write_columns(const pairing_call *call, const candidate *one)
     vector_buffer *buffer = call->copies->buffers;
     for (size_t side = 0; side < 2; side++) {
         const bool has_row = one->rows[side] != NO_ROW;
-        oriel_text rest = {has_row ? call->room->rows.items[one->rows[side]].packed : "", has_row ? SIZE_MAX : 0};
+        oriel_text rest = {has_row ? call->room->rows.items[one->rows[side]].packed : "",
+                           has_row ? SIZE_MAX : 0};
         for (size_t i = 0; i < call->rule->widths[side]; i++) {
             ori_vector_buffer_set(buffer++, call->copies->count, ori_unpack(&rest));
         }
@@ -76,11 +77,14 @@ static oriel_status test_pairs(const pairing_call *call)
             call->copies->count++;
         }
     }
-    const chunk pairs = {.row_count = ori_copies_take(call->copies), .columns = call->copies->columns,
+    const chunk pairs = {.row_count = ori_copies_take(call->copies),
+                         .columns = call->copies->columns,
                          .column_count = call->copies->width};
     size_t kept_count = 0;
-    const oriel_status status = pairs.row_count == 0 ? ORIEL_OK
-        : ori_evaluators_filter(residue, call->thread, &pairs, room->kept, &kept_count, call->err);
+    const oriel_status status = pairs.row_count == 0
+                                    ? ORIEL_OK
+                                    : ori_evaluators_filter(residue, call->thread, &pairs,
+                                                            room->kept, &kept_count, call->err);
     for (size_t i = 0; i < kept_count; i++) {
         room->passes[room->kept[i]] = true;
     }
@@ -97,9 +101,11 @@ static oriel_status judge_candidates(const pairing_call *call)
     for (const candidate *one = room->candidates; one < room->candidates + room->count; one++) {
         bool is_result;
         if (!is_pair(one)) {
-            is_result = room->rows.items[one->rows[one->rows[0] == NO_ROW]].has_match == (kind == JOIN_SEMI);
+            is_result = room->rows.items[one->rows[one->rows[0] == NO_ROW]].has_match ==
+                        (kind == JOIN_SEMI);
         } else if ((is_result = *passes++)) {
-            room->rows.items[one->rows[0]].has_match = room->rows.items[one->rows[1]].has_match = true;
+            room->rows.items[one->rows[0]].has_match = room->rows.items[one->rows[1]].has_match =
+                true;
             is_result = kind != JOIN_SEMI && kind != JOIN_ANTI;
         }
         if (is_result) {
@@ -146,23 +152,27 @@ static oriel_status pair_group(const pairing_call *call, const chunk *groups, si
     for (size_t i = 0; i < rule->key_count; i++) {
         can_match &= !ori_vector_is_null(&groups->columns[i], group);
     }
-    const bool needs_one = rule->residue == NULL && (rule->kind == JOIN_SEMI || rule->kind == JOIN_ANTI);
+    const bool needs_one =
+        rule->residue == NULL && (rule->kind == JOIN_SEMI || rule->kind == JOIN_ANTI);
     const size_t end = needs_one ? ori_min_size(bounds[1] + 1, bounds[2]) : bounds[2];
     for (size_t left = bounds[0]; can_match && left < bounds[1]; left++) {
         for (size_t right = bounds[1]; right < end; right++) {
             ORI_TRY(propose(call, left, right, group));
         }
     }
-    for (size_t left = bounds[0]; rule->kind != JOIN_INNER && rule->kind != JOIN_RIGHT && left < bounds[1]; left++) {
+    for (size_t left = bounds[0];
+         rule->kind != JOIN_INNER && rule->kind != JOIN_RIGHT && left < bounds[1]; left++) {
         ORI_TRY(propose(call, left, NO_ROW, group));
     }
-    for (size_t right = bounds[1]; (rule->kind == JOIN_RIGHT || rule->kind == JOIN_FULL) && right < bounds[2]; right++) {
+    for (size_t right = bounds[1];
+         (rule->kind == JOIN_RIGHT || rule->kind == JOIN_FULL) && right < bounds[2]; right++) {
         ORI_TRY(propose(call, NO_ROW, right, group));
     }
     return ORIEL_OK;
 }
 
-static oriel_status pair_groups(void *user, size_t thread, const chunk *groups, expansion *out, oriel_error *err)
+static oriel_status pair_groups(void *user, size_t thread, const chunk *groups, expansion *out,
+                                oriel_error *err)
 {
     const pairing *rule = user;
     const pairing_call call = {rule, thread, &rule->rooms[thread], rule->copies[thread], out, err};
@@ -191,9 +201,15 @@ flow ori_pair_rows(sql_job *job, const plan_node *node, const flow *in, size_t k
         return (flow){0};
     }
     const expression *residue = node->join.residue;
-    *rule = (pairing){node->join.kind, key_count, {columns->widths[0], columns->widths[1]},
-                      residue == NULL ? NULL : ori_evaluators_for(job, &added, &(expression_list){&residue, 1, 1}),
-                      ori_copies_for(job, added.slots.items, added.slots.count), rooms, job->options.threads};
+    *rule = (pairing){node->join.kind,
+                      key_count,
+                      {columns->widths[0], columns->widths[1]},
+                      residue == NULL
+                          ? NULL
+                          : ori_evaluators_for(job, &added, &(expression_list){&residue, 1, 1}),
+                      ori_copies_for(job, added.slots.items, added.slots.count),
+                      rooms,
+                      job->options.threads};
     ori_job_on_free(job, free_rooms, rule);
     return ori_expand(job, in, added.slots.items, added.slots.count, pair_groups, rule);
 }

@@ -1,8 +1,8 @@
 /* The results of a SELECT in the public types. What those cannot hold exactly becomes text. */
+#include "io/calendar.h"
 #include "io/number.h"
 #include "io/show.h"
 #include "io/time_format.h"
-#include "io/calendar.h"
 #include "io/writer.h"
 #include "sql/expression/binder.h"
 #include "sql/run/builder.h"
@@ -17,7 +17,8 @@ static char *print_scalar(char *out, data_type type, const oriel_value *value)
     case TYPE_DATE:
         return ori_print_timestamp(out, value->integer * DAY_MS) - TIME_OF_DAY_LENGTH - 1;
     default:
-        return ori_print_time_of_day(out, (uint32_t)ori_floor_mod(value->integer, DAY_MS)) - strlen(".000");
+        return ori_print_time_of_day(out, (uint32_t)ori_floor_mod(value->integer, DAY_MS)) -
+               strlen(".000");
     }
 }
 
@@ -27,7 +28,8 @@ static oriel_status scalar_row(const row_call *call, oriel_value *result)
     if (start == NULL) {
         return ori_fail_nomem(call->err);
     }
-    result->text = ori_text_between(start, print_scalar(start, call->node->operands[0]->type, call->arguments));
+    result->text = ori_text_between(
+        start, print_scalar(start, call->node->operands[0]->type, call->arguments));
     return ORIEL_OK;
 }
 
@@ -60,10 +62,14 @@ static oriel_status composite_row(const row_call *call, oriel_value *result)
 }
 
 static const function as_scalar = {.row = scalar_row};
-static const function as_java = {.row = composite_row, .variant = FOR_TEXT,
-                                 .state_size = sizeof(showing), .release = release_showing};
-static const function as_json = {.row = composite_row, .variant = FOR_JSON,
-                                 .state_size = sizeof(showing), .release = release_showing};
+static const function as_java = {.row = composite_row,
+                                 .variant = FOR_TEXT,
+                                 .state_size = sizeof(showing),
+                                 .release = release_showing};
+static const function as_json = {.row = composite_row,
+                                 .variant = FOR_JSON,
+                                 .state_size = sizeof(showing),
+                                 .release = release_showing};
 
 static const expression *as_text(sql_job *job, const expression *value, const function *callee)
 {
@@ -81,7 +87,8 @@ static const expression *as_text(sql_job *job, const expression *value, const fu
 
 static const expression *in_milliseconds(sql_job *job, const expression *value)
 {
-    const bool keeps_kind = job->options.style == FOR_PROGRAM || ori_time_zone_is_utc(&job->plan->zone);
+    const bool keeps_kind =
+        job->options.style == FOR_PROGRAM || ori_time_zone_is_utc(&job->plan->zone);
     const data_type type = ori_plain_type(keeps_kind ? value->type.kind : ORIEL_TIMESTAMP);
     const binding context = {&job->store, .flink = &(resolver){.zone = &job->plan->zone}};
     if (type.kind != value->type.kind || ori_ticks_per_ms(value->type) != 1) {

@@ -30,7 +30,8 @@ void ori_timed_source_free(void *self)
 static oriel_status add_hand(timed_source *timed, oriel_error *err)
 {
     const timing *rule = timed->rule;
-    timed_hand *hand = calloc(1, sizeof *hand + (rule->column_count + rule->added_count) * sizeof(vector));
+    timed_hand *hand =
+        calloc(1, sizeof *hand + (rule->column_count + rule->added_count) * sizeof(vector));
     if (hand == NULL) {
         return ori_fail_nomem(err);
     }
@@ -40,7 +41,8 @@ static oriel_status add_hand(timed_source *timed, oriel_error *err)
     return ori_evaluator_new(rule->added, rule->added_count, &hand->machine, err);
 }
 
-static oriel_status add_times(const timing *rule, timed_hand *hand, const chunk *rows, oriel_error *err)
+static oriel_status add_times(const timing *rule, timed_hand *hand, const chunk *rows,
+                              oriel_error *err)
 {
     vector *added = hand->columns + rule->column_count;
     ORI_TRY(ori_evaluator_map(hand->machine, rows, added, err));
@@ -62,8 +64,8 @@ static oriel_status add_times(const timing *rule, timed_hand *hand, const chunk 
 }
 
 /* Gives the next run of good rows, or the bad one that comes first. */
-static oriel_status give_rows(const timing *rule, timed_hand *hand, source_event *event, chunk *rows,
-                              oriel_error *err)
+static oriel_status give_rows(const timing *rule, timed_hand *hand, source_event *event,
+                              chunk *rows, oriel_error *err)
 {
     size_t count = ori_min_size(hand->rest.row_count - hand->next_row, hand->reach);
     oriel_status status;
@@ -85,8 +87,8 @@ static oriel_status give_rows(const timing *rule, timed_hand *hand, source_event
 }
 
 /* `from_block` says which half of the source refills the hand. */
-static oriel_status take(timed_source *timed, timed_hand *hand, bool from_block, source_event *event,
-                         chunk *rows, oriel_error *err)
+static oriel_status take(timed_source *timed, timed_hand *hand, bool from_block,
+                         source_event *event, chunk *rows, oriel_error *err)
 {
     const source *inner = &timed->inner;
     if (hand->next_row == hand->rest.row_count) {
@@ -122,7 +124,8 @@ static oriel_status cut_block(void *self, void **hand, source_event *event, orie
     return timed->inner.blocks->cut(timed->inner.self, &((timed_hand *)*hand)->inner, event, err);
 }
 
-static oriel_status parse_block(void *self, void *hand, source_event *event, chunk *rows, oriel_error *err)
+static oriel_status parse_block(void *self, void *hand, source_event *event, chunk *rows,
+                                oriel_error *err)
 {
     return take(self, hand, true, event, rows, err);
 }

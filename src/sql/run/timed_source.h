@@ -9,8 +9,8 @@
 #include "stream/source.h"
 
 typedef struct timing {
-    size_t column_count;          /* of the source */
-    const expression *added[2];   /* the time, and optionally the watermark, whose NULL is none */
+    size_t column_count;        /* of the source */
+    const expression *added[2]; /* the time, and optionally the watermark, whose NULL is none */
     size_t added_count;
     const char *time_name;
 } timing;

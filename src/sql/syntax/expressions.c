@@ -51,7 +51,7 @@ static syntax *parse_call(parser *p, const char *name, const char *start)
     }
     node->has_star = accept(p, "*");
     if (!node->has_star && !at(p, ")")) {
-        node->is_distinct = accept(p, "DISTINCT");
+        node->is_distinct = !(p->is_flink && accept(p, "ALL")) && accept(p, "DISTINCT");
         do {
             add_operand(p, node, ori_expression_rule(p));
         } while (accept(p, ","));

@@ -139,7 +139,8 @@ static size_t read_character(const char *at, const char *end, uint32_t *code_poi
         return length;
     }
     uint32_t low;
-    if (*code_point >= 0xdc00 || at[length] != '\\' || read_escape(at + length, end, &low) == 0 || (low & 0xfc00) != 0xdc00) {
+    if (*code_point >= 0xdc00 || at[length] != '\\' || read_escape(at + length, end, &low) == 0 ||
+        (low & 0xfc00) != 0xdc00) {
         return 0;
     }
     *code_point = 0x10000 + ((*code_point & 0x3ff) << 10 | (low & 0x3ff));
@@ -156,7 +157,8 @@ static oriel_status scan_unicode_string(lexer *input, oriel_error *err)
     for (size_t length; (at = memchr(at, '\\', (size_t)(end - at))) != NULL; at += length) {
         uint32_t code_point;
         if ((length = read_character(at, end, &code_point)) == 0) {
-            return ori_fail_at(err, ((place){input->source, {at, 1}}), "expected a character in four hexadecimal digits, such as \\00e9");
+            return ori_fail_at(err, ((place){input->source, {at, 1}}),
+                               "expected a character in four hexadecimal digits, such as \\00e9");
         }
     }
     return ORIEL_OK;

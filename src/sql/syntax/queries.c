@@ -72,7 +72,8 @@ static item_syntax *parse_ordered(parser *p)
 /* over: "(" [PARTITION BY expression { "," ... }] [ORDER BY ordered { "," ... }] ")" */
 const over_syntax *ori_over_rule(parser *p)
 {
-    static const char lacking[] = "OVER aggregation; of the OVER functions it has ROW_NUMBER and LAG";
+    static const char lacking[] =
+        "OVER aggregation; of the OVER functions it has ROW_NUMBER and LAG";
     over_syntax *over = allocate(p, sizeof *over);
     if (over == NULL || !accept(p, "(")) {
         refuse_lacking(p, lacking);
@@ -209,18 +210,14 @@ bool ori_at_query(const parser *p)
     return at(p, "SELECT") || at(p, "WITH") || at(p, "VALUES");
 }
 
-/* query: [WITH with] union [LIMIT count] */
+/* query: [WITH with] union [ORDER BY ordered { "," ordered }] [LIMIT count] */
 const query_syntax *ori_query_rule(parser *p)
 {
     check_depth(p, ++p->depth);
     const named_query *with = accept(p, "WITH") ? parse_with(p) : NULL;
     query_syntax *query = parse_union(p);
     p->depth--;
-    if (at(p, "ORDER")) {
-        refuse(p, p->current.where,
-               "oriel does not support ORDER BY, which a stream could obey only on its time "
-               "attribute; results come window by window, and ROW_NUMBER ranks those of one");
-    }
+    const item_syntax *order = accept_two(p, "ORDER", "BY") ? parse_items(p, parse_ordered) : NULL;
     const place limit_place = p->current.where;
     if (query != NULL && accept(p, "LIMIT")) {
         query->limit_place = limit_place;
@@ -231,6 +228,7 @@ const query_syntax *ori_query_rule(parser *p)
     }
     if (query != NULL) {
         query->with = with;
+        query->order = order;
     }
     return query;
 }

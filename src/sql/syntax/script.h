@@ -127,6 +127,7 @@ typedef struct query_syntax {
     const struct query_syntax *branches; /* a query in brackets is a union of one */
     struct query_syntax *next;
 
+    const item_syntax *order;
     place limit_place; /* zeroed if there is no LIMIT */
     int64_t limit;
 } query_syntax;

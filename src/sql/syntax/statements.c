@@ -81,8 +81,11 @@ static void parse_elements(parser *p, statement_syntax *table)
 /* merging: ( INCLUDING | EXCLUDING | OVERWRITING ) ( ALL | feature ) */
 static void parse_merging(parser *p, statement_syntax *table, bool *is_named)
 {
-    static const char *const features[] = {"GENERATED", "METADATA", "OPTIONS", "PARTITIONS", "WATERMARKS"};
-    const merging way = accept(p, "EXCLUDING") ? EXCLUDING : accept(p, "OVERWRITING") ? OVERWRITING : INCLUDING;
+    static const char *const features[] = {"GENERATED", "METADATA", "OPTIONS", "PARTITIONS",
+                                           "WATERMARKS"};
+    const merging way = accept(p, "EXCLUDING")     ? EXCLUDING
+                        : accept(p, "OVERWRITING") ? OVERWRITING
+                                                   : INCLUDING;
     if (way == INCLUDING) {
         expect(p, "INCLUDING");
     }
@@ -90,7 +93,8 @@ static void parse_merging(parser *p, statement_syntax *table, bool *is_named)
     for (size_t i = 0; i < LIKE_FEATURE_COUNT; i++) {
         is_known |= at(p, features[i]);
         is_named[i] |= at(p, features[i]);
-        table->mergings[i] = at(p, features[i]) || (at(p, "ALL") && !is_named[i]) ? way : table->mergings[i];
+        table->mergings[i] =
+            at(p, features[i]) || (at(p, "ALL") && !is_named[i]) ? way : table->mergings[i];
     }
     if (!is_known) {
         refuse_token(p, "ALL, OPTIONS, GENERATED, WATERMARKS or the like");
@@ -103,7 +107,8 @@ static void parse_like(parser *p, statement_syntax *table)
 {
     table->like = ori_table_name_rule(p);
     bool is_named[LIKE_FEATURE_COUNT] = {0};
-    for (bool is_open = accept(p, "("); is_open && p->status == ORIEL_OK; is_open = !accept(p, ")")) {
+    for (bool is_open = accept(p, "("); is_open && p->status == ORIEL_OK;
+         is_open = !accept(p, ")")) {
         parse_merging(p, table, is_named);
     }
 }

@@ -120,8 +120,11 @@ static bool expand_load(stage *self, wire_reader *in)
 
 stream *ori_stream_expand(stream *input, size_t added_count, expand_fn expand, void *user)
 {
-    static const stage_ops ops = {sizeof(expand_stage), sizeof(expansion), .open_room = expand_open,
-                                  .close_room = expand_close, .push = expand_push, .count = expand_count, .name = "expansion", .save = expand_save, .load = expand_load,};
+    static const stage_ops ops = {
+        sizeof(expand_stage),       sizeof(expansion),   .open_room = expand_open,
+        .close_room = expand_close, .push = expand_push, .count = expand_count,
+        .name = "expansion",        .save = expand_save, .load = expand_load,
+    };
     expand_stage *e =
         input == NULL ? NULL : ori_stage_new(input, &ops, 1, input->column_count + added_count);
     if (e == NULL) {

@@ -106,8 +106,9 @@ stream *ori_stream_stamp_watermarks(stream *input)
 
 stream *ori_stream_stamp_clock(stream *input)
 {
-    static const stage_ops ops = {
-        sizeof(stamp_stage),    .take = clock_take,  .tick = clock_tick, .wake_time = clock_wake_time,
-        .name = "clock column", .save = stamps_save, .load = stamps_load};
+    static const stage_ops ops = {sizeof(stamp_stage),    .take = clock_take,
+                                  .tick = clock_tick,     .wake_time = clock_wake_time,
+                                  .name = "clock column", .save = stamps_save,
+                                  .load = stamps_load};
     return add_stamps(input, &ops);
 }

@@ -39,7 +39,7 @@ def parse_csv(text: str) -> list[Row]:
     while at < len(text) or row:
         match = FIELD.match(text, at)
         if match is None:
-            raise Failure(f"malformed CSV in record {len(rows) + 1}: {text[at:at + 60]!r}")
+            raise Failure(f"malformed CSV in record {len(rows) + 1}: {text[at : at + 60]!r}")
         quoted, plain, separator = match.groups()
         row.append(plain or None if quoted is None else quoted.replace('""', '"'))
         at = match.end()
@@ -169,7 +169,9 @@ def main() -> int:
     parser.add_argument("command", help='one argument, such as "build/oriel sql"')
     parser.add_argument("prefix", nargs="*", help="run only the cases whose names start so")
     parser.add_argument("--cases", type=Path, default=HERE / "cases", metavar="DIR")
-    parser.add_argument("--data", type=Path, default=os.environ.get("ORIEL_DATA", "data"), metavar="DIR")
+    parser.add_argument(
+        "--data", type=Path, default=os.environ.get("ORIEL_DATA", "data"), metavar="DIR"
+    )
     parser.add_argument("--timeout", type=float, default=60, metavar="SECONDS", help="per case")
     args = parser.parse_intermixed_args()
 
