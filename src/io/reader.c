@@ -88,7 +88,11 @@ static oriel_status set_up(reader *input, const char *path, oriel_error *err)
     if (input->name == NULL) {
         return ori_memory_fail(&input->mem, err);
     }
-    return ori_text_input_open(&input->mem, path, options->encoding, &input->blocks.input, err);
+    ORI_TRY(ori_text_input_open(&input->mem, path, options->encoding, &input->blocks.input, err));
+    if (options->spares_descriptor && strcmp(path, "-") != 0) {
+        ori_input_file_rest(ori_text_input_file(input->blocks.input), input->name);
+    }
+    return ORIEL_OK;
 }
 
 oriel_status ori_reader_open(const char *path, const reader_options *options, reader **out,

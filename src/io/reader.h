@@ -27,8 +27,9 @@ typedef struct reader_options {
     char delimiter;                  /* 0 for a comma */
     const char *const *column_names; /* of CSV that has no header */
     size_t column_name_count;
-    const char *encoding; /* a name that iconv knows, or NULL; a byte order mark overrules it */
-    bool keeps_raw_rows;  /* chunks of good rows have `raw_rows`, as bad rows always do */
+    const char *encoding;   /* a name that iconv knows, or NULL; a byte order mark overrules it */
+    bool keeps_raw_rows;    /* chunks of good rows have `raw_rows`, as bad rows always do */
+    bool spares_descriptor; /* a regular file is opened again for each read */
     /* For declared columns and Flink's rules, in place of the first four members. */
     const flink_format *flink;
 } reader_options;

@@ -11,6 +11,7 @@
 
 oriel_status ori_input_file_open(input_file *file, const char *path, oriel_error *err)
 {
+    *file = (input_file){0};
     bool is_standard = strcmp(path, "-") == 0;
     /* Without O_NONBLOCK, opening a named pipe would wait for its writer. */
     file->descriptor = is_standard ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
@@ -33,6 +34,28 @@ void ori_input_file_close(input_file *file)
         (void)close(file->descriptor);
     }
     file->descriptor = -1;
+}
+
+void ori_input_file_rest(input_file *file, const char *path)
+{
+    if (file->is_regular) {
+        ori_input_file_close(file);
+        file->resting_path = path;
+    }
+}
+
+static ssize_t read_resting(input_file *file, char *out, size_t capacity)
+{
+    int descriptor = open(file->resting_path, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0) {
+        return -1;
+    }
+    ssize_t length = pread(descriptor, out, capacity, file->offset);
+    int cause = errno;
+    (void)close(descriptor);
+    errno = cause;
+    file->offset += length > 0 ? length : 0;
+    return length;
 }
 
 static oriel_status poll_file(const input_file *file, int timeout_ms, bool *is_ready,
@@ -59,7 +82,8 @@ oriel_status ori_input_file_read(input_file *file, char *out, size_t capacity, a
     if (!is_ready) {
         return ORIEL_OK;
     }
-    ssize_t length = read(file->descriptor, out, capacity);
+    ssize_t length = file->resting_path != NULL ? read_resting(file, out, capacity)
+                                                : read(file->descriptor, out, capacity);
     if (length >= 0) {
         *got = (arrival){.length = (size_t)length, .is_end = length == 0};
     } else if (errno != EINTR && errno != EAGAIN) {

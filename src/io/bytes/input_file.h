@@ -7,6 +7,8 @@
 typedef struct input_file {
     int descriptor; /* -1 if it is not open */
     bool is_regular;
+    const char *resting_path; /* if it is open only during a read */
+    int64_t offset;           /* of such a file's next read */
 } input_file;
 
 /* The outcome of a read. No bytes and no end means that there is nothing yet. */
@@ -18,6 +20,9 @@ typedef struct arrival {
 /* "-" is standard input. Only this function's messages name the file. */
 oriel_status ori_input_file_open(input_file *file, const char *path, oriel_error *err);
 void ori_input_file_close(input_file *file);
+
+/* Before the first read: a regular file gives up its descriptor between reads. Borrows the path. */
+void ori_input_file_rest(input_file *file, const char *path);
 
 oriel_status ori_input_file_read(input_file *file, char *out, size_t capacity, arrival *got,
                                  oriel_error *err);

@@ -233,7 +233,7 @@ oriel_status ori_text_input_read(text_input *input, char *out, size_t capacity, 
     return read_layer(input, &input->encoding, out, capacity, got, err);
 }
 
-const input_file *ori_text_input_file(const text_input *input)
+input_file *ori_text_input_file(text_input *input)
 {
     return &input->file;
 }

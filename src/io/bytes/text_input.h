@@ -27,7 +27,7 @@ void ori_text_input_free(text_input *input);
 oriel_status ori_text_input_read(text_input *input, char *out, size_t capacity, arrival *got,
                                  oriel_error *err);
 
-/* To wait for. */
-const input_file *ori_text_input_file(const text_input *input);
+/* To wait for, or to put to rest. */
+input_file *ori_text_input_file(text_input *input);
 
 #endif

@@ -3,13 +3,17 @@
  * their end, so a job that takes its files in turn holds one at a time.
  */
 #include <fcntl.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
 #include "io/text.h"
 #include "sql/connectors/format_options.h"
 #include "sql/connectors/listing.h"
 #include "sql/connectors/partition_folders.h"
+
+enum {
+    /* A job that merges its files by time reads them all at once, and descriptors are few. */
+    MOST_KEPT_OPEN = 16
+};
 
 typedef struct file_partition {
     const struct file_source *all;
@@ -36,6 +40,7 @@ static oriel_status open_partition(file_partition *p, oriel_error *err)
     }
     const file_source *all = p->all;
     const reader_options options = {.keeps_raw_rows = all->wanted.keeps_raw_rows,
+                                    .spares_descriptor = all->count > MOST_KEPT_OPEN,
                                     .flink = &all->files->format};
     ORI_TRY(ori_reader_open(p->file->path, &options, &p->input, err));
     p->inner = ori_reader_source(p->input);
@@ -221,17 +226,6 @@ static oriel_status add_partition(file_source *all, const listed_file *file, sou
     return ORIEL_OK;
 }
 
-/* A job that merges its files by time has them all open, and the usual soft limit is a mere 1,024.
- * If it cannot be raised, the file that does not open says so. */
-static void allow_many_files(void)
-{
-    struct rlimit limit;
-    if (getrlimit(RLIMIT_NOFILE, &limit) == 0) {
-        limit.rlim_cur = limit.rlim_max;
-        (void)setrlimit(RLIMIT_NOFILE, &limit);
-    }
-}
-
 oriel_status ori_open_file_source(const void *settings, wanted_columns wanted, table_reader *input,
                                   oriel_error *err)
 {
@@ -256,6 +250,5 @@ oriel_status ori_open_file_source(const void *settings, wanted_columns wanted, t
     for (const listed_file *file = found.first; file != NULL; file = file->next) {
         ORI_TRY(add_partition(all, file, &sources[all->count], err));
     }
-    allow_many_files();
     return open_partition(partitions, err);
 }
