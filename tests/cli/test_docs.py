@@ -57,6 +57,7 @@ def test_the_manual_names_every_function_and_aggregate(tables, page):
         r'^    \{"(\w+)", (?!.*LOOSE_ONLY)(?:\d+, |true|false|\w+_\w+, )', code, re.M
     )
     text = (ROOT / "docs" / page).read_text()
+    names = set(names) - {"item"}  # which is written x[i]
     assert len(names) > 10
     assert [name for name in names if not re.search(rf"`[^`\n]*\b{name}\b", text, re.I)] == []
 

@@ -93,6 +93,18 @@ def test_settings_hold_from_where_they_stand():
     assert "has no effect; did you mean 'table.local-time-zone'?" in run.err
 
 
+def test_a_week_is_an_hour_as_in_flink_and_the_user_is_told_once():
+    view = "CREATE VIEW v AS SELECT TIMESTAMP '2026-01-01 00:00:00' + interval '2' weeks AS t;"
+    run = sql(view + "SELECT t FROM v")
+    assert run.rows == ["2026-01-01 02:00:00.000"]
+    assert run.err.count("takes a WEEK for an hour") == 1
+
+
+def test_random_numbers_with_a_seed_do_not_depend_on_the_threads():
+    script = table("t", "1,a,1 " * 100_000) + "SELECT RAND_INTEGER(7, 10) FROM t"
+    assert sql(script, "--threads 3").out == sql(script, "--threads 1").out
+
+
 def test_a_hint_changes_the_options_of_one_use():
     Path("other.csv").write_text("1,z,9\n")
     query = "SELECT k FROM t /*+ OPTIONS('path' = 'other.csv') */ UNION ALL SELECT k FROM t"

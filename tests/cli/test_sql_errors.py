@@ -103,6 +103,8 @@ def test_a_result_that_would_update(script, fix):
         ("SELECT 1 FROM t a LEFT JOIN t b ON a.ts BETWEEN b.ts AND b.ts", "outer interval joins"),
         ("SELECT * FROM TABLE(ML_PREDICT(TABLE t))", "the table function 'ML_PREDICT'"),
         (f"SELECT COLLECT(k) FROM {TUMBLE} GROUP BY {BOUNDS}", "the aggregate COLLECT"),
+        ("SELECT X'00'", "literals of bytes"),
+        ("SELECT 'a'\n'b'", "a string that continues another"),
         ("CREATE FUNCTION f AS 'F'", "the statement 'CREATE FUNCTION'"),
         ("CREATE TABLE u (b BYTES)", "the type BYTES"),
         ("CREATE TABLE u AS SELECT 1", "CREATE TABLE with 'AS'"),

@@ -5,6 +5,7 @@
 #include <string.h>
 
 enum {
+    MOST_WARNINGS = 20,
     MOST_SLOTS = 50000,
     MOST_WORK = 20 * 1000 * 1000,
     MOST_BYTES = 256 << 20,
@@ -14,6 +15,19 @@ void ori_advise(planner *p, const char *advice)
 {
     const size_t used = strlen(p->err->message);
     (void)snprintf(p->err->message + used, sizeof p->err->message - used, "\n%s", advice);
+}
+
+void ori_warn(planner *p, const oriel_error *warning)
+{
+    bool is_new = p->script->warnings.count < MOST_WARNINGS;
+    for (size_t i = 0; is_new && i < p->script->warnings.count; i++) {
+        is_new = strcmp(p->script->warnings.items[i], warning->message) != 0;
+    }
+    const size_t size = strlen(warning->message) + 1;
+    char *text = is_new ? ori_plan_alloc(p, size) : NULL;
+    if (text != NULL) {
+        append(p, &p->script->warnings, memcpy(text, warning->message, size));
+    }
 }
 
 bool ori_lack_memory(planner *p)

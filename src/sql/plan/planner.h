@@ -100,6 +100,9 @@ static inline bool failed(const planner *p)
 /* Adds a line to the message of the failure, below its caret. */
 void ori_advise(planner *p, const char *advice);
 
+/* Keeps the message, unless it has been kept already or there are many. */
+void ori_warn(planner *p, const oriel_error *warning);
+
 /* Values in brackets, with commas between. */
 static inline bool ori_is_list(const syntax *value)
 {
@@ -158,7 +161,7 @@ void ori_split_conjunction(planner *p, const expression *condition, expression_l
 /* Takes constant intervals off a time, and adds them to *offset_ms. */
 const expression *ori_peel_intervals(const expression *time, int64_t *offset_ms);
 
-/* ---- names.c ---- */
+/* ---- expressions.c and names.c ---- */
 
 /* `type` is ORIEL_BOOLEAN or TYPE_ANY. */
 const expression *ori_plan_expression(const name_scope *names, const syntax *tree, oriel_type type);
@@ -240,7 +243,7 @@ placement ori_attached_placement(planner *p, const expression *start, const expr
 bool ori_absorb_windows(planner *p, plan_node *node, const expression *end,
                         const expression_list *reads);
 
-/* ---- grouping.c, slice_order.c and aggregates.c ---- */
+/* ---- grouping.c and its kin ---- */
 
 typedef struct grouping {
     plan_node *node;
@@ -268,10 +271,9 @@ void ori_finish_grouping(planner *p, grouping *group);
 /* Has no value where rows go by arrival alone. */
 sort_key ori_slice_order(planner *p, plan_node *aggregate);
 
-/* TUMBLE_START and its relatives, and GROUPING. NULL for any other call. */
-const expression *ori_plan_group_function(const name_scope *names, const syntax *call);
-
-/* NULL if the call is of no aggregate. */
+/* For TUMBLE_START and its relatives; GROUPING; and aggregates. Each gives NULL for other calls. */
+const expression *ori_plan_group_window_call(const name_scope *names, const syntax *call);
+const expression *ori_plan_grouping_call(const name_scope *names, const syntax *call);
 const expression *ori_plan_aggregate(const name_scope *names, const syntax *call);
 
 /* ---- ranks.c ---- */

@@ -73,15 +73,11 @@ static void warn_of_misspelling(planner *p, const option_syntax *option)
 {
     speller guess = {.word = option->key};
     ori_speller_offer(&guess, settings[0].key);
-    if (guess.nearest == NULL) {
-        return;
-    }
-    oriel_error warning;
-    (void)ori_fail_at(&warning, option->key_place, "the setting %s has no effect%s",
-                      ori_quote_string(option->key).text, ori_speller_hint(&guess).text);
-    char *text = ori_plan_alloc(p, strlen(warning.message) + 1);
-    if (text != NULL) {
-        append(p, &p->script->warnings, memcpy(text, warning.message, strlen(warning.message) + 1));
+    if (guess.nearest != NULL) {
+        oriel_error warning;
+        (void)ori_fail_at(&warning, option->key_place, "the setting %s has no effect%s",
+                          ori_quote_string(option->key).text, ori_speller_hint(&guess).text);
+        ori_warn(p, &warning);
     }
 }
 

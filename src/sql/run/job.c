@@ -136,6 +136,7 @@ oriel_status ori_sql_job_new(const plan *steps, const sql_job_options *options, 
     }
     job->plan = steps;
     job->options = *options;
+    job->options.threads = steps->needs_one_thread ? 1 : options->threads;
     build(job);
     if (!is_broken(job) && ori_graph_check(job->graph, &job->error) == ORIEL_OK) {
         return ORIEL_OK;

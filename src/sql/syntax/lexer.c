@@ -192,6 +192,10 @@ static oriel_status scan(lexer *input, token_kind *kind, oriel_error *err)
         *kind = TOKEN_STRING;
         return scan_unicode_string(input, err);
     }
+    if (tolower(first) == 'x' && peek(input, 1) == '\'') {
+        return ori_fail_at(err, place_from(input, input->offset),
+                           "oriel does not support literals of bytes");
+    }
     if (is_word_byte(first)) {
         *kind = TOKEN_WORD;
         skip_word(input);

@@ -69,6 +69,11 @@ syntax *ori_string_literal_rule(parser *p)
     }
     size_t length = ori_token_unquote(&p->current, bytes);
     advance(p);
+    if (p->current.kind == TOKEN_STRING) {
+        refuse(p, p->current.where,
+               "oriel does not support a string that continues another; put || or a comma between "
+               "them");
+    }
     data_type type = p->is_flink ? (data_type){.kind = TYPE_CHAR} : ori_plain_type(ORIEL_TEXT);
     for (size_t i = 0; p->is_flink && i < length; i++) {
         /* Java counts a character beyond U+FFFF as two. */

@@ -178,7 +178,7 @@ def main() -> int:
     # The command runs in another folder, so files it names are made absolute. A bare first word
     # is left for the PATH search.
     command = [
-        os.path.abspath(word) if os.path.isfile(word) and (i > 0 or "/" in word) else word
+        str(Path(word).absolute()) if Path(word).is_file() and (i > 0 or "/" in word) else word
         for i, word in enumerate(shlex.split(args.command))
     ]
     if not command:

@@ -392,7 +392,7 @@ def calls(rng: Random) -> None:
                         agent or "NULL",
                         int(rng.expovariate(1 / 45)),
                         rng.randint(40, 900) if agent else 0,
-                        agent and maybe(rng, rng.randint(1, 5), 0.4) or "NULL",
+                        (agent and maybe(rng, rng.randint(1, 5), 0.4)) or "NULL",
                     ),
                 )
             )
