@@ -1,6 +1,6 @@
 #include "io/read/flink/csv_syntax.h"
 
-#include <string.h>
+#include "io/text.h"
 
 enum {
     STRIDE = 64 /* a fixed count, so that the compiler makes vector code */
@@ -122,11 +122,14 @@ row_survey ori_csv_survey(const csv_dialect *dialect, csv_cursor *cursor, char *
                           size_t to)
 {
     const oriel_text all = {bytes, to};
-    if (from == 0 && ori_csv_is_standard(dialect, all) && !has_lone_return(all)) {
+    /* The scanner starts again from the row's start, unless that would more than double its work.
+     */
+    if (from <= to - from && ori_csv_is_standard(dialect, all) && !has_lone_return(all)) {
         scan_state state = {.delimiter = dialect->delimiter[0], .has_quoting = true};
-        const row_survey quick = ori_scanner(ori_instruction_set())->survey(&state, all);
+        row_survey quick = ori_scanner(ori_instruction_set())->survey(&state, all);
         /* Otherwise the cursor has to be moved, for the bytes to come. */
         if (quick.whole_length > 0) {
+            quick.line_feeds -= ori_count_line_feeds((oriel_text){bytes, from});
             return quick;
         }
     }
