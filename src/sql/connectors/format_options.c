@@ -30,7 +30,7 @@ static oriel_text unescape_character(const char *value, char room[8])
     if (length != 2 && !is_unicode) {
         return ori_text_of(value);
     }
-    memcpy(padded, value, length);
+    memcpy(padded, value, length + 1);
     return ori_text_between(room, ori_json_unescape(padded, padded + length, room));
 }
 
