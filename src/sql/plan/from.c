@@ -5,6 +5,7 @@ plan_node *ori_add_unnest(planner *p, plan_node *input, const expression *collec
                           const expression *parts[3])
 {
     const data_type type = collection->type;
+    parts[0] = parts[1] = parts[2] = collection; /* for a failure */
     if (type.kind != TYPE_ARRAY && type.kind != TYPE_MAP) {
         reject(p, collection->where, "UNNEST takes an ARRAY or a MAP, and this is %s",
                ori_data_type_name(type).text);

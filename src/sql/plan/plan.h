@@ -146,7 +146,7 @@ struct plan_node {
 
     const expression *value; /* the condition of a filter, or what is unnested or lagged */
     size_t first_slot;       /* the clock's reading, the rank, or the first of an element */
-    size_t slot_count;       /* of an element, and then its position */
+    size_t slot_count;       /* of a union; or of an element, and then its position */
     scan_node scan;
     placement at;
     slot_values keys; /* with no slots in a rank or in sessions */

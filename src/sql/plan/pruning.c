@@ -48,10 +48,9 @@ static void prune_join(plan_node *node)
 
 static void prune_union(plan_node *node)
 {
-    const size_t width = node->branches.count / node->inputs.count;
     for (size_t i = 0; i < node->branches.count; i++) {
         const slot_value *column = &node->branches.items[i];
-        need_columns(node->inputs.items[i / width],
+        need_columns(node->inputs.items[i / node->slot_count],
                      ori_node_needs(node, column->slot) ? column->value : NULL);
     }
 }

@@ -194,6 +194,7 @@ static relation plan_union(planner *p, const query_syntax *query)
     }
     for (size_t k = 0; !failed(p) && k < branches.count; k++) {
         append(p, &all.node->inputs, branches.items[k].node);
+        all.node->slot_count = all.columns.count;
         for (size_t i = 0; i < all.columns.count; i++) {
             const expression *united = all.columns.items[i].value;
             const expression *value =

@@ -149,13 +149,14 @@ relation ori_plan_scan(planner *p, const statement_syntax *table,
     }
     relation rows = {.node = scan};
     const name_scope names = {p, &physical, .clause = "a computed column"};
-    const named_column *next_stored = physical.columns.items;
-    for (const column_syntax *column = table->columns; column && !failed(p);
-         column = column->next) {
-        const expression *value = column->computed == NULL
-                                      ? (next_stored++)->value
-                                      : ori_plan_expression(&names, column->computed, TYPE_ANY);
-        ori_add_column(p, &rows, (named_column){column->name->text, .value = value});
+    size_t next_stored = 0;
+    for (const column_syntax *column = table->columns; column != NULL; column = column->next) {
+        if (column->computed != NULL) {
+            const expression *value = ori_plan_expression(&names, column->computed, TYPE_ANY);
+            ori_add_column(p, &rows, (named_column){column->name->text, .value = value});
+        } else if (next_stored < physical.columns.count) {
+            ori_add_column(p, &rows, physical.columns.items[next_stored++]);
+        }
     }
     if (table->watermark != NULL) {
         add_watermark(p, table, &rows);

@@ -7,13 +7,13 @@
 
 static int64_t slice_length(const windowing *w)
 {
-    int64_t a = w->size_ms;
-    for (int64_t b = w->step_ms; b != 0;) {
-        const int64_t rest = a % b;
-        a = b;
-        b = rest;
+    int64_t divisor = w->step_ms;
+    for (int64_t rest = w->size_ms % divisor; rest != 0;) {
+        const int64_t next = divisor % rest;
+        divisor = rest;
+        rest = next;
     }
-    return a;
+    return divisor;
 }
 
 /* CUMULATE adds a row whose slice has fired to what it has joined so far. */

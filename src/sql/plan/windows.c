@@ -57,12 +57,12 @@ windowing *ori_read_windowing(planner *p, window_form form, const expression *co
     *made =
         (windowing){form, lengths_ms[needed - 1], lengths_ms[0], .offset_ms = lengths_ms[needed]};
     if (form == FORM_CUMULATE && made->size_ms % made->step_ms != 0) {
-        reject(p, intervals[1]->where,
+        reject(p, where,
                "the size of CUMULATE must be a multiple of its step, "
                "which comes first");
     }
     if (form == FORM_TUMBLE && llabs(made->offset_ms) >= made->size_ms) {
-        reject(p, intervals[1]->where, "the offset of TUMBLE must be shorter than its size");
+        reject(p, where, "the offset of TUMBLE must be shorter than its size");
     }
     made->offset_ms =
         ori_floor_mod(made->offset_ms, form == FORM_CUMULATE ? made->size_ms : made->step_ms);

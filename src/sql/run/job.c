@@ -10,7 +10,7 @@
 static flow build_union(sql_job *job, const plan_node *node)
 {
     const size_t count = node->inputs.count;
-    const size_t width = node->branches.count / count;
+    const size_t width = node->slot_count;
     stream **branches = ori_job_alloc(job, count * sizeof(stream *));
     flow out = {0};
     for (size_t k = 0; branches != NULL && k < count; k++) {
