@@ -93,6 +93,16 @@ def test_settings_hold_from_where_they_stand():
     assert "has no effect; did you mean 'table.local-time-zone'?" in run.err
 
 
+@pytest.mark.parametrize(
+    ("key", "meant"),
+    [("csv.allow-coments", "csv.allow-comments"), ("csv.ignore-first-line", "oriel.skip-header")],
+)
+def test_an_option_that_flink_ignores_changes_nothing_and_the_user_is_told(key, meant):
+    run = sql(table("t", "1,a,1 2,b,2", options=f", '{key}' = 'true'") + "SELECT k FROM t")
+    assert run.rows == ["a", "b"]
+    assert f"has no effect, here or in Flink; did you mean '{meant}'?" in run.err
+
+
 def test_a_week_is_an_hour_as_in_flink_and_the_user_is_told_once():
     view = "CREATE VIEW v AS SELECT TIMESTAMP '2026-01-01 00:00:00' + interval '2' weeks AS t;"
     run = sql(view + "SELECT t FROM v")
@@ -150,7 +160,7 @@ def test_json_results_keep_numbers_and_rows():
     ],
 )
 def test_a_late_row_is_counted_once_and_kept_as_it_was_read(query, threads):
-    script = table("t", 's,k,v 1,a,1 21,a,4 03,"a",8', options=", 'csv.ignore-first-line' = 'true'")
+    script = table("t", 's,k,v 1,a,1 21,a,4 03,"a",8', options=", 'oriel.skip-header' = 'true'")
     run = sql(script + query, f"--late late.csv --threads {threads}")
     assert Path("late.csv").read_text() == 's,k,v\n03,"a",8\n'
     assert run.err.endswith(", 1 late\n")

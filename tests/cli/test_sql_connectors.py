@@ -42,7 +42,7 @@ def test_a_folder_is_read_in_order_without_its_hidden_files():
     packed = gzip.compress("\ufeffv\r\n4\r\n".encode())
     write({"in/b/x": "v\n2\n", "in/a": "v\n1\n", "in/c": "", "in/d.gz": packed})
     write({"in/.a": "v\n8\n", "in/_b/x": "v\n9\n"})
-    source = files("t", "v INT", "in", options=", 'csv.ignore-first-line' = 'true'")
+    source = files("t", "v INT", "in", options=", 'oriel.skip-header' = 'true'")
     for threads in (1, 3):
         assert sql(source + "SELECT v FROM t;", f"--threads {threads}").out == "v\n1\n2\n4\n"
 
@@ -86,7 +86,7 @@ def test_more_files_than_descriptors(threads):
 
 def test_rows_of_a_named_pipe_come_as_they_are_written():
     os.mkfifo("pipe")
-    source = files("t", "v INT", "pipe", options=", 'csv.ignore-first-line' = 'true'")
+    source = files("t", "v INT", "pipe", options=", 'oriel.skip-header' = 'true'")
     sink = files("o", "v INT", "-", "json")
     with subprocess.Popen(
         [BINARY, "sql", "--quiet", "-e", source + sink + "INSERT INTO o SELECT v FROM t"],
@@ -237,7 +237,6 @@ def test_datagen_keeps_its_pace_and_has_no_end():
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ("'csv.field-delimeter' = ';'", "did you mean 'csv.field-delimiter'?"),
         ("'null-literal' = ''", "did you mean 'csv.null-literal'?"),
         ("'json.ignore-parse-errors' = 'true'", "did you mean 'csv.ignore-parse-errors'?"),
         ("'csv.allow-comments' = 'yes'", "expected 'true' or 'false'"),

@@ -63,7 +63,7 @@ static void bad_rows_say_what_to_change(void **state)
     const flink_format format = format_of(3);
     check(&format, "a,b,n\nx,y,\nx;y;1\n\nx,y,3000000000\nx,y,1\nx,\"y",
           "1: bad <a,b,n> column 'n' has 'n'; expected INT (to skip a header, set "
-          "'csv.ignore-first-line' = 'true')\n"
+          "'oriel.skip-header' = 'true')\n"
           "2: bad <x,y,> column 'n' has ''; expected INT (to read an empty field as NULL, set "
           "'csv.null-literal' = '')\n"
           "3: bad <x;y;1> the row has 1 field; expected 3 (for semicolons, set "

@@ -6,9 +6,9 @@ static void check(data_type type, oriel_value value, const char *java, const cha
 {
     memory mem = {0};
     byte_array out = {0};
-    assert_true(ori_show_value(&out, &mem, type, &value, NULL));
+    assert_true(ori_show_value(&out, &mem, type, &value));
     assert_true(ori_array_push(&mem, &out, '\0'));
-    assert_true(ori_show_json(&out, &mem, type, &value, NULL));
+    assert_true(ori_show_json(&out, &mem, type, &value));
     assert_true(ori_array_push(&mem, &out, '\0'));
     assert_string_equal(out.items, java);
     assert_string_equal(out.items + strlen(java) + 1, json);

@@ -46,9 +46,9 @@ typedef struct configured {
 } configured;
 
 static oriel_status configure(const stored_table *table, bool is_written, pool *store,
-                              configured *out, oriel_error *err)
+                              configured *out, oriel_error *warning, oriel_error *err)
 {
-    option_reader options = {table, .store = store};
+    option_reader options = {table, store, .warning = warning};
     ORI_TRY(find_connector(&options, &out->kind, err));
     if (is_written ? out->kind->open_writer == NULL : out->kind->open_reader == NULL) {
         return ori_fail_at(err, ori_find_option(table, "connector")->value_place,
@@ -72,11 +72,12 @@ oriel_status ori_refuse_metadata(const stored_table *table, bool is_written, ori
     return ORIEL_OK;
 }
 
-oriel_status ori_connector_check(const stored_table *table, bool is_written, oriel_error *err)
+oriel_status ori_connector_check(const stored_table *table, bool is_written, oriel_error *warning,
+                                 oriel_error *err)
 {
     pool store = {0};
     configured unused;
-    oriel_status status = configure(table, is_written, &store, &unused, err);
+    oriel_status status = configure(table, is_written, &store, &unused, warning, err);
     ori_pool_free(&store);
     return status;
 }
@@ -98,8 +99,8 @@ oriel_status ori_table_reader_open(const stored_table *table, const column_path 
 {
     table_reader *input = calloc(1, sizeof *input);
     configured made;
-    oriel_status status =
-        input != NULL ? configure(table, false, &input->store, &made, err) : ori_fail_nomem(err);
+    oriel_status status = input != NULL ? configure(table, false, &input->store, &made, NULL, err)
+                                        : ori_fail_nomem(err);
     if (status == ORIEL_OK) {
         status = made.kind->open_reader(
             made.settings, (wanted_columns){wanted, wanted_count, keeps_raw_rows}, input, err);
@@ -146,8 +147,8 @@ oriel_status ori_table_writer_open(const stored_table *table, size_t thread_coun
 {
     table_writer *output = calloc(1, sizeof *output);
     configured made;
-    oriel_status status =
-        output != NULL ? configure(table, true, &output->store, &made, err) : ori_fail_nomem(err);
+    oriel_status status = output != NULL ? configure(table, true, &output->store, &made, NULL, err)
+                                         : ori_fail_nomem(err);
     if (status == ORIEL_OK) {
         status = made.kind->open_writer(made.settings, thread_count, output, err);
         *sink = output->sink;

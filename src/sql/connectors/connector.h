@@ -29,8 +29,10 @@ typedef struct stored_table {
     time_zone zone;               /* of the session */
 } stored_table;
 
-/* Checks the connector's name, options and columns, with a caret. It touches no file. */
-oriel_status ori_connector_check(const stored_table *table, bool is_written, oriel_error *err);
+/* Checks the connector's name, options and columns, with a caret. It touches no file. It may fill
+ * in `warning`, which starts as zeros. */
+oriel_status ori_connector_check(const stored_table *table, bool is_written, oriel_error *warning,
+                                 oriel_error *err);
 
 /* The file or folder that the table reads or writes, or NULL. "-" is standard input. */
 const char *ori_connector_path(const stored_table *table);

@@ -111,7 +111,8 @@ static oriel_status read_csv_options(option_reader *options, flink_format *forma
     ORI_TRY(ori_option_flag(ignore, &unused, err));
     ORI_TRY(ori_option_flag(ori_ask_option(options, "csv.write-bigdecimal-in-scientific-notation"),
                             &unused, err));
-    return ori_option_flag(ori_ask_option(options, "csv.ignore-first-line"), &format->skips_header,
+    /* Flink refuses this key. One that it ignored would change the result of a valid script. */
+    return ori_option_flag(ori_ask_option(options, "oriel.skip-header"), &format->skips_header,
                            err);
 }
 
@@ -231,6 +232,7 @@ oriel_status ori_read_format_options(option_reader *options, flink_format *forma
                            "the format %s is not supported; there are csv and json",
                            ori_quote_string(name->value).text);
     }
+    options->lenient_prefix = format->is_json ? "json." : "csv.";
     ORI_TRY((format->is_json ? read_json_options : read_csv_options)(options, format, err));
     return collect_row(options, format, err);
 }

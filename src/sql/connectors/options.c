@@ -57,13 +57,19 @@ static const char *without_prefix(const char *key)
     return dot != NULL ? dot + 1 : key;
 }
 
+static bool is_about_header(const char *key)
+{
+    return strstr(key, "header") != NULL || strstr(key, "first-line") != NULL;
+}
+
 /* A format's option is often given with no prefix, or with that of the other format. */
 static spelling_hint hint_for(const option_reader *options, const char *key)
 {
     speller guess = {.word = key};
     for (const asked_key *asked = options->asked; asked != NULL; asked = asked->next) {
         const char *bare = without_prefix(asked->key);
-        if (strcmp(bare, key) == 0 || strcmp(bare, without_prefix(key)) == 0) {
+        if (strcmp(bare, key) == 0 || strcmp(bare, without_prefix(key)) == 0 ||
+            (is_about_header(key) && is_about_header(bare))) {
             return ori_speller_hint(&(speller){key, .nearest = asked->key});
         }
         ori_speller_offer(&guess, asked->key);
@@ -77,11 +83,20 @@ oriel_status ori_refuse_unknown_options(const option_reader *options, oriel_erro
         return ori_fail_nomem(err);
     }
     for (const option_syntax *one = options->table->options; one != NULL; one = one->next) {
-        if (!is_known(options, one->key)) {
+        if (is_known(options, one->key)) {
+            continue;
+        }
+        const char *prefix = options->lenient_prefix;
+        if (prefix == NULL || strncmp(one->key, prefix, strlen(prefix)) != 0) {
             return ori_fail_at(err, one->key_place, "unknown option %s for table %s%s",
                                ori_quote_string(one->key).text,
                                ori_quote_string(options->table->name).text,
                                hint_for(options, one->key).text);
+        }
+        if (options->warning != NULL && options->warning->status == ORIEL_OK) {
+            (void)ori_fail_at(options->warning, one->key_place,
+                              "the option %s has no effect, here or in Flink%s",
+                              ori_quote_string(one->key).text, hint_for(options, one->key).text);
         }
     }
     return ORIEL_OK;

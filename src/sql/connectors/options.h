@@ -5,11 +5,13 @@
 
 #include "sql/connectors/connector.h"
 
-/* Set the first two members and zero the rest. */
+/* Set the first two members and `warning`, and zero the rest. */
 typedef struct option_reader {
     const stored_table *table;
     pool *store;
     const struct asked_key *asked;
+    const char *lenient_prefix; /* Flink ignores an unknown key that starts with this; optional */
+    oriel_error *warning;       /* gets the first such key; optional */
     bool lacks_memory;
 } option_reader;
 

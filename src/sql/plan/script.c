@@ -4,6 +4,15 @@
 #include "sql/plan/planner.h"
 #include "sql/syntax/parser.h"
 
+static void check_table(planner *p, const stored_table *table, bool is_written)
+{
+    oriel_error warning = {0};
+    p->status = failed(p) ? p->status : ori_connector_check(table, is_written, &warning, p->err);
+    if (warning.status != ORIEL_OK) {
+        ori_warn(p, &warning);
+    }
+}
+
 static void plan_select(planner *p, const query_syntax *query)
 {
     p->limited_query = query;
@@ -95,7 +104,7 @@ static void plan_insert(planner *p, const statement_syntax *insert)
         return;
     }
     *table = ori_stored_table(p, target->table, insert->options);
-    p->status = failed(p) ? p->status : ori_connector_check(table, true, p->err);
+    check_table(p, table, true);
     const relation rows = ori_plan_query(p, insert->query);
     const expression **values = ori_plan_alloc(p, table->column_count * sizeof(expression *));
     if (values == NULL) {
@@ -118,7 +127,7 @@ static void plan_insert(planner *p, const statement_syntax *insert)
 static void check_node(planner *p, const plan_node *node)
 {
     if (node->kind == NODE_SCAN) {
-        p->status = ori_connector_check(&node->scan.table, false, p->err);
+        check_table(p, &node->scan.table, false);
     } else if (node->kind == NODE_RANK && node->most_rows < 0) {
         reject(p, node->where,
                "ROW_NUMBER needs a bound: give it a name such as rn, and put WHERE rn <= 3 in the "

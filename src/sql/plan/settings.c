@@ -1,9 +1,8 @@
 /* SET and RESET. A key that is not in the table only tunes Flink, and is accepted. */
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
-#include "io/calendar.h"
+#include "sql/connectors/options.h"
 #include "sql/plan/planner.h"
 
 static void set_zone(planner *p, const option_syntax *option)
@@ -19,32 +18,9 @@ static void set_zone(planner *p, const option_syntax *option)
 
 static void set_idle_timeout(planner *p, const option_syntax *option)
 {
-    static const struct {
-        const char *names;
-        int64_t ms;
-    } units[] = {
-        {"  ms milli millis millisecond milliseconds ", 1},
-        {" s sec secs second seconds ", SECOND_MS},
-        {" m min minute minutes ", MINUTE_MS},
-        {" h hour hours ", HOUR_MS},
-        {" d day days ", DAY_MS},
-    };
-    const char *text = option->value == NULL ? "0" : option->value;
-    char *rest;
-    const long long count = strtoll(text, &rest, 10);
-    const char *unit = rest + strspn(rest, " ");
-    const size_t length = strlen(unit);
-    for (size_t i = 0; rest != text && count >= 0 && count <= INT32_MAX && i < ORI_COUNT(units);
-         i++) {
-        for (const char *at = units[i].names; at[1] != '\0'; at = strchr(at + 1, ' ')) {
-            if (strncasecmp(at + 1, unit, length) == 0 && at[1 + length] == ' ') {
-                p->settings.idle_ms = count * units[i].ms;
-                return;
-            }
-        }
-    }
-    reject(p, option->value_place, "expected a duration such as '30 s', found %s",
-           ori_quote_string(text).text);
+    p->settings.idle_ms = 0;
+    p->status =
+        ori_option_duration(option->value == NULL ? NULL : option, &p->settings.idle_ms, p->err);
 }
 
 static const struct setting {

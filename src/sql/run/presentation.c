@@ -47,12 +47,11 @@ static void release_showing(void *state)
 static oriel_status composite_row(const row_call *call, oriel_value *result)
 {
     showing *own = call->state;
-    time_zone zone = *call->node->zone;
     const data_type type = call->node->operands[0]->type;
     own->text.count = 0;
     const bool is_shown = call->node->callee->variant == FOR_TEXT
-                              ? ori_show_value(&own->text, &own->mem, type, call->arguments, &zone)
-                              : ori_show_json(&own->text, &own->mem, type, call->arguments, &zone);
+                              ? ori_show_value(&own->text, &own->mem, type, call->arguments)
+                              : ori_show_json(&own->text, &own->mem, type, call->arguments);
     char *copy = is_shown ? ori_call_new_text(call, own->text.count, result) : NULL;
     if (copy == NULL) {
         return ori_fail_nomem(call->err);
@@ -80,7 +79,6 @@ static const expression *as_text(sql_job *job, const expression *value, const fu
     }
     call->type = ori_plain_type(ORIEL_TEXT);
     call->callee = callee;
-    call->zone = &job->plan->zone;
     call->operands[0] = (expression *)value;
     return call;
 }

@@ -144,7 +144,7 @@ static const char *advice_on_csv_row(const flink_format *format, oriel_text raw,
     const char *on_delimiter =
         format->row.part_count > 1 ? advice_on_delimiter(&format->dialect, raw) : NULL;
     if (on_delimiter == NULL && line == 1 && looks_like_header(format->row, raw)) {
-        return "to skip a header, set 'csv.ignore-first-line' = 'true'";
+        return "to skip a header, set 'oriel.skip-header' = 'true'";
     }
     return on_delimiter;
 }

@@ -226,8 +226,7 @@ static oriel_status compact_scalar(value_reader *self, oriel_text source)
         return say(self, ori_text_equals(cell, ori_text_of("-0")) ? ori_text_of("0") : cell);
     }
     const oriel_value real = ori_parse_number(cell);
-    return enough(
-        ori_show_json(&self->compact, self->mem, ori_plain_type(ORIEL_DOUBLE), &real, NULL));
+    return enough(ori_show_json(&self->compact, self->mem, ori_plain_type(ORIEL_DOUBLE), &real));
 }
 
 static oriel_status compact(value_reader *self, oriel_text source);
