@@ -2,8 +2,8 @@
 #include "io/number.h"
 #include "io/time_parts.h"
 #include "sql/expression/typing.h"
-#include "sql/functions/json_clauses.h"
 #include "sql/functions/json_values.h"
+#include "sql/syntax/json_clauses.h"
 
 #define PLAIN_PATHS_ONLY                                                                         \
     "oriel supports only paths of names and indexes, such as 'lax $.a.b[0]', with no wildcard, " \

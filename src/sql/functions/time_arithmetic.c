@@ -2,8 +2,8 @@
 #include <string.h>
 
 #include "sql/expression/typing.h"
-#include "sql/functions/time_units.h"
 #include "sql/functions/time_values.h"
+#include "sql/syntax/time_units.h"
 
 static int64_t add_months(int64_t days, int64_t months)
 {

@@ -5,8 +5,8 @@
  * hours. So does this.
  */
 #include "sql/expression/typing.h"
-#include "sql/functions/time_units.h"
 #include "sql/functions/time_values.h"
+#include "sql/syntax/time_units.h"
 
 /* A short form has its unit as its variant. */
 static time_unit unit_of(const expression *call)

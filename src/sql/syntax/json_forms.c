@@ -2,7 +2,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "sql/functions/json_clauses.h"
+#include "sql/syntax/json_clauses.h"
 #include "sql/syntax/special_forms.h"
 
 typedef struct fallback {

@@ -1,7 +1,7 @@
 /* The calls that have keywords among their arguments, or no brackets. */
 #include "sql/syntax/special_forms.h"
 
-#include "sql/functions/time_units.h"
+#include "sql/syntax/time_units.h"
 
 /* A call whose first operand is the expression at hand. */
 static syntax *start_call(parser *p, const char *name)

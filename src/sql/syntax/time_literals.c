@@ -1,9 +1,9 @@
 /* Literals of dates, times, timestamps and intervals. */
 #include "io/text.h"
 #include "io/time_parts.h"
-#include "sql/functions/time_units.h"
-#include "sql/functions/time_values.h"
+#include "sql/moment.h"
 #include "sql/syntax/special_forms.h"
+#include "sql/syntax/time_units.h"
 
 /* What stands between the quotes of a string, less the spaces around it. */
 static time_cursor inside(oriel_text string)

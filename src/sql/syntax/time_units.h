@@ -1,6 +1,6 @@
 /* The units of EXTRACT and its relatives. The parser passes one as a last operand of type INT. */
-#ifndef ORIEL_SQL_FUNCTIONS_TIME_UNITS_H
-#define ORIEL_SQL_FUNCTIONS_TIME_UNITS_H
+#ifndef ORIEL_SQL_SYNTAX_TIME_UNITS_H
+#define ORIEL_SQL_SYNTAX_TIME_UNITS_H
 
 #include "io/calendar.h"
 

@@ -10,8 +10,8 @@
  *
  * "is JSON" marks a nested constructor, which folding would turn into a string like any other.
  */
-#ifndef ORIEL_SQL_FUNCTIONS_JSON_CLAUSES_H
-#define ORIEL_SQL_FUNCTIONS_JSON_CLAUSES_H
+#ifndef ORIEL_SQL_SYNTAX_JSON_CLAUSES_H
+#define ORIEL_SQL_SYNTAX_JSON_CLAUSES_H
 
 enum {
     JSON_ON_ERROR = 2,
