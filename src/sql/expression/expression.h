@@ -40,7 +40,8 @@ typedef struct expression {
      * callee, the type and the operands. */
     const void *prepared;
 
-    /* The one value of a constant; or the set of IN, sorted, so with any NULL first. */
+    /* The one value of a constant; the set of IN, sorted, so with any NULL first; or a callee's
+     * own. */
     const oriel_value *values;
     size_t value_count;
 

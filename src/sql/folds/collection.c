@@ -240,6 +240,13 @@ static oriel_status add_row(const aggregator *self, collection *all, const chunk
     for (size_t i = 0; i < rule->width; i++) {
         end = ori_pack(end, &values[rule->columns[i]]);
     }
+    if (rule->most_rows == 1 && all->count == all->count_when_cut) {
+        /* It has beaten the only other row, if there is one. */
+        all->rows.count = size_of(row);
+        memmove(all->rows.items, row, all->rows.count);
+        all->count = all->count_when_cut = 1;
+        return ORIEL_OK;
+    }
     return keep_row(self, all, row);
 }
 

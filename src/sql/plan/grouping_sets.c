@@ -92,18 +92,23 @@ void ori_read_groups(const name_scope *names, const group_syntax *groups, groupi
     }
 }
 
-/* An integer for each grouping set, chosen by the number of the set. */
-static const expression *by_set(planner *p, const expression *set_number, const int64_t *integers,
-                                size_t count)
+static oriel_status by_set_row(const row_call *call, oriel_value *result)
 {
-    const place where = set_number->where;
-    expression_list elements = {0};
-    for (size_t i = 0; i < count; i++) {
-        const expression *element = ori_make_integer(p, ORIEL_INT64, integers[i], where);
-        append(p, &elements, element);
+    *result = call->node->values[call->arguments[0].integer - 1];
+    return ORIEL_OK;
+}
+
+/* One of `values`, which has one for each grouping set. They are numbered from 1. */
+static const expression *by_set(planner *p, const grouping *group, const expression *set_number,
+                                oriel_type kind, const oriel_value *values)
+{
+    static const function lookup = {.name = "by set", .row = by_set_row};
+    const expression *call = ori_make_own_call(p, &lookup, ori_plain_type(kind), set_number, NULL);
+    if (!failed(p)) {
+        ((expression *)call)->values = values;
+        ((expression *)call)->value_count = group->sets.count;
     }
-    return CALL(p, where, "item",
-                ori_make_call(p, where, "array []", elements.items, elements.count), set_number);
+    return call;
 }
 
 const expression *ori_add_key_slot(planner *p, grouping *group, const expression *value)
@@ -118,21 +123,18 @@ const expression *ori_add_key_slot(planner *p, grouping *group, const expression
 const expression *ori_in_its_sets(planner *p, const grouping *group, size_t key)
 {
     const expression *value = group->keys.items[key];
-    int64_t *has_key = ori_plan_alloc(p, group->sets.count * sizeof *has_key);
+    oriel_value *has_key = ori_plan_alloc(p, group->sets.count * sizeof *has_key);
     bool is_in_all = true;
     for (size_t i = 0; has_key != NULL && i < group->sets.count; i++) {
-        has_key[i] = (group->sets.items[i] & bit_of(key)) != 0;
-        is_in_all &= has_key[i] != 0;
+        has_key[i] = oriel_int64_value((group->sets.items[i] & bit_of(key)) != 0);
+        is_in_all &= has_key[i].integer != 0;
     }
     if (is_in_all) {
         return value;
     }
-    const place where = value->where;
-    const expression *flag =
-        by_set(p, group->node->keys.items[0].value, has_key, group->sets.count);
-    return CALL(p, where, "if",
-                CALL(p, where, "=", flag, ori_make_integer(p, ORIEL_INT64, 1, where)), value,
-                ori_make_null(p, value->type, where));
+    const expression *set_number = group->node->keys.items[0].value;
+    return CALL(p, value->where, "if", by_set(p, group, set_number, ORIEL_BOOLEAN, has_key), value,
+                ori_make_null(p, value->type, value->where));
 }
 
 void ori_add_repeats(planner *p, grouping *group, place where)
@@ -166,7 +168,7 @@ const expression *ori_plan_grouping_call(const name_scope *names, const syntax *
     if (group == NULL || call->operand_count == 0 || call->operand_count >= MOST_KEYS_IN_SETS) {
         reject(p, call->where, "GROUPING takes keys of the GROUP BY of its own query");
     }
-    int64_t *numbers =
+    oriel_value *numbers =
         group == NULL ? NULL : ori_plan_alloc(p, group->sets.count * sizeof *numbers);
     const name_scope rows = {p, names->from, .clause = "GROUPING"};
     for (const syntax *one = call->operands; numbers != NULL && one != NULL; one = one->next) {
@@ -175,10 +177,11 @@ const expression *ori_plan_grouping_call(const name_scope *names, const syntax *
             reject(p, one->where, "GROUPING takes keys, and this is not in GROUP BY");
         }
         for (size_t i = 0; i < group->sets.count; i++) {
-            numbers[i] = 2 * numbers[i] + ((group->sets.items[i] & bit_of(key)) != bit_of(key));
+            const bool is_absent = (group->sets.items[i] & bit_of(key)) != bit_of(key);
+            numbers[i] = oriel_int64_value(2 * numbers[i].integer + is_absent);
         }
     }
     return numbers == NULL || group->set_number == NULL
                ? ori_make_integer(p, ORIEL_INT64, 0, call->where)
-               : by_set(p, group->set_number, numbers, group->sets.count);
+               : by_set(p, group, group->set_number, ORIEL_INT64, numbers);
 }
