@@ -209,7 +209,11 @@ static oriel_status run_script(sql_run *run, int argc, char **argv, oriel_error 
     for (const plan *job = planned.jobs; job != NULL; job = job->next) {
         ORI_TRY(run_job(run, job, err));
     }
-    return planned.jobs == NULL ? ORIEL_OK : outputs_close(&run->files, err);
+    if (planned.jobs == NULL) {
+        print_warning(run, "the script has no SELECT or INSERT, so nothing has run");
+        ORI_TRY(outputs_open(&run->files, ori_text_of(""), err));
+    }
+    return outputs_close(&run->files, err);
 }
 
 oriel_status sql_command(int argc, char **argv, oriel_error *err)

@@ -37,6 +37,12 @@ def test_each_select_has_its_own_results_and_summary():
     ]
 
 
+def test_a_script_with_no_job_says_so_and_leaves_no_old_results():
+    Path("out.csv").write_text("old")
+    assert "has no SELECT or INSERT" in sql(table("t", ROWS), "--output out.csv").err
+    assert Path("out.csv").read_text() == ""
+
+
 def test_a_mistake_in_the_last_statement_runs_nothing():
     Path("out.csv").write_text("kept")
     sql(table("t", ROWS) + SUMS + "SELECT w FROM t", "--output out.csv", status=2)
