@@ -111,6 +111,7 @@ static oriel_status check_outputs(sql_run *run, const plan *jobs, word_list oper
 {
     const bool reads_script = !is_given(&run->given.execute);
     const char *script = !reads_script ? NULL : operands.count > 0 ? operands.words[0] : "-";
+    bool is_standard_taken = script != NULL && strcmp(script, "-") == 0;
     path_list paths = {0};
     bool has_memory = add_path(&run->store, &paths, script);
     for (const plan *job = jobs; job != NULL; job = job->next) {
@@ -118,11 +119,13 @@ static oriel_status check_outputs(sql_run *run, const plan *jobs, word_list oper
             const plan_node *node = job->nodes.items[i];
             const char *path =
                 node->kind == NODE_SCAN ? ori_connector_path(&node->scan.table) : NULL;
-            if (path != NULL && script != NULL && strcmp(path, "-") == 0 &&
-                strcmp(script, "-") == 0) {
+            const bool is_standard = path != NULL && strcmp(path, "-") == 0;
+            if (is_standard && is_standard_taken) {
                 return ori_fail_at(err, node->where,
-                                   "this table reads standard input, which has given the script");
+                                   "standard input can be read only once, and the script, another "
+                                   "table or an earlier job has it");
             }
+            is_standard_taken |= is_standard;
             has_memory &= add_path(&run->store, &paths, path);
         }
         for (size_t i = 0; i < job->sinks.count; i++) {

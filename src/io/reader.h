@@ -102,6 +102,7 @@ bool ori_reader_has_seen(const reader *input, size_t request);
 typedef struct ignored_counts {
     int64_t fields;
     int64_t rows;
+    int64_t tails; /* lines of JSON that go on after their first value */
 } ignored_counts;
 
 /* While no thread is parsing. */

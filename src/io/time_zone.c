@@ -69,10 +69,11 @@ oriel_status ori_time_zone_find(const char *name, time_zone *zone, oriel_error *
         return ori_fail_nomem(err);
     }
     if (status != ORIEL_OK) {
-        return ori_fail(err, status,
-                        "unknown time zone %s; expected UTC, an offset such as +08:00, or a name "
-                        "from tzdata such as Europe/Paris",
-                        ori_quote_string(name).text);
+        return ori_fail(
+            err, status,
+            "unknown time zone %s; expected UTC, an offset such as GMT+08:00, or a name "
+            "from tzdata such as Europe/Paris",
+            ori_quote_string(name).text);
     }
     load_period(zone, 0);
     return ORIEL_OK;

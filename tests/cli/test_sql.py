@@ -201,6 +201,31 @@ def test_a_sum_that_wraps_is_reported_with_its_place():
     assert sql(table("t", "1,a,2147483647 2,a,1") + SUMS, "--quiet").err == ""
 
 
+@pytest.mark.parametrize("threads", [1, 3])
+def test_json_that_gives_nothing_is_reported(threads):
+    Path("t.json").write_bytes(b'{"n":1,"City":2}\r{"n":2}\n' * 2 + b'[{"n":3}] 4\n{"n":5} \r\n')
+    script = """CREATE TABLE t (n INT, city INT, unused INT)
+        WITH ('connector' = 'filesystem', 'path' = 't.json', 'format' = 'json');
+        SELECT n, city FROM t"""
+    run = sql(script, f"--threads {threads}")
+    assert run.out == "n,city\n1,\n1,\n3,\n5,\n"
+    assert "3 lines had more after the first JSON value" in run.err
+    assert "no row has the member 'city'" in run.err
+    assert run.err.count("warning") == 2
+
+
+def test_insert_cuts_and_pads_strings():
+    script = """CREATE TABLE o (a VARCHAR(2), b CHAR(3)) WITH ('connector' = 'print');
+        INSERT INTO o SELECT k, 'c' FROM t"""
+    assert sql(table("t", "1,hello,1") + script).out == "+I[he, c  ]\n"
+
+
+def test_standard_input_is_read_once():
+    script = table("t", "").replace("t.csv", "-") + "SELECT k FROM t;"
+    assert "can be read only once" in sql(script + "SELECT v FROM t", status=2).err
+    assert "can be read only once" in oriel("sql", script, status=2).err
+
+
 @pytest.mark.parametrize("target", ["t.csv", "job.sql", "folder/results.csv"])
 def test_no_output_overwrites_an_input(target):
     Path("folder").mkdir()

@@ -40,6 +40,8 @@ def test_a_message_has_the_line_and_a_caret():
         ("CREATE TABLE u (a TIMESTAMP, WATERMARK FOR a AS a)", "this is TIMESTAMP(6)"),
         ("CREATE TABLE t (a INT)", "there is already a table or view 't'"),
         ("CREATE VIEW u (a, b) AS SELECT k FROM t", "2 names here for 1 columns"),
+        ("SELECT \u2018a\u2019", "this is a curly quote"),
+        ("SELECT v::STRING FROM t", "Flink SQL has CAST(x AS type)"),
         ("USE shop", "there is no database 'shop'"),
         ("CREATE DATABASE d; USE d; SELECT k FROM t", "there is no table or view 't'"),
         ("CREATE TABLE u (WATERMARK FOR ts AS ts) LIKE t", "add (OVERWRITING WATERMARKS)"),
@@ -91,7 +93,7 @@ def test_a_result_that_would_update(script, fix):
 @pytest.mark.parametrize(
     ("script", "name"),
     [
-        ("SELECT ts FROM t ORDER BY ts", "ORDER BY"),
+        ("SELECT k FROM t ORDER BY ts", "ORDER BY"),
         ("SELECT k FROM t UNION SELECT k FROM t", "'UNION'"),
         ("SELECT SUM(v) OVER (ORDER BY ts) FROM t", "'SUM' with OVER"),
         ("SELECT SUM(v) OVER (ORDER BY ts ROWS 1 PRECEDING) FROM t", "OVER aggregation"),

@@ -72,7 +72,7 @@ static field_path cell_path(const flink_format *format, field_path path,
     return path;
 }
 
-static field_cells *field_at(cell_table *table, field_path path)
+static field_cells *field_at(cell_table *table, field_path path, bool is_in_every_row)
 {
     for (size_t i = 0; i < table->field_count; i++) {
         if (leads_to(table->fields[i].path, path)) {
@@ -81,7 +81,7 @@ static field_cells *field_at(cell_table *table, field_path path)
     }
     field_cells *field = &table->fields[table->field_count++];
     field->path = path;
-    field->was_seen = true;
+    field->was_seen = is_in_every_row;
     return field;
 }
 
@@ -89,7 +89,7 @@ static bool add_declared(block_parser *parser, parsed_column *column, field_path
                          field_path cell)
 {
     field_path inner = {path.steps + cell.step_count, path.step_count - cell.step_count};
-    column->field = field_at(&parser->table, cell);
+    column->field = field_at(&parser->table, cell, !parser->flink->is_json);
     column->typed = ori_arena_alloc(&parser->store, &parser->mem, sizeof(typed_column));
     return column->typed != NULL &&
            ori_typed_column_init(column->typed, &parser->mem, parser->flink,
@@ -340,6 +340,7 @@ bool ori_block_parser_has_seen(const block_parser *parser, size_t request)
 void ori_block_parser_count_ignored(const block_parser *parser, ignored_counts *all)
 {
     all->rows += parser->dropped_count;
+    all->tails += parser->table.tail_count;
     all->fields += parser->table.absent_count;
     for (size_t i = 0; i < parser->column_count; i++) {
         const typed_column *typed = parser->columns[i].typed;

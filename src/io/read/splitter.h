@@ -25,6 +25,7 @@ typedef struct cell_table {
     int64_t lines[CHUNK_ROWS];
     oriel_text raw_rows[CHUNK_ROWS];
     arena unescaped;      /* the texts that are not in the block as they stand */
+    int64_t tail_count;   /* of lines with more after the JSON that was read */
     int64_t absent_count; /* of declared cells that a flaw in their row has left NULL */
 } cell_table;
 

@@ -140,6 +140,11 @@ ignored_counts ori_table_reader_ignored(const table_reader *input)
     return input->ignored != NULL ? input->ignored(input->self) : (ignored_counts){0};
 }
 
+bool ori_table_reader_has_seen(const table_reader *input, size_t wanted)
+{
+    return input->has_seen == NULL || input->has_seen(input->self, wanted);
+}
+
 /* ---- Writing ---- */
 
 oriel_status ori_table_writer_open(const stored_table *table, size_t thread_count,

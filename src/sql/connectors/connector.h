@@ -66,6 +66,9 @@ oriel_status ori_table_reader_header(table_reader *input, oriel_text *line, orie
 /* The fields and rows that ignore-parse-errors has made NULL or dropped. For a job at rest. */
 ignored_counts ori_table_reader_ignored(const table_reader *input);
 
+/* Whether any row had this one of the wanted columns, even as a null. For a job at rest. */
+bool ori_table_reader_has_seen(const table_reader *input, size_t wanted);
+
 /* ---- Writing ---- */
 
 typedef struct table_writer table_writer;

@@ -29,6 +29,7 @@ typedef struct file_source {
     const file_settings *files;
     pool *store;
     wanted_columns wanted;
+    bool *were_seen; /* each of the wanted columns, in the files that have ended */
     file_partition *partitions;
     size_t count;
 } file_source;
@@ -52,6 +53,9 @@ static void end_partition(void *self)
     file_partition *p = self;
     if (p->input != NULL) {
         p->ignored = ori_reader_ignored(p->input);
+        for (size_t i = 0; i < p->all->wanted.count; i++) {
+            p->all->were_seen[i] |= ori_reader_has_seen(p->input, i);
+        }
         ori_reader_free(p->input);
     }
     p->input = NULL;
@@ -114,9 +118,19 @@ static ignored_counts count_ignored(const void *self)
     ignored_counts sum = {0};
     for (const file_partition *p = all->partitions; p < all->partitions + all->count; p++) {
         const ignored_counts own = p->input != NULL ? ori_reader_ignored(p->input) : p->ignored;
-        sum = (ignored_counts){sum.fields + own.fields, sum.rows + own.rows};
+        sum = (ignored_counts){sum.fields + own.fields, sum.rows + own.rows, sum.tails + own.tails};
     }
     return sum;
+}
+
+static bool has_seen(const void *self, size_t wanted)
+{
+    const file_source *all = self;
+    bool is_seen = all->were_seen[wanted];
+    for (const file_partition *p = all->partitions; p < all->partitions + all->count; p++) {
+        is_seen |= p->input != NULL && ori_reader_has_seen(p->input, wanted);
+    }
+    return is_seen;
 }
 
 static void close_all(void *self)
@@ -237,11 +251,13 @@ oriel_status ori_open_file_source(const void *settings, wanted_columns wanted, t
     file_source *all = ori_pool_alloc(store, sizeof *all);
     file_partition *partitions = ori_pool_alloc(store, count * sizeof *partitions);
     source *sources = ori_pool_alloc(store, count * sizeof *sources);
-    if (all == NULL || partitions == NULL || sources == NULL) {
+    bool *were_seen = ori_pool_alloc(store, wanted.count * sizeof *were_seen);
+    if (all == NULL || were_seen == NULL || partitions == NULL || sources == NULL) {
         return ori_fail_nomem(err);
     }
-    *all = (file_source){files, store, wanted, .partitions = partitions};
-    *input = (table_reader){*store, {sources, count}, all, read_header, count_ignored, close_all};
+    *all = (file_source){files, store, wanted, were_seen, .partitions = partitions};
+    *input = (table_reader){*store,        {sources, count}, all,      read_header,
+                            count_ignored, has_seen,         close_all};
     if (found.count == 0) {
         partitions->has_ended = true;
         *sources = (source){files->path, partitions, .next = next_rows};

@@ -12,6 +12,7 @@ struct table_reader {
     void *self;
     oriel_status (*header)(void *self, oriel_text *line, oriel_error *err);
     ignored_counts (*ignored)(const void *self);
+    bool (*has_seen)(const void *self, size_t wanted);
     void (*close)(void *self);
 };
 

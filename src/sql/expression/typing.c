@@ -108,7 +108,7 @@ static oriel_status refuse_pattern(const typing *context, const expression *node
     } advice[] = {
         {TYPE_NUMBER, "a number", "convert it with CAST(... AS DOUBLE) or to another number"},
         {ORIEL_DOUBLE, "a number", "convert it with CAST(... AS DOUBLE)"},
-        {ORIEL_INT64, "an integer", "convert it with CAST(... AS INT)"},
+        {ORIEL_INT64, "an integer", "convert it with CAST(... AS BIGINT)"},
         {TYPE_INT, "an INT", "convert it with CAST(... AS INT)"},
         {ORIEL_TEXT, "a string", "convert it with CAST(... AS STRING)"},
         {ORIEL_BOOLEAN, "a BOOLEAN", "compare it with something, or use IS NOT NULL"},

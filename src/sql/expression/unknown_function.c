@@ -30,6 +30,7 @@ static const char *const foreign[][2] = {
     {"CBRT", "POWER(x, 1e0 / 3)"},
     {"CHARINDEX", "LOCATE"},
     {"COUNT_IF", "COUNT(*) FILTER (WHERE ...)"},
+    {"DATE", "CAST(time AS DATE)"},
     {"DATEADD", "TIMESTAMPADD(unit, n, time)"},
     {"DATEDIFF", "TIMESTAMPDIFF(unit, from, to)"},
     {"DATE_ADD", "TIMESTAMPADD(unit, n, time)"},

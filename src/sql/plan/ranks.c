@@ -1,4 +1,6 @@
 /* Nodes that order rows: ROW_NUMBER in each window, with the condition that bounds it; and time. */
+#include <string.h>
+
 #include "base/time_math.h"
 #include "sql/plan/planner.h"
 
@@ -131,12 +133,19 @@ plan_node *ori_add_sorter(planner *p, plan_node *input, const expression *time)
 plan_node *ori_plan_order(planner *p, const relation *selected, const item_syntax *order)
 {
     const name_scope names = {p, selected, .clause = "ORDER BY"};
-    const expression *time = ori_plan_expression(&names, order->value, TYPE_ANY);
+    bool is_selected = false;
+    for (size_t i = 0; order->value->kind == SYNTAX_NAME && i < selected->columns.count; i++) {
+        is_selected |= strcmp(selected->columns.items[i].name, order->value->name) == 0;
+    }
+    const expression *time =
+        is_selected ? ori_plan_column(&names, &(name_part){order->value->name, order->where, NULL})
+                    : ori_make_null(p, (data_type){0}, order->where);
     if (ori_slot_of(p, time).bound != WINDOW_TIME || !ori_slot_of(p, time).is_punctual ||
         order->is_descending) {
-        reject(p, order->where,
-               "oriel does not support ORDER BY, unless it starts with the window_time of an "
-               "aggregation; results come window by window, and ROW_NUMBER ranks those of one");
+        reject(
+            p, order->where,
+            "oriel does not support ORDER BY, unless it starts with the selected window_time of an "
+            "aggregation; results come window by window, and ROW_NUMBER ranks those of one");
     }
     plan_node *sorter = ori_add_sorter(p, selected->node, time);
     for (const item_syntax *key = order->next; sorter != NULL && key != NULL; key = key->next) {

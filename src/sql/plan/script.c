@@ -84,10 +84,7 @@ static const expression *assign(planner *p, const expression *value, const store
                ori_data_type_name(value->type).text, ori_quote_string(column->name).text,
                ori_data_type_name(column->type).text);
     }
-    /* Flink neither cuts nor pads a string that it writes. */
-    return ori_is_string(value->type) && ori_is_string(column->type)
-               ? value
-               : ori_make_cast(p, value, column->type);
+    return ori_make_cast(p, value, column->type);
 }
 
 static void plan_insert(planner *p, const statement_syntax *insert)

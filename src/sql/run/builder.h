@@ -32,6 +32,9 @@ typedef struct late_rows {
 typedef struct opened_table {
     table_reader *reader;
     const stored_table *table;
+    const column_path *wanted;
+    size_t wanted_count;
+    const stream *rows;
 } opened_table;
 
 struct sql_job {

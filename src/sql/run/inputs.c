@@ -68,7 +68,8 @@ static table_partitions open_table(sql_job *job, const plan_node *node, flow *ou
     if (job->plan->is_explained) {
         return bare_rows(job, 0);
     }
-    push(job, &job->readers, ((opened_table){NULL, &scan->table}));
+    push(job, &job->readers,
+         ((opened_table){NULL, &scan->table, wanted.items, .wanted_count = wanted.count}));
     if (is_broken(job)) {
         return (table_partitions){0};
     }
@@ -116,5 +117,8 @@ flow ori_build_scan(sql_job *job, const plan_node *node)
                            .delay_ms = scan->delay_ms, .follows_sql = true};
     }
     out.rows = add_input(job, partitions, out.slots.count, time);
+    if (job->readers.count > 0) {
+        job->readers.items[job->readers.count - 1].rows = out.rows;
+    }
     return out;
 }

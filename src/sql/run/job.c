@@ -1,5 +1,4 @@
-/* Builds a job node by node, runs it, and says how it went. */
-#include <inttypes.h>
+/* Builds a job node by node, and runs it. */
 #include <stdlib.h>
 
 #include "io/text.h"
@@ -244,55 +243,4 @@ oriel_status ori_sql_job_run(sql_job *job, const stream_sink *results, oriel_err
         ORI_TRY(ori_table_writer_commit(job->writers.items[i], err));
     }
     return ORIEL_OK;
-}
-
-/* ---- Afterwards ---- */
-
-graph_counts ori_sql_job_counts(const sql_job *job)
-{
-    graph_counts counts = ori_graph_counts(job->graph);
-    counts.late = counts.results = 0;
-    for (size_t i = 0; i < job->lateness.count; i++) {
-        const late_rows *late = job->lateness.items[i];
-        counts.late +=
-            late->results != NULL ? ori_stream_stats(late->results).late_rows : late->count;
-    }
-    for (size_t i = 0; i < job->plan->sinks.count; i++) {
-        counts.results += job->limited != NULL ? job->plan->sinks.items[i].limit - job->rows_left
-                                               : ori_stream_stats(job->outputs[i]).rows_out;
-    }
-    return counts;
-}
-
-void ori_sql_job_warn(const sql_job *job, void (*warn)(void *user, const char *message), void *user)
-{
-    oriel_error warning;
-    for (size_t i = 0; i < job->totals.count; i++) {
-        const watched_total *total = job->totals.items[i];
-        const int64_t count = total->rule.overflows;
-        const data_type type = total->rule.type;
-        if (count > 0) {
-            (void)ori_fail_at(
-                &warning, total->where,
-                "a sum here overflowed %s in %" PRId64 " result%s and, as in Flink, %s",
-                ori_data_type_name(type).text, count, count == 1 ? "" : "s",
-                type.kind == TYPE_DECIMAL  ? "gave NULL"
-                : type.kind == ORIEL_INT64 ? "wrapped around; CAST its argument AS DECIMAL(38, 0)"
-                                           : "wrapped around; CAST its argument AS BIGINT");
-            warn(user, warning.message);
-        }
-    }
-    for (size_t i = 0; i < job->readers.count; i++) {
-        const opened_table *input = &job->readers.items[i];
-        const ignored_counts ignored = ori_table_reader_ignored(input->reader);
-        if (ignored.fields + ignored.rows > 0) {
-            (void)ori_fail(&warning, ORIEL_OK,
-                           "in table %s, ignore-parse-errors made %" PRId64
-                           " field%s NULL and dropped %" PRId64 " row%s",
-                           ori_quote_string(input->table->name).text, ignored.fields,
-                           ignored.fields == 1 ? "" : "s", ignored.rows,
-                           ignored.rows == 1 ? "" : "s");
-            warn(user, warning.message);
-        }
-    }
 }

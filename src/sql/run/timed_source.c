@@ -48,10 +48,14 @@ static oriel_status add_times(const timing *rule, timed_hand *hand, const chunk 
     ORI_TRY(ori_evaluator_map(hand->machine, rows, added, err));
     const uint8_t *null = added->nulls == NULL ? NULL : memchr(added->nulls, 1, rows->row_count);
     if (null != NULL) {
-        return ori_fail_row(err, (size_t)(null - added->nulls),
-                            "the time attribute %s is NULL, which no WHERE can prevent; give it a "
-                            "value with COALESCE in the table, or collect such rows with --rejects",
-                            ori_quote_string(rule->time_name).text);
+        const size_t row = (size_t)(null - added->nulls);
+        const bool is_first = rows->lines != NULL && rows->lines[row] == 1;
+        return ori_fail_row(
+            err, row,
+            "the time attribute %s is NULL, which no WHERE can prevent; give it a "
+            "value with COALESCE in the table, or collect such rows with --rejects%s",
+            ori_quote_string(rule->time_name).text,
+            is_first ? " (to skip a header, set 'oriel.skip-header' = 'true')" : "");
     }
     added->nulls = NULL;
     if (rule->added_count > 1 && added[1].nulls != NULL) {

@@ -96,11 +96,20 @@ static bool at_next_clause(const parser *p)
     return false;
 }
 
+/* U+2018 to U+201F, which word processors put in. */
+static bool starts_with_curly_quote(oriel_text text)
+{
+    return text.length >= 3 && memcmp(text.bytes, "\xe2\x80", 2) == 0 &&
+           (text.bytes[2] & 0xf8) == 0x98;
+}
+
 name_part *ori_identifier_rule(parser *p)
 {
     const place where = p->current.where;
     if (p->current.kind == TOKEN_QUOTED_NAME && where.text.bytes[0] == '"') {
         refuse(p, where, "Flink SQL has no double quotes; write 'text' or `name`");
+    } else if (p->current.kind == TOKEN_WORD && starts_with_curly_quote(where.text)) {
+        refuse(p, where, "this is a curly quote; SQL needs the straight one, as in 'text'");
     } else if (p->current.kind == TOKEN_WORD && is_reserved(&p->current) && !at_next_clause(p)) {
         refuse(p, where, "%s is a reserved word; as a name, it needs backticks: `%.*s`",
                ori_quote(where.text).text, (int)where.text.length, where.text.bytes);

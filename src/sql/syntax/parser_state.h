@@ -69,7 +69,10 @@ static inline bool accept(parser *p, const char *spelling)
 
 static inline void refuse_token(parser *p, const char *expected)
 {
-    const char *advice = at(p, "==") ? "; SQL compares with =" : at(p, "&&") ? "; SQL has AND" : "";
+    const char *advice = at(p, "==")                     ? "; SQL compares with ="
+                         : at(p, "&&")                   ? "; SQL has AND"
+                         : at(p, ":") && next_is(p, ":") ? "; Flink SQL has CAST(x AS type)"
+                                                         : "";
     refuse(p, p->current.where, "expected %s, found %s%s", expected,
            p->current.kind == TOKEN_END ? "the end" : ori_quote(p->current.where.text).text,
            advice);

@@ -71,6 +71,7 @@ static oriel_status take_leaf(flink_json *json, field_cells *cells, json_items *
     if (cells == NULL) {
         return ORIEL_OK;
     }
+    cells->was_seen = true;
     cells->nulls[table->row_count] = leaf.source.bytes[0] == 'n';
     cells->texts[table->row_count] = ori_json_cell(leaf.source, &table->unescaped, table->mem);
     return cells->texts[table->row_count].bytes != NULL ? ORIEL_OK : ori_fail_nomem(err);
@@ -154,6 +155,14 @@ static void place_row(flink_json *json)
     table->lines[table->row_count] = json->rest.first_line - 1;
 }
 
+/* Such a line is not learnt, so that each is counted. */
+static void note_tail(flink_json *json, const char *after)
+{
+    const bool has_tail = ori_json_skip_spaces(after) < json->line.bytes + json->line.length - 1;
+    json->table->tail_count += has_tail;
+    json->can_learn_line &= !has_tail;
+}
+
 static oriel_status walk_row(flink_json *json, const char **at, oriel_error *err)
 {
     ORI_TRY(**at == '{' ? walk_object(json, &json->root, at, err) : fail_malformed(json, err));
@@ -167,8 +176,12 @@ static oriel_status walk_next_element(flink_json *json, oriel_error *err)
     const bool has_more = ori_json_next_item(&json->list);
     const char *at = json->list.at;
     json->list.at = NULL;
+    if (!has_more && at == NULL) {
+        return fail_malformed(json, err);
+    }
     if (!has_more) {
-        return at != NULL ? ORIEL_OK : fail_malformed(json, err);
+        note_tail(json, at);
+        return ORIEL_OK;
     }
     json->can_learn_line = false;
     ORI_TRY(walk_row(json, &at, err));
@@ -199,6 +212,7 @@ static oriel_status walk_next_line(flink_json *json, oriel_error *err)
     json->leaves.count = 0;
     json->can_learn_line = true;
     ORI_TRY(walk_row(json, &at, err));
+    note_tail(json, at);
     if (json->can_learn_line) {
         ori_json_layouts_learn(&json->layouts, json->table->mem, json->line, json->leaves.items,
                                json->leaves.count);
