@@ -3,6 +3,7 @@
 import random
 from collections import defaultdict
 from functools import cache
+from pathlib import Path
 
 import pytest
 from command import sql, table
@@ -89,6 +90,19 @@ def test_top_n_keeps_the_first_of_rows_that_tie(seed, needs_bounds, most):
     assert results(create("t", rows(seed)) + query) == expected(model)
 
 
+def test_the_late_rows_of_several_operators_are_written_once_and_in_order(seed):
+    counts = """SELECT COUNT(*) FROM t GROUP BY k, TUMBLE(ts, INTERVAL '{}' SECOND)"""
+    script = create("t", rows(seed)) + f"{counts.format(7)} UNION ALL {counts.format(11)}"
+    late, watermark = [], 0
+    for seconds, _, _, number in rows(seed):
+        if any((seconds // size + 1) * size <= watermark for size in (7, 11)):
+            late.append(str(number))
+        watermark = max(watermark, seconds - DELAY)
+    for threads in (1, 3):
+        sql(script, f"--late late.csv --threads {threads}")
+        assert [line.split(",")[3] for line in Path("late.csv").read_text().split()] == late
+
+
 def test_deduplication_keeps_the_last_of_rows_that_tie(seed):
     query = f"""SELECT {CLOSES.format("window_end")}, id FROM {HOP.format("t")}
         QUALIFY ROW_NUMBER() OVER (PARTITION BY {BOUNDS}, k ORDER BY ts DESC) = 1"""
@@ -130,10 +144,12 @@ def test_window_joins(seed, kind):
     assert results(script) == expected(model)
 
 
-def test_dropping_the_rows_that_can_no_longer_match_loses_no_pair_even_of_late_rows(seed):
+@pytest.mark.parametrize("start", ["m.closes - INTERVAL '30' SECOND", "m.opens"])
+def test_dropping_the_rows_that_can_no_longer_match_loses_no_pair_even_of_late_rows(seed, start):
     query = f"""SELECT t.id, {CLOSES.format("m.closes")} FROM t JOIN (
-        SELECT window_end AS closes, MAX(v) AS top FROM {HOP.format("t")} GROUP BY {BOUNDS}) m
-        ON t.v = m.top WHERE t.ts BETWEEN m.closes - INTERVAL '30' SECOND AND m.closes"""
+        SELECT window_start AS opens, window_end AS closes, MAX(v) AS top
+        FROM {HOP.format("t")} GROUP BY {BOUNDS}) m
+        ON t.v = m.top WHERE t.ts BETWEEN {start} AND m.closes"""
     tops = {end: max(row[2] for row in held) for end, held in windows(rows(seed)).items()}
     model = [
         (row[3], end)

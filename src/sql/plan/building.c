@@ -127,6 +127,15 @@ const expression *ori_checked_size(planner *p, const expression *value, place wh
     return ori_made(p, ORIEL_OK, &value);
 }
 
+bool ori_is_volatile(const expression *value)
+{
+    bool is_volatile = value->callee != NULL && value->callee->is_volatile;
+    for (size_t i = 0; !is_volatile && i < value->operand_count; i++) {
+        is_volatile = ori_is_volatile(value->operands[i]);
+    }
+    return is_volatile;
+}
+
 bool ori_is_call_of(const expression *value, const char *name)
 {
     return value->callee != NULL && value->callee->name != NULL &&

@@ -28,6 +28,11 @@ static const expression *plan_current_watermark(const name_scope *names, const s
         reject(p, call->where, "CURRENT_WATERMARK takes one column that has a WATERMARK");
         return ori_make_null(p, (data_type){0}, call->where);
     }
+    /* Under an aggregation, rows are chosen before the sessions form. */
+    const bool is_aggregated = names->query != NULL && names->query->groups != NULL;
+    while (is_aggregated && (node->kind == NODE_FILTER || node->kind == NODE_WINDOWS)) {
+        node = node->inputs.items[0];
+    }
     return ori_watermark_of(p, node, time->type.kind, call->where);
 }
 

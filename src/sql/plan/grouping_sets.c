@@ -1,4 +1,6 @@
 /* The keys of GROUP BY, and its grouping sets. A set is a bit for each key. */
+#include <string.h>
+
 #include "sql/plan/grouping.h"
 
 enum {
@@ -7,19 +9,37 @@ enum {
 
 typedef ORI_ARRAY(uint64_t) set_list;
 
-size_t ori_find_key(planner *p, const grouping *group, const expression *value)
+static bool is_written_alike(const expression *a, const expression *b)
+{
+    return a->column_name == NULL || b->column_name == NULL
+               ? a->column_name == b->column_name
+               : strcmp(a->column_name, b->column_name) == 0;
+}
+
+static size_t find_key(planner *p, const grouping *group, const expression *value, bool minds_names)
 {
     size_t key = 0;
-    while (key < group->keys.count && !ori_expression_equal(group->keys.items[key], value)) {
+    while (key < group->keys.count &&
+           !(ori_expression_equal(group->keys.items[key], value) &&
+             (!minds_names || is_written_alike(group->keys.items[key], value)))) {
         key++;
     }
     ori_charge(p, key, value->where);
     return key;
 }
 
+/* Two columns of a view may be one expression, and yet one be NULL in a set where the other is not.
+ */
+size_t ori_find_key(planner *p, const grouping *group, const expression *value)
+{
+    const size_t key = find_key(p, group, value, true);
+    return key < group->keys.count || group->sets.count > 1 ? key
+                                                            : find_key(p, group, value, false);
+}
+
 uint64_t ori_add_key(planner *p, grouping *group, const expression *value)
 {
-    const size_t key = ori_find_key(p, group, value);
+    const size_t key = find_key(p, group, value, true);
     if (key == group->keys.count) {
         append(p, &group->keys, value);
     }

@@ -110,6 +110,23 @@ static bool take_key(planner *p, join_node *join, const expression *condition)
     return true;
 }
 
+/* A condition on one side goes before the join, unless that side's rows count without a match. It
+ * may be all that keeps a key from failing. */
+static bool filter_side(planner *p, plan_node *node, const expression *condition)
+{
+    const unsigned sides = sides_of(p, condition);
+    const join_kind kind = node->join.kind;
+    const bool is_kept =
+        kind == JOIN_FULL ||
+        (sides == LEFT ? kind == JOIN_LEFT || kind == JOIN_ANTI : kind == JOIN_RIGHT);
+    if ((sides != LEFT && sides != RIGHT) || is_kept || ori_is_volatile(condition)) {
+        return false;
+    }
+    plan_node **input = &node->inputs.items[sides == RIGHT];
+    *input = ori_add_filter(p, *input, on_its_side(p, condition));
+    return true;
+}
+
 static size_t find_equal_bounds(planner *p, const join_node *join, bound_role role)
 {
     for (size_t i = 0; i < join->sides[0].keys.count && !failed(p); i++) {
@@ -186,10 +203,12 @@ static bool bounds_other_side(planner *p, const expression *condition, size_t si
     return is_in_ms(out->own) && is_in_ms(out->other);
 }
 
+/* A window ends at most its size after it starts. */
 static bool is_punctual_end(const planner *p, const reach *found)
 {
     const slot_info other = ori_slot_of(p, found->other);
-    return other.is_punctual && (other.bound == WINDOW_END || other.bound == WINDOW_TIME);
+    return other.is_punctual &&
+           (other.bound != WINDOW_START || other.windows->form != FORM_SESSION);
 }
 
 static bool is_between_attributes(const planner *p, const reach *found)
@@ -238,8 +257,10 @@ static bool find_expiries(planner *p, join_node *join, const expression_list *co
     for (size_t side = 0; side < 2; side++) {
         const reach *found = &reaches[side];
         if (find_reach(p, conditions, side, is_punctual_end, &reaches[side])) {
-            join->sides[side].expiry =
-                time_after(p, found->own, ori_add_saturating(found->offset_ms, slack_ms));
+            const slot_info other = ori_slot_of(p, found->other);
+            const int64_t to_end_ms = other.bound == WINDOW_START ? other.windows->size_ms : 0;
+            join->sides[side].expiry = time_after(
+                p, found->own, ori_add_saturating(found->offset_ms, to_end_ms + slack_ms));
         }
     }
     return false;
@@ -276,6 +297,8 @@ static void refuse_unwindowed(planner *p, const plan_node *node)
            : node->join.sides[0].expiry != NULL && node->join.sides[1].expiry != NULL
                ? "oriel does not support outer interval joins"
                : "the result would update, since a match could come at any time and undo a row");
+    ori_advise(p, "Put both in ON. The bounds of a side that an earlier outer join may leave NULL "
+                  "do not count.");
 }
 
 void ori_close_join(planner *p, plan_node *node)
@@ -289,7 +312,8 @@ void ori_close_join(planner *p, plan_node *node)
     ori_close_join(p, node->inputs.items[1]);
     expression_list others = {0};
     for (size_t i = 0; i < join->conditions.count; i++) {
-        if (!take_key(p, join, join->conditions.items[i])) {
+        if (!take_key(p, join, join->conditions.items[i]) &&
+            !filter_side(p, node, join->conditions.items[i])) {
             append(p, &others, join->conditions.items[i]);
         }
     }
@@ -300,7 +324,7 @@ void ori_close_join(planner *p, plan_node *node)
         take_windows(p, join, start, end);
     }
     const bool is_interval_join = !join->is_windowed && find_expiries(p, join, &join->conditions);
-    if (!join->is_windowed && join->kind != JOIN_INNER) {
+    if (!join->is_windowed && join->kind != JOIN_INNER && !failed(p)) {
         refuse_unwindowed(p, node);
     }
     pass_roles_on(p, join, is_interval_join);

@@ -138,6 +138,14 @@ const expression *ori_plan_column(const name_scope *names, const name_part *part
     if (column == NULL && names->outer != NULL) {
         column = find_in(p, names->outer, &parts);
     }
+    /* The table's name may have that of its database, and of the catalog, before it. */
+    for (const name_part *rest = parts->next; column == NULL && rest != NULL && rest->next != NULL;
+         rest = rest->next) {
+        if (has_table(names->from, rest->text)) {
+            parts = rest;
+            column = find_in(p, names->from, &parts);
+        }
+    }
     if (column == NULL) {
         refuse_column(names, parts);
         return ori_make_null(p, (data_type){0}, where);

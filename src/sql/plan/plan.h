@@ -132,6 +132,7 @@ typedef enum node_kind {
 
     /* These pass their input's slots on. */
     NODE_FILTER,
+    NODE_DRAW, /* works out a value that may differ each time, such as RAND(), once for each row */
     NODE_CLOCK,
     NODE_WINDOWS,
     NODE_UNNEST,
@@ -144,9 +145,10 @@ struct plan_node {
     place where;
     ORI_ARRAY(plan_node *) inputs;
 
-    const expression *value; /* the condition of a filter, or what is unnested or lagged */
-    size_t first_slot;       /* the clock's reading, the rank, or the first of an element */
-    size_t slot_count;       /* of a union; or of an element, and then its position */
+    const expression *value; /* the condition of a filter, or what is drawn, unnested or lagged */
+    size_t
+        first_slot; /* what is drawn, the clock's reading, the rank, or the first of an element */
+    size_t slot_count; /* of a union; or of an element, and then its position */
     scan_node scan;
     placement at;
     slot_values keys; /* with no slots in a rank or in sessions */

@@ -90,6 +90,22 @@ slot_info ori_slot_of(const planner *p, const expression *value)
                                                           : (slot_info){0};
 }
 
+void ori_fix_volatile_columns(planner *p, relation *rows)
+{
+    for (size_t i = 0; i < rows->columns.count && !failed(p); i++) {
+        const expression *value = rows->columns.items[i].value;
+        const bool is_drawn = ori_is_volatile(value) && ori_slot_of(p, value).time == NO_TIME;
+        plan_node *draw = is_drawn ? ori_new_node(p, NODE_DRAW, rows->node, value->where) : NULL;
+        if (draw != NULL) {
+            rows->columns.items[i].value =
+                ori_new_slot(p, (slot_info){value->type, .maker = draw}, value->where);
+            draw->value = value;
+            draw->first_slot = rows->columns.items[i].value->column;
+            rows->node = draw;
+        }
+    }
+}
+
 void ori_add_column(planner *p, relation *to, named_column column)
 {
     ori_charge(p, 1, p->job->where);

@@ -124,6 +124,9 @@ const expression *ori_new_slot(planner *p, slot_info info, place where);
 /* Zeros, unless the expression is just a slot. PROCTIME() has its role too. */
 slot_info ori_slot_of(const planner *p, const expression *value);
 
+/* Gives a slot to each column that could differ from one use of it to the next. */
+void ori_fix_volatile_columns(planner *p, relation *rows);
+
 void ori_add_column(planner *p, relation *to, named_column column);
 
 /* ---- building.c ---- */
@@ -154,6 +157,7 @@ const expression *ori_checked_size(planner *p, const expression *value, place wh
 /* Passes a result through, or keeps the failure. */
 const expression *ori_made(planner *p, oriel_status status, const expression *const *value);
 
+bool ori_is_volatile(const expression *value);
 bool ori_is_call_of(const expression *value, const char *name);
 bool ori_reads_slot_of(const planner *p, const expression *value, const plan_node *maker);
 void ori_split_conjunction(planner *p, const expression *condition, expression_list *parts);

@@ -140,6 +140,7 @@ static relation plan_select(planner *p, const query_syntax *query)
     }
     selected.node = ori_finish_ranks(p, ranks, selected.node, names.group);
     selected.node = qualify == NULL ? selected.node : ori_add_filter(p, selected.node, qualify);
+    ori_fix_volatile_columns(p, &selected);
     if (query->is_distinct) {
         keep_distinct_rows(p, &selected, query->where);
     }

@@ -199,14 +199,15 @@ static int64_t highest_rank(const expression *condition, size_t slot)
 
 plan_node *ori_bound_rank(planner *p, plan_node *input, const expression *condition)
 {
-    if (failed(p) || (input->kind != NODE_RANK && input->kind != NODE_FILTER)) {
+    if (failed(p) ||
+        (input->kind != NODE_RANK && input->kind != NODE_FILTER && input->kind != NODE_DRAW)) {
         return input;
     }
     plan_node *below = input->inputs.items[0];
     const int64_t highest = input->kind == NODE_RANK && input->most_rows < 0
                                 ? highest_rank(condition, input->first_slot)
                                 : INT64_MAX;
-    below = input->kind == NODE_FILTER ? ori_bound_rank(p, below, condition) : below;
+    below = input->kind != NODE_RANK ? ori_bound_rank(p, below, condition) : below;
     plan_node *copy = highest == INT64_MAX && below == input->inputs.items[0]
                           ? NULL
                           : ori_new_node(p, input->kind, below, input->where);

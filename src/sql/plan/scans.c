@@ -107,8 +107,9 @@ static void add_watermark(planner *p, const statement_syntax *table, relation *r
     }
     const expression *watermark = ori_plan_expression(&names, table->watermark, TYPE_ANY);
     check_time_type(p, watermark, table->watermark->where, "a watermark");
-    const expression *attribute =
-        ori_new_slot(p, (slot_info){time->type, rows->node, .time = EVENT_TIME}, name->where);
+    const expression *attribute = ori_new_slot(
+        p, (slot_info){ori_plain_type(time->type.kind), rows->node, .time = EVENT_TIME},
+        name->where);
     if (failed(p)) {
         return;
     }
@@ -161,5 +162,6 @@ relation ori_plan_scan(planner *p, const statement_syntax *table,
     if (table->watermark != NULL) {
         add_watermark(p, table, &rows);
     }
+    ori_fix_volatile_columns(p, &rows);
     return failed(p) ? (relation){0} : rows;
 }

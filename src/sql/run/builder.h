@@ -21,12 +21,17 @@ typedef struct watched_total {
     place where;
 } watched_total;
 
+typedef struct last_row {
+    int64_t partition;
+    int64_t line;
+} last_row;
+
+/* Of one operator, whose own count will do unless it gets copies. */
 typedef struct late_rows {
-    sql_job *job;
-    const stream *results; /* if the operator's own count will do */
+    stream *results;
+    bool has_copies;
     int64_t count;
-    int64_t last_partition;
-    int64_t last_line;
+    last_row last;
 } late_rows;
 
 typedef struct opened_table {
@@ -54,6 +59,7 @@ struct sql_job {
     ORI_ARRAY(table_writer *) writers;
     ORI_ARRAY(watched_total *) totals;
     ORI_ARRAY(late_rows *) lateness;
+    last_row last_late_row; /* that was written */
 
     const stream_sink *limited;
     int64_t rows_left; /* under a LIMIT */
@@ -157,6 +163,14 @@ stream *ori_run_operator(sql_job *job, const plan_node *node, stream *rows, orie
  * those of the aggregates are the caller's to add. */
 flow ori_run_windows(sql_job *job, const plan_node *node, const placement *at,
                      const operator_input *input, flow rows, oriel_spec *spec);
+
+/* ---- late_rows.c ---- */
+
+void ori_watch_late_rows(sql_job *job, stream *results, bool has_copies);
+int64_t ori_count_late_rows(const sql_job *job);
+
+/* Once all operators are built, and only if the options ask. */
+void ori_write_late_rows(sql_job *job);
 
 /* ---- expansions.c ---- */
 

@@ -131,6 +131,7 @@ static void say_step(explainer *e, const plan_node *node)
                                            [NODE_AGGREGATE] = "Aggregate in ",
                                            [NODE_UNION] = "Union",
                                            [NODE_FILTER] = "Filter ",
+                                           [NODE_DRAW] = "Work out ",
                                            [NODE_CLOCK] = "Read the clock",
                                            [NODE_WINDOWS] = "Add the bounds of ",
                                            [NODE_UNNEST] = "Repeat rows for ",

@@ -63,6 +63,8 @@ static flow build_own_rows(sql_job *job, const plan_node *node)
         return build_union(job, node);
     case NODE_FILTER:
         return ori_filter(job, &in, node->value);
+    case NODE_DRAW:
+        return ori_narrow(job, &in, node, (slot_value){node->first_slot, node->value});
     case NODE_CLOCK:
         return stamp(job, &in, ori_stream_stamp_clock, node->first_slot);
     case NODE_LAG:
@@ -121,6 +123,7 @@ static void build(sql_job *job)
             job->outputs[sink] = build_output(job, &steps->sinks.items[sink]);
         }
     }
+    ori_write_late_rows(job);
     if (job->options.rejects.write != NULL) {
         ori_graph_collect_rejects(job->graph, &job->options.rejects);
     }

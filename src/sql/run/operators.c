@@ -1,4 +1,4 @@
-/* What all window operators of a job have in common: input, windows, time zone and late rows. */
+/* What all window operators of a job have in common: input, windows and time zone. */
 #include <stdio.h>
 
 #include "sql/run/builder.h"
@@ -127,52 +127,6 @@ static stream *rescale(sql_job *job, const windowing *windows, stream *rows, wat
     return zones == NULL ? NULL : ori_stream_map_watermarks(rows, map, zones);
 }
 
-/* ---- Late rows ---- */
-
-/* The copies of a row come together, and count once. */
-static oriel_status note_late_rows(void *self, const chunk *rows, oriel_error *err)
-{
-    late_rows *late = self;
-    const stream_sink *file = &late->job->options.late;
-    for (size_t i = 0; i < rows->row_count; i++) {
-        const bool was_read = rows->lines != NULL && rows->lines[i] > 0;
-        if (was_read && rows->lines[i] == late->last_line &&
-            rows->partitions[i] == late->last_partition) {
-            continue;
-        }
-        late->count++;
-        late->last_line = was_read ? rows->lines[i] : 0;
-        late->last_partition = was_read ? rows->partitions[i] : 0;
-        if (file->write != NULL && rows->raw_rows != NULL && rows->raw_rows[i].length > 0) {
-            ORI_TRY(file->write(file->self,
-                                &(chunk){.row_count = 1, .raw_rows = &rows->raw_rows[i]}, err));
-        }
-    }
-    return ORIEL_OK;
-}
-
-static oriel_status flush_late_rows(void *self, oriel_error *err)
-{
-    const stream_sink *file = &((late_rows *)self)->job->options.late;
-    return file->flush == NULL ? ORIEL_OK : file->flush(file->self, err);
-}
-
-static void watch_late_rows(sql_job *job, stream *results, bool has_copies)
-{
-    late_rows *late = ori_job_alloc(job, sizeof *late);
-    if (late == NULL) {
-        return;
-    }
-    late->job = job;
-    push(job, &job->lateness, late);
-    if (has_copies || job->options.late.write != NULL) {
-        ori_stream_sink(ori_stream_late_rows(results),
-                        &(stream_sink){late, note_late_rows, .flush = flush_late_rows});
-    } else {
-        late->results = results;
-    }
-}
-
 /* ---- Windows ---- */
 
 /* Rows that have their bounds already are keyed by the start, in a window of the last millisecond.
@@ -202,7 +156,7 @@ flow ori_run_windows(sql_job *job, const plan_node *node, const placement *at,
         ori_run_operator(job, node, rescale(job, at->windows, rows.rows, to_wall_clock), spec);
     flow out = {0};
     if (results != NULL) {
-        watch_late_rows(job, results, rows.has_copies);
+        ori_watch_late_rows(job, results, rows.has_copies);
         out.rows = rescale(job, at->windows, results, from_wall_clock);
     }
     const bool is_attached = at->attached_start != NULL;

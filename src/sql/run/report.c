@@ -6,12 +6,8 @@
 graph_counts ori_sql_job_counts(const sql_job *job)
 {
     graph_counts counts = ori_graph_counts(job->graph);
-    counts.late = counts.results = 0;
-    for (size_t i = 0; i < job->lateness.count; i++) {
-        const late_rows *late = job->lateness.items[i];
-        counts.late +=
-            late->results != NULL ? ori_stream_stats(late->results).late_rows : late->count;
-    }
+    counts.late = ori_count_late_rows(job);
+    counts.results = 0;
     for (size_t i = 0; i < job->plan->sinks.count; i++) {
         counts.results += job->limited != NULL ? job->plan->sinks.items[i].limit - job->rows_left
                                                : ori_stream_stats(job->outputs[i]).rows_out;
