@@ -125,12 +125,32 @@ static void saturates_at_the_ends_of_time(void **state)
     assert_int_equal(ori_time_zone_wall_watermark(&west, INT64_MIN + 1), INT64_MIN);
 }
 
+/* Or the results of one local window would be late for the next, or wait too long. */
+static void a_wall_watermark_survives_the_way_there_and_back(void **state)
+{
+    (void)state;
+    const int64_t start_ms = ori_days_of_date((date){2011, 1, 1}) * DAY_MS;
+    for (size_t i = 0; i < ORI_COUNT(ZONES); i++) {
+        time_zone zone = zone_named(ZONES[i]);
+        int64_t previous_ms = INT64_MIN;
+        for (int64_t step = 0; step < 2 * 96 * 366; step++) {
+            const int64_t instant_ms = start_ms + step / 2 * 15 * MINUTE_MS + step % 2 - 1;
+            const int64_t wall_ms = ori_time_zone_wall_watermark(&zone, instant_ms);
+            const int64_t back_ms = ori_time_zone_instant_watermark(&zone, wall_ms);
+            assert_int_equal(ori_time_zone_wall_watermark(&zone, back_ms), wall_ms);
+            assert_true(back_ms >= previous_ms);
+            previous_ms = back_ms;
+        }
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(takes_offsets_and_refuses_paths),
         cmocka_unit_test(offsets_agree_with_localtime),
         cmocka_unit_test(instants_and_watermarks_agree_with_a_search),
+        cmocka_unit_test(a_wall_watermark_survives_the_way_there_and_back),
         cmocka_unit_test(saturates_at_the_ends_of_time),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
