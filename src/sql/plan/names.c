@@ -7,16 +7,21 @@
 
 /* ---- Columns ---- */
 
+static bool is_qualified_by(const named_column *column, const char *table)
+{
+    return column->table != NULL && strcmp(column->table, table) == 0;
+}
+
+/* With no table, whether its name alone finds it. */
 static bool is_of_table(const named_column *column, const char *table)
 {
-    return table == NULL ? !column->needs_qualifier
-                         : column->table != NULL && strcmp(column->table, table) == 0;
+    return table == NULL ? !column->needs_qualifier : is_qualified_by(column, table);
 }
 
 static bool has_table(const relation *from, const char *table)
 {
     for (size_t i = 0; i < from->columns.count; i++) {
-        if (is_of_table(&from->columns.items[i], table)) {
+        if (is_qualified_by(&from->columns.items[i], table)) {
             return true;
         }
     }
@@ -70,8 +75,12 @@ static bool is_alias(const query_syntax *query, const char *name)
 static void refuse_column(const name_scope *names, const name_part *parts)
 {
     const relation *from = names->from;
-    const char *table = parts->next != NULL && has_table(from, parts->text) ? parts->text : NULL;
-    const name_part *name = table != NULL ? parts->next : parts;
+    const bool is_qualified = parts->next != NULL && has_table(from, parts->text);
+    const char *table = is_qualified ? parts->text : NULL;
+    const name_part *name = is_qualified ? parts->next : parts;
+    const bool is_bound = strcmp(name->text, "window_start") == 0 ||
+                          strcmp(name->text, "window_end") == 0 ||
+                          strcmp(name->text, "window_time") == 0;
     speller guess = {.word = name->text};
     for (size_t i = 0; i < from->columns.count; i++) {
         const named_column *column = &from->columns.items[i];
@@ -83,9 +92,6 @@ static void refuse_column(const name_scope *names, const name_part *parts)
         }
     }
     const spelling_hint hint = ori_speller_hint(&guess);
-    const bool is_bound = strcmp(name->text, "window_start") == 0 ||
-                          strcmp(name->text, "window_end") == 0 ||
-                          strcmp(name->text, "window_time") == 0;
     reject(names->p, name->where, "there is no %s %s%s",
            table == NULL && parts->next != NULL ? "table or column" : "column",
            ori_quote_string(name->text).text,

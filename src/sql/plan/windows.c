@@ -43,11 +43,12 @@ windowing *ori_read_windowing(planner *p, window_form form, const expression *co
 {
     const size_t needed = form == FORM_HOP || form == FORM_CUMULATE ? 2 : 1;
     int64_t lengths_ms[MOST_INTERVALS] = {0};
-    for (size_t i = 0; i < MOST_INTERVALS && parameters[form][i] != NULL; i++) {
+    for (size_t i = 0; i <= needed; i++) {
         if (i < count && intervals[i] != NULL) {
             lengths_ms[i] = read_interval(p, intervals[i], parameters[form][i]);
         } else if (i < needed) {
             reject(p, where, "%s lacks the interval %s", ori_form_name(form), parameters[form][i]);
+            return NULL;
         }
     }
     windowing *made = ori_plan_alloc(p, sizeof *made);
