@@ -158,3 +158,9 @@ def test_a_runaway_regular_expression():
     message = refusal("SELECT REGEXP(REPEAT(k, 60) || '!', '^(a|aa)+$') FROM t", status=1)
     assert message.startswith("oriel: t.csv:1: ")
     assert "^(a|aa)+$" in message
+
+
+def test_a_runaway_regular_expression_on_constants_is_tried_once():
+    """Trying each while planning would outlast the test's timeout."""
+    query = "SELECT REGEXP(REPEAT('a', 60) || '!', '^(a|aa)+$');"
+    assert "backtracks too much" in refusal(query * 15_000, status=1)

@@ -102,7 +102,8 @@ typedef struct function {
      * in the pool, with ori_pool_on_free if it needs a release.
      */
     oriel_status (*settle)(const typing *context, expression **call);
-    bool is_volatile; /* equal arguments may give different results, so it is never folded */
+    bool can_run_away; /* it may take long to fail, so it is left to the job, which fails once */
+    bool is_volatile;  /* equal arguments may give different results, so it is never folded */
 
     /* Each evaluator, and so each thread, has this many bytes for each call, zeroed at first. */
     size_t state_size;

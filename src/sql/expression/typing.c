@@ -30,7 +30,8 @@ oriel_status ori_typed_constant(const typing *context, data_type type, oriel_val
 static bool needs_no_row(const expression *node)
 {
     bool is_fixed =
-        node->kind != EXPRESSION_COLUMN && (node->callee == NULL || !node->callee->is_volatile);
+        node->kind != EXPRESSION_COLUMN &&
+        (node->callee == NULL || !(node->callee->is_volatile || node->callee->can_run_away));
     for (size_t i = 0; is_fixed && i < node->operand_count; i++) {
         is_fixed = needs_no_row(node->operands[i]);
     }

@@ -341,7 +341,7 @@ static oriel_status settle_str_to_map(const typing *context, expression **call)
 
 #define MATCHING(settler)                                                            \
     .dialects = FLINK_ONLY, .settle = (settler), .state_size = sizeof(matcher_pair), \
-    .release = release_matchers
+    .release = release_matchers, .can_run_away = true
 
 /* clang-format off */
 const function ori_regex_functions[] = {
