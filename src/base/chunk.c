@@ -27,6 +27,7 @@ chunk ori_chunk_rows(const chunk *rows, size_t first, size_t count, vector *colu
         .partitions = FROM(rows->partitions, first),
         .lines = FROM(rows->lines, first),
         .raw_rows = FROM(rows->raw_rows, first),
+        .bookmark = rows->bookmark,
         .timestamps_ms = FROM(rows->timestamps_ms, first),
         .firings = FROM(rows->firings, first),
     };

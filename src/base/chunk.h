@@ -17,8 +17,9 @@ typedef struct chunk {
 
     /* Where rows came from. Results have none of these. */
     const int64_t *partitions;
-    const int64_t *lines;       /* from 1; of a row's first line */
-    const oriel_text *raw_rows; /* as read, without the line's end; only if the job asked */
+    const int64_t *lines;            /* from 1; of a row's first line */
+    const oriel_text *raw_rows;      /* as read, without the line's end; only if the job asked */
+    const struct bookmark *bookmark; /* only on the way from a source to its input */
 
     const int64_t *timestamps_ms; /* absent, or ORIEL_TIME_MIN, for rows that have none */
     const uint8_t *firings;       /* of results only */

@@ -1,5 +1,6 @@
 #include "base/wire.h"
 
+#include "base/key.h"
 #include "base/row.h"
 
 uint8_t *ori_wire_extend(wire_writer *out, size_t length)

@@ -14,7 +14,10 @@
 
 #include <oriel/batch.h>
 
-#include "base/key.h"
+#include "base/error.h"
+#include "base/memory.h"
+
+struct key;
 
 typedef struct wire_writer {
     memory *mem;
@@ -32,7 +35,7 @@ void ori_wire_put_count(wire_writer *out, uint64_t count);
 void ori_wire_put_integer(wire_writer *out, int64_t integer);
 void ori_wire_put_real(wire_writer *out, double real);
 void ori_wire_put_bytes(wire_writer *out, const void *bytes, size_t length);
-void ori_wire_put_key(wire_writer *out, const key *k);
+void ori_wire_put_key(wire_writer *out, const struct key *k);
 void ori_wire_put_row(wire_writer *out, const oriel_value *row, size_t count);
 
 /* Once it has failed, it gives zeros. Text and keys borrow its bytes. */
@@ -60,7 +63,7 @@ size_t ori_wire_length(wire_reader *in);
 int64_t ori_wire_integer(wire_reader *in);
 double ori_wire_real(wire_reader *in);
 oriel_text ori_wire_bytes(wire_reader *in);
-key ori_wire_key(wire_reader *in);
+struct key ori_wire_key(wire_reader *in);
 void ori_wire_row(wire_reader *in, const oriel_field *fields, size_t count, oriel_value *row);
 
 #endif

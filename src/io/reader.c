@@ -331,7 +331,7 @@ static int descriptor_of(void *self)
 source ori_reader_source(reader *input)
 {
     static const block_source in_blocks = {cut_for_hand, parse_in_hand, drop_hands};
-    return (source){input->name, input, next_rows, descriptor_of, &in_blocks};
+    return (source){input->name, input, next_rows, descriptor_of, .blocks = &in_blocks};
 }
 
 bool ori_reader_has_seen(const reader *input, size_t request)

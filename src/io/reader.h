@@ -9,6 +9,7 @@
 
 #include "io/flink_format.h"
 #include "io/time_format.h"
+#include "stream/listener.h"
 #include "stream/source.h"
 
 typedef struct reader reader;
@@ -30,6 +31,10 @@ typedef struct reader_options {
     const char *encoding;   /* a name that iconv knows, or NULL; a byte order mark overrules it */
     bool keeps_raw_rows;    /* chunks of good rows have `raw_rows`, as bad rows always do */
     bool spares_descriptor; /* a regular file is opened again for each read */
+    bool keeps_bookmarks;   /* the source of a regular file can be read again */
+    bool follows;           /* a regular file has no end: it grows, and is rotated */
+    bool defers_header;     /* nothing waits for a first line that has not come yet */
+    listener warnings;
     /* For declared columns and Flink's rules, in place of the first four members. */
     const flink_format *flink;
 } reader_options;

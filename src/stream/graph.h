@@ -16,6 +16,7 @@
 #include <oriel/stream.h>
 
 #include "base/row.h"
+#include "stream/listener.h"
 #include "stream/source.h"
 
 typedef struct graph graph;
@@ -57,7 +58,7 @@ typedef struct time_rule {
  */
 typedef struct input_options {
     const source *sources;
-    size_t source_count;
+    size_t source_count; /* at least 1 */
     size_t column_count;
     time_rule time;
     /* Whether times become the rows' timestamps. If not, ingestion time is one more column. */
@@ -66,6 +67,7 @@ typedef struct input_options {
      */
     bool is_live;
     int64_t idle_ms; /* of a live input; 0 for never */
+    partition_finder finder;
 } input_options;
 
 stream *ori_graph_input(graph *job, const input_options *options);

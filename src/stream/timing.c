@@ -1,5 +1,7 @@
 #include "stream/timing.h"
 
+#include <string.h>
+
 size_t ori_follow_times(const time_rule *rule, int64_t floor_ms, const int64_t *times_ms,
                         size_t count, oriel_watermark *marks)
 {

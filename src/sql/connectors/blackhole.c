@@ -14,10 +14,9 @@ static oriel_status swallow(void *self, const chunk *rows, oriel_error *err)
     return ORIEL_OK;
 }
 
-static oriel_status open_writer(const void *settings, size_t thread_count, table_writer *output,
-                                oriel_error *err)
+static oriel_status open_writer(const void *settings, table_writer *output, oriel_error *err)
 {
-    (void)settings, (void)thread_count, (void)err;
+    (void)settings, (void)err;
     output->sink = (stream_sink){.write = swallow};
     return ORIEL_OK;
 }

@@ -94,16 +94,17 @@ const char *ori_connector_path(const stored_table *table)
 /* ---- Reading ---- */
 
 oriel_status ori_table_reader_open(const stored_table *table, const column_path *wanted,
-                                   size_t wanted_count, bool keeps_raw_rows, table_reader **out,
-                                   oriel_error *err)
+                                   size_t wanted_count, const job_context *context,
+                                   table_reader **out, oriel_error *err)
 {
     table_reader *input = calloc(1, sizeof *input);
     configured made;
     oriel_status status = input != NULL ? configure(table, false, &input->store, &made, NULL, err)
                                         : ori_fail_nomem(err);
     if (status == ORIEL_OK) {
-        status = made.kind->open_reader(
-            made.settings, (wanted_columns){wanted, wanted_count, keeps_raw_rows}, input, err);
+        input->context = *context;
+        status = made.kind->open_reader(made.settings, (wanted_columns){wanted, wanted_count},
+                                        input, err);
     }
     *out = status == ORIEL_OK ? input : NULL;
     if (status != ORIEL_OK) {
@@ -147,7 +148,7 @@ bool ori_table_reader_has_seen(const table_reader *input, size_t wanted)
 
 /* ---- Writing ---- */
 
-oriel_status ori_table_writer_open(const stored_table *table, size_t thread_count,
+oriel_status ori_table_writer_open(const stored_table *table, const job_context *context,
                                    table_writer **out, stream_sink *sink, oriel_error *err)
 {
     table_writer *output = calloc(1, sizeof *output);
@@ -155,7 +156,8 @@ oriel_status ori_table_writer_open(const stored_table *table, size_t thread_coun
     oriel_status status = output != NULL ? configure(table, true, &output->store, &made, NULL, err)
                                          : ori_fail_nomem(err);
     if (status == ORIEL_OK) {
-        status = made.kind->open_writer(made.settings, thread_count, output, err);
+        output->context = *context;
+        status = made.kind->open_writer(made.settings, output, err);
         *sink = output->sink;
     }
     *out = status == ORIEL_OK ? output : NULL;
@@ -163,6 +165,11 @@ oriel_status ori_table_writer_open(const stored_table *table, size_t thread_coun
         ori_table_writer_free(output);
     }
     return status;
+}
+
+const participant *ori_table_writer_participant(const table_writer *output)
+{
+    return &output->checkpoints;
 }
 
 oriel_status ori_table_writer_commit(table_writer *output, oriel_error *err)

@@ -5,6 +5,7 @@
 #include "io/reader.h"
 #include "sql/pool.h"
 #include "sql/syntax/script.h"
+#include "stream/checkpoint/participant.h"
 #include "stream/graph.h"
 
 /* A column that is not computed. */
@@ -37,6 +38,15 @@ oriel_status ori_connector_check(const stored_table *table, bool is_written, ori
 /* The file or folder that the table reads or writes, or NULL. "-" is standard input. */
 const char *ori_connector_path(const stored_table *table);
 
+/* How the job runs that a table is opened for. */
+typedef struct job_context {
+    size_t thread_count;
+    bool keeps_raw_rows;
+    bool keeps_checkpoints;
+    bool follows_files;
+    listener warnings;
+} job_context;
+
 /* ---- Reading ---- */
 
 /* A column, or a field of a ROW in it: the column's index, then that of a field at each level. */
@@ -47,8 +57,8 @@ typedef struct table_reader table_reader;
 /* For a checked table. Its chunks have a column for each of `wanted`, of which there may be none,
  * held as io/data_type.h says. It waits for no input. */
 oriel_status ori_table_reader_open(const stored_table *table, const column_path *wanted,
-                                   size_t wanted_count, bool keeps_raw_rows, table_reader **out,
-                                   oriel_error *err);
+                                   size_t wanted_count, const job_context *context,
+                                   table_reader **out, oriel_error *err);
 
 /* Accepts NULL. */
 void ori_table_reader_free(table_reader *input);
@@ -56,6 +66,7 @@ void ori_table_reader_free(table_reader *input);
 typedef struct table_partitions {
     const source *sources; /* at least one; they live as long as the reader */
     size_t count;
+    partition_finder finder;
 } table_partitions;
 
 table_partitions ori_table_reader_partitions(const table_reader *input);
@@ -75,13 +86,16 @@ typedef struct table_writer table_writer;
 
 /* For a checked table. `sink` takes chunks with a column for each stored one that is not virtual,
  * of that column's type. */
-oriel_status ori_table_writer_open(const stored_table *table, size_t thread_count,
+oriel_status ori_table_writer_open(const stored_table *table, const job_context *context,
                                    table_writer **out, stream_sink *sink, oriel_error *err);
 
-/* For a job that has run to its end: makes the rows final. */
+/* Its part in the job's checkpoints. */
+const participant *ori_table_writer_participant(const table_writer *output);
+
+/* For a job with no checkpoints that has ended or was stopped: makes the rows final. */
 oriel_status ori_table_writer_commit(table_writer *output, oriel_error *err);
 
-/* Accepts NULL. Without a commit, it leaves no file that looks finished. */
+/* Accepts NULL. It leaves no file that looks finished unless it is. */
 void ori_table_writer_free(table_writer *output);
 
 #endif

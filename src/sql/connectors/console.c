@@ -51,18 +51,21 @@ static void close_console(void *self)
     ori_encoder_free(&((console *)self)->lines);
 }
 
-oriel_status ori_open_console(const void *settings, size_t thread_count, table_writer *output,
-                              oriel_error *err)
+oriel_status ori_open_console(const void *settings, table_writer *output, oriel_error *err)
 {
     const console_settings *given = settings;
     console *to = ori_pool_alloc(&output->store, sizeof *to);
-    if (to == NULL ||
-        !ori_encoder_init(&to->lines, given->table, given->format, thread_count, &output->store)) {
+    if (to == NULL || !ori_encoder_init(&to->lines, given->table, given->format,
+                                        output->context.thread_count, &output->store)) {
         return ori_fail_nomem(err);
     }
     to->label = given->label;
     to->stream = given->is_standard_error ? stderr : stdout;
-    *output = (table_writer){
-        output->store, {to, NULL, flush, encode, write_bytes}, to, flush, close_console};
+    output->sink = (stream_sink){to, NULL, flush, encode, write_bytes};
+    output->checkpoints.caveat = "a table that is printed cannot be taken back, so after a crash "
+                                 "the rows since the last checkpoint are printed again";
+    output->self = to;
+    output->commit = flush;
+    output->close = close_console;
     return ORIEL_OK;
 }

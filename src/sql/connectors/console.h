@@ -11,7 +11,6 @@ typedef struct console_settings {
     bool is_standard_error;
 } console_settings;
 
-oriel_status ori_open_console(const void *settings, size_t thread_count, table_writer *output,
-                              oriel_error *err);
+oriel_status ori_open_console(const void *settings, table_writer *output, oriel_error *err);
 
 #endif

@@ -210,10 +210,11 @@ static oriel_status open_reader(const void *settings, wanted_columns wanted, tab
     self->zone = self->settings->table->zone;
     self->timer = -1;
     self->own = (source){self->settings->table->name, self, next_rows, .descriptor = descriptor_of};
-    for (size_t row = 0; wanted.keeps_raw_rows && row < CHUNK_ROWS; row++) {
+    for (size_t row = 0; input->context.keeps_raw_rows && row < CHUNK_ROWS; row++) {
         self->raw_rows[row] = (oriel_text){"", 0};
     }
-    *input = (table_reader){input->store, {&self->own, 1}, self, .close = close_datagen};
+    *input = (table_reader){
+        input->store, input->context, {&self->own, .count = 1}, self, .close = close_datagen};
     if (!add_columns(self, wanted, &input->store)) {
         return ori_fail_nomem(err);
     }

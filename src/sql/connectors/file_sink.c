@@ -83,21 +83,22 @@ static void close_sink(void *self)
     ori_encoder_free(&to->lines);
 }
 
-oriel_status ori_open_file_sink(const void *settings, size_t thread_count, table_writer *output,
-                                oriel_error *err)
+oriel_status ori_open_file_sink(const void *settings, table_writer *output, oriel_error *err)
 {
     const file_settings *files = settings;
     if (strcmp(files->path, "-") == 0) {
-        return ori_open_console(&(console_settings){files->table, .format = &files->format},
-                                thread_count, output, err);
+        return ori_open_console(&(console_settings){files->table, .format = &files->format}, output,
+                                err);
     }
     file_sink *to = ori_pool_alloc(&output->store, sizeof *to);
-    if (to == NULL ||
-        !ori_encoder_init(&to->lines, files->table, &files->format, thread_count, &output->store)) {
+    if (to == NULL || !ori_encoder_init(&to->lines, files->table, &files->format,
+                                        output->context.thread_count, &output->store)) {
         return ori_fail_nomem(err);
     }
     to->files = files;
-    *output = (table_writer){
-        output->store, {to, NULL, flush, encode, write_bytes}, to, commit, close_sink};
+    output->sink = (stream_sink){to, NULL, flush, encode, write_bytes};
+    output->self = to;
+    output->commit = commit;
+    output->close = close_sink;
     return ori_part_files_open(&to->parts, files, &output->store, err);
 }

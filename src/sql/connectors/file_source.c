@@ -28,6 +28,7 @@ typedef struct file_partition {
 typedef struct file_source {
     const file_settings *files;
     pool *store;
+    const job_context *context;
     wanted_columns wanted;
     bool *were_seen; /* each of the wanted columns, in the files that have ended */
     file_partition *partitions;
@@ -40,7 +41,7 @@ static oriel_status open_partition(file_partition *p, oriel_error *err)
         return ORIEL_OK;
     }
     const file_source *all = p->all;
-    const reader_options options = {.keeps_raw_rows = all->wanted.keeps_raw_rows,
+    const reader_options options = {.keeps_raw_rows = all->context->keeps_raw_rows,
                                     .spares_descriptor = all->count > MOST_KEPT_OPEN,
                                     .flink = &all->files->format};
     ORI_TRY(ori_reader_open(p->file->path, &options, &p->input, err));
@@ -234,9 +235,9 @@ static oriel_status add_partition(file_source *all, const listed_file *file, sou
     }
     file_partition *p = &all->partitions[all->count++];
     *p = (file_partition){all, file, .requests = requests};
-    *out = (source){strcmp(file->path, "-") == 0 ? "standard input" : file->path, p, next_rows,
-                    descriptor_of,
-                    all->files->format.is_json && starts_with_array(file) ? NULL : &in_blocks};
+    *out = (source){
+        strcmp(file->path, "-") == 0 ? "standard input" : file->path, p, next_rows, descriptor_of,
+        .blocks = all->files->format.is_json && starts_with_array(file) ? NULL : &in_blocks};
     return ORIEL_OK;
 }
 
@@ -255,9 +256,11 @@ oriel_status ori_open_file_source(const void *settings, wanted_columns wanted, t
     if (all == NULL || were_seen == NULL || partitions == NULL || sources == NULL) {
         return ori_fail_nomem(err);
     }
-    *all = (file_source){files, store, wanted, were_seen, .partitions = partitions};
-    *input = (table_reader){*store,        {sources, count}, all,      read_header,
-                            count_ignored, has_seen,         close_all};
+    *all =
+        (file_source){files, store, &input->context, wanted, were_seen, .partitions = partitions};
+    *input = (table_reader){*store,   input->context, {sources, .count = count},
+                            all,      read_header,    count_ignored,
+                            has_seen, close_all};
     if (found.count == 0) {
         partitions->has_ended = true;
         *sources = (source){files->path, partitions, .next = next_rows};

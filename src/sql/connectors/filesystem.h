@@ -28,7 +28,6 @@ file_metadata ori_file_metadata(const char *key);
 
 oriel_status ori_open_file_source(const void *settings, wanted_columns wanted, table_reader *input,
                                   oriel_error *err);
-oriel_status ori_open_file_sink(const void *settings, size_t thread_count, table_writer *output,
-                                oriel_error *err);
+oriel_status ori_open_file_sink(const void *settings, table_writer *output, oriel_error *err);
 
 #endif

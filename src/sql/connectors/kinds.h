@@ -8,6 +8,7 @@
  * `close` is also called after a failure to open. */
 struct table_reader {
     pool store;
+    job_context context; /* given */
     table_partitions partitions;
     void *self;
     oriel_status (*header)(void *self, oriel_text *line, oriel_error *err);
@@ -18,7 +19,9 @@ struct table_reader {
 
 struct table_writer {
     pool store;
+    job_context context; /* given */
     stream_sink sink;
+    participant checkpoints;
     void *self;
     oriel_status (*commit)(void *self, oriel_error *err);
     void (*close)(void *self);
@@ -27,7 +30,6 @@ struct table_writer {
 typedef struct wanted_columns {
     const column_path *paths;
     size_t count;
-    bool keeps_raw_rows;
 } wanted_columns;
 
 typedef struct connector {
@@ -39,8 +41,7 @@ typedef struct connector {
     /* NULL for a connector that cannot be read, or written. */
     oriel_status (*open_reader)(const void *settings, wanted_columns wanted, table_reader *input,
                                 oriel_error *err);
-    oriel_status (*open_writer)(const void *settings, size_t thread_count, table_writer *output,
-                                oriel_error *err);
+    oriel_status (*open_writer)(const void *settings, table_writer *output, oriel_error *err);
 } connector;
 
 extern const connector ORI_FILESYSTEM;

@@ -117,6 +117,12 @@ flow ori_continue(sql_job *job, const flow *in);
 
 origins ori_origins(const sql_job *job);
 
+static inline job_context ori_job_context(const sql_job *job)
+{
+    return (job_context){job->options.threads,
+                         .keeps_raw_rows = ori_origins(job) == LINES_AND_RAW_ROWS};
+}
+
 /* ---- The nodes ---- */
 
 flow ori_build_scan(sql_job *job, const plan_node *node);

@@ -23,7 +23,7 @@ static table_partitions bare_rows(sql_job *job, size_t count)
     }
     *left = count;
     *only = (source){"VALUES", left, .next = give_bare_rows};
-    return (table_partitions){only, 1};
+    return (table_partitions){only, .count = 1};
 }
 
 static bool follows_clock(const plan *steps)
@@ -74,8 +74,8 @@ static table_partitions open_table(sql_job *job, const plan_node *node, flow *ou
         return (table_partitions){0};
     }
     table_reader **input = &job->readers.items[job->readers.count - 1].reader;
-    const bool keeps_raw_rows = ori_origins(job) == LINES_AND_RAW_ROWS;
-    return ori_table_reader_open(&scan->table, wanted.items, wanted.count, keeps_raw_rows, input,
+    const job_context context = ori_job_context(job);
+    return ori_table_reader_open(&scan->table, wanted.items, wanted.count, &context, input,
                                  &job->error) == ORIEL_OK
                ? ori_table_reader_partitions(*input)
                : (table_partitions){0};
@@ -102,7 +102,7 @@ static table_partitions with_times(sql_job *job, const scan_node *scan, table_pa
         sources[i] = ori_timed_source(&timed[i]);
         ori_job_on_free(job, ori_timed_source_free, &timed[i]);
     }
-    return (table_partitions){sources, plain.count};
+    return (table_partitions){sources, plain.count, plain.finder};
 }
 
 flow ori_build_scan(sql_job *job, const plan_node *node)

@@ -220,7 +220,8 @@ static oriel_status connect_sink(sql_job *job, size_t index, const stream_sink *
         if (!ori_pool_push(&job->store, &job->writers, NULL)) {
             return ori_fail_nomem(err);
         }
-        ORI_TRY(ori_table_writer_open(wanted->table, job->options.threads,
+        const job_context context = ori_job_context(job);
+        ORI_TRY(ori_table_writer_open(wanted->table, &context,
                                       &job->writers.items[job->writers.count - 1], &sink, err));
     } else if (wanted->limit >= 0) {
         job->limited = results;

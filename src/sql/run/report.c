@@ -15,11 +15,6 @@ graph_counts ori_sql_job_counts(const sql_job *job)
     return counts;
 }
 
-typedef struct listener {
-    void (*warn)(void *user, const char *message);
-    void *user;
-} listener;
-
 static const char *plural(int64_t count)
 {
     return count == 1 ? "" : "s";

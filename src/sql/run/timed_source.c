@@ -81,7 +81,10 @@ static oriel_status give_rows(const timing *rule, timed_hand *hand, source_event
     const bool is_bad = status == ORIEL_ERR_BAD_ROW;
     *event = is_bad ? SOURCE_BAD_ROW : SOURCE_ROWS;
     if (is_bad) {
-        *rows = (chunk){.row_count = 1, .lines = rows->lines, .raw_rows = rows->raw_rows};
+        *rows = (chunk){.row_count = 1,
+                        .lines = rows->lines,
+                        .raw_rows = rows->raw_rows,
+                        .bookmark = rows->bookmark};
     } else {
         rows->column_count += rule->added_count;
     }
@@ -150,7 +153,10 @@ static int descriptor_of(void *self)
 source ori_timed_source(timed_source *self)
 {
     static const block_source in_blocks = {cut_block, parse_block, drop_hands};
-    return (source){self->inner.name, self, next_rows,
-                    self->inner.descriptor == NULL ? NULL : descriptor_of,
-                    self->inner.blocks == NULL ? NULL : &in_blocks};
+    source timed = self->inner;
+    timed.self = self;
+    timed.next = next_rows;
+    timed.descriptor = timed.descriptor == NULL ? NULL : descriptor_of;
+    timed.blocks = timed.blocks == NULL ? NULL : &in_blocks;
+    return timed;
 }

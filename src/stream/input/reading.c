@@ -164,6 +164,9 @@ static oriel_status refill(partition *p, const source *from, source_event *event
     case SOURCE_PENDING:
         ori_partition_is_quiet(p);
         break;
+    case SOURCE_DELAYED:
+        p->is_quiet = false;
+        break;
     case SOURCE_END:
         end_partition(p);
         break;
