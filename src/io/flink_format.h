@@ -1,4 +1,4 @@
-/* The options of Flink's csv and json formats, for reading and for writing. */
+/* The options of Flink's csv, json and raw formats, for reading and for writing. */
 #ifndef ORIEL_IO_FLINK_FORMAT_H
 #define ORIEL_IO_FLINK_FORMAT_H
 
@@ -24,6 +24,7 @@ typedef enum null_key_rule {
 
 typedef struct flink_format {
     bool is_json;
+    bool is_raw;   /* one string, which is the whole key or value of a message */
     data_type row; /* the columns that are in the file */
     bool ignores_errors;
     bool writes_plain_decimals;

@@ -103,14 +103,23 @@ static oriel_status read_csv_options(option_reader *options, flink_format *forma
     const option_syntax *null = ori_ask_option(options, "csv.null-literal");
     format->null_literal = null != NULL ? ori_text_of(null->value) : (oriel_text){NULL, 0};
 
-    /* In files, Flink looks only at whether the first of these is given, and not at all at the
-     * second. */
-    const option_syntax *ignore = ori_ask_option(options, "csv.ignore-parse-errors");
-    bool unused;
-    format->ignores_errors = ignore != NULL;
-    ORI_TRY(ori_option_flag(ignore, &unused, err));
+    ORI_TRY(ori_option_flag(ori_ask_option(options, "csv.ignore-parse-errors"),
+                            &format->ignores_errors, err));
+    bool is_scientific = true;
     ORI_TRY(ori_option_flag(ori_ask_option(options, "csv.write-bigdecimal-in-scientific-notation"),
-                            &unused, err));
+                            &is_scientific, err));
+    format->writes_plain_decimals = !is_scientific;
+    return ORIEL_OK;
+}
+
+static oriel_status read_csv_file_options(option_reader *options, flink_format *format,
+                                          oriel_error *err)
+{
+    ORI_TRY(read_csv_options(options, format, err));
+    /* In files, Flink looks only at whether the one option is given, and not at all at the other.
+     */
+    format->ignores_errors = ori_find_option(options->table, "csv.ignore-parse-errors") != NULL;
+    format->writes_plain_decimals = false;
     /* Flink refuses this key. One that it ignored would change the result of a valid script. */
     return ori_option_flag(ori_ask_option(options, "oriel.skip-header"), &format->skips_header,
                            err);
@@ -132,17 +141,15 @@ static oriel_status read_null_keys(option_reader *options, flink_format *format,
 {
     static const char *const rules[] = {[NULL_KEY_FAILS] = "FAIL",
                                         [NULL_KEY_IS_DROPPED] = "DROP",
-                                        [NULL_KEY_IS_LITERAL] = "LITERAL"};
+                                        [NULL_KEY_IS_LITERAL] = "LITERAL",
+                                        NULL};
     const option_syntax *literal = ori_ask_option(options, "json.map-null-key.literal");
     const option_syntax *mode = ori_ask_option(options, "json.map-null-key.mode");
     format->null_key_literal = ori_text_of(literal != NULL ? literal->value : "null");
-    for (size_t i = 0; mode != NULL && i < ORI_COUNT(rules); i++) {
-        if (strcasecmp(mode->value, rules[i]) == 0) {
-            format->null_keys = (null_key_rule)i;
-            return ORIEL_OK;
-        }
-    }
-    return mode == NULL ? ORIEL_OK : ori_refuse_value(mode, "'FAIL', 'DROP' or 'LITERAL'", err);
+    int rule = NULL_KEY_FAILS;
+    ORI_TRY(ori_option_choice(mode, rules, &rule, err));
+    format->null_keys = (null_key_rule)rule;
+    return ORIEL_OK;
 }
 
 static oriel_status read_json_options(option_reader *options, flink_format *format,
@@ -188,7 +195,50 @@ static const char *json_objection(data_type type)
     return objection;
 }
 
-/* ---- Either ---- */
+/* ---- Raw ---- */
+
+static oriel_status read_raw_options(option_reader *options, oriel_error *err)
+{
+    const option_syntax *charset = ori_ask_option(options, "raw.charset");
+    (void)ori_ask_option(options, "raw.endianness"); /* which no string has */
+    return charset == NULL || strcasecmp(charset->value, "UTF-8") == 0 ||
+                   strcasecmp(charset->value, "UTF8") == 0
+               ? ORIEL_OK
+               : ori_refuse_value(charset, "'UTF-8', as no other is supported", err);
+}
+
+/* ---- Any ---- */
+
+oriel_status ori_check_format_column(const flink_format *format, const stored_column *column,
+                                     oriel_error *err)
+{
+    const char *objection = format->is_json               ? json_objection(column->type)
+                            : !format->is_raw             ? csv_objection(column->type)
+                            : ori_is_string(column->type) ? NULL
+                                                          : "raw is supported only for strings";
+    return objection == NULL ? ORIEL_OK
+                             : ori_fail_at(err, column->where, "column %s is %s, but %s",
+                                           ori_quote_string(column->name).text,
+                                           ori_data_type_name(column->type).text, objection);
+}
+
+oriel_status ori_read_message_format(option_reader *options, const option_syntax *name,
+                                     flink_format *format, oriel_error *err)
+{
+    *format = (flink_format){.is_json = strcmp(name->value, "json") == 0,
+                             .is_raw = strcmp(name->value, "raw") == 0};
+    if (!format->is_json && !format->is_raw && strcmp(name->value, "csv") != 0) {
+        return ori_fail_at(err, name->value_place,
+                           "the format %s is not supported; there are csv, json and raw",
+                           ori_quote_string(name->value).text);
+    }
+    options->prefix = (oriel_text){name->key, strlen(name->key) - strlen("format")};
+    const oriel_status status = format->is_json  ? read_json_options(options, format, err)
+                                : format->is_raw ? read_raw_options(options, err)
+                                                 : read_csv_options(options, format, err);
+    options->prefix = (oriel_text){NULL, 0};
+    return status;
+}
 
 static oriel_status collect_row(option_reader *options, flink_format *format, oriel_error *err)
 {
@@ -203,12 +253,7 @@ static oriel_status collect_row(option_reader *options, flink_format *format, or
         if (!ori_is_in_file(one)) {
             continue;
         }
-        const char *objection = (format->is_json ? json_objection : csv_objection)(one->type);
-        if (objection != NULL) {
-            return ori_fail_at(err, one->where, "column %s is %s, but %s",
-                               ori_quote_string(one->name).text, ori_data_type_name(one->type).text,
-                               objection);
-        }
+        ORI_TRY(ori_check_format_column(format, one, err));
         fields[format->row.part_count++] = (data_field){one->name, one->type};
     }
     return format->row.part_count > 0
@@ -233,6 +278,6 @@ oriel_status ori_read_format_options(option_reader *options, flink_format *forma
                            ori_quote_string(name->value).text);
     }
     options->lenient_prefix = format->is_json ? "json." : "csv.";
-    ORI_TRY((format->is_json ? read_json_options : read_csv_options)(options, format, err));
+    ORI_TRY((format->is_json ? read_json_options : read_csv_file_options)(options, format, err));
     return collect_row(options, format, err);
 }

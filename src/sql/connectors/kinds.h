@@ -45,6 +45,7 @@ typedef struct connector {
 } connector;
 
 extern const connector ORI_FILESYSTEM;
+extern const connector ORI_KAFKA;
 extern const connector ORI_DATAGEN;
 extern const connector ORI_PRINT;
 extern const connector ORI_BLACKHOLE;

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <stdio.h>
 #include <strings.h>
 
 #include "io/calendar.h"
@@ -23,8 +24,25 @@ const option_syntax *ori_find_option(const stored_table *table, const char *key)
     return found;
 }
 
+/* NULL without memory. */
+static const char *with_prefix(const option_reader *options, const char *key)
+{
+    const oriel_text prefix = options->prefix;
+    if (prefix.length == 0 || key == NULL) {
+        return key;
+    }
+    const size_t size = strlen(key) + 1;
+    char *whole = ori_pool_alloc(options->store, prefix.length + size);
+    if (whole != NULL) {
+        memcpy(whole, prefix.bytes, prefix.length);
+        memcpy(whole + prefix.length, key, size);
+    }
+    return whole;
+}
+
 const option_syntax *ori_ask_option(option_reader *options, const char *key)
 {
+    key = with_prefix(options, key);
     asked_key *asked = key != NULL ? ori_pool_alloc(options->store, sizeof *asked) : NULL;
     if (asked == NULL) {
         options->lacks_memory = true;
@@ -137,6 +155,25 @@ oriel_status ori_option_integer(const option_syntax *option, int64_t least, int6
     return ORIEL_OK;
 }
 
+oriel_status ori_option_choice(const option_syntax *option, const char *const *words, int *out,
+                               oriel_error *err)
+{
+    char expected[200] = "";
+    for (int i = 0; option != NULL && words[i] != NULL; i++) {
+        if (strcasecmp(option->value, words[i]) == 0) {
+            *out = i;
+            return ORIEL_OK;
+        }
+        const size_t used = strlen(expected);
+        (void)snprintf(expected + used, sizeof expected - used, "%s'%s'",
+                       i == 0                 ? ""
+                       : words[i + 1] == NULL ? " or "
+                                              : ", ",
+                       words[i]);
+    }
+    return option == NULL ? ORIEL_OK : ori_refuse_value(option, expected, err);
+}
+
 oriel_status ori_option_real(const option_syntax *option, double *out, oriel_error *err)
 {
     if (option == NULL) {
@@ -191,4 +228,33 @@ oriel_status ori_option_duration(const option_syntax *option, int64_t *out_ms, o
                    !__builtin_mul_overflow(count.integer, unit, out_ms)
                ? ORIEL_OK
                : ori_refuse_value(option, "a duration such as '500 ms' or '5 min'", err);
+}
+
+static oriel_text without_quotes(oriel_text item)
+{
+    const bool is_quoted = item.length >= 2 && strchr("'\"", item.bytes[0]) != NULL &&
+                           item.bytes[item.length - 1] == item.bytes[0];
+    return is_quoted ? (oriel_text){item.bytes + 1, item.length - 2} : item;
+}
+
+oriel_status ori_option_list(const option_syntax *option, pool *store, option_list *out,
+                             oriel_error *err)
+{
+    if (option == NULL) {
+        return ORIEL_OK;
+    }
+    const size_t most = strlen(option->value) / 2 + 1;
+    *out = (option_list){ori_pool_alloc(store, most * sizeof(const char *)), 0};
+    bool has_memory = out->items != NULL;
+    for (const char *at = option->value; has_memory && *at != '\0';) {
+        const size_t length = strcspn(at, ";");
+        const oriel_text item = without_quotes(ori_trim_blanks((oriel_text){at, length}));
+        if (item.length == 0) {
+            return ori_refuse_value(option, "names with a semicolon between them", err);
+        }
+        out->items[out->count] = ori_pool_string(store, item);
+        has_memory = out->items[out->count++] != NULL;
+        at += length + (at[length] == ';');
+    }
+    return has_memory ? ORIEL_OK : ori_fail_nomem(err);
 }

@@ -10,6 +10,7 @@ typedef struct option_reader {
     const stored_table *table;
     pool *store;
     const struct asked_key *asked;
+    oriel_text prefix;          /* goes before each key that is asked for; optional */
     const char *lenient_prefix; /* Flink ignores an unknown key that starts with this; optional */
     oriel_error *warning;       /* gets the first such key; optional */
     bool lacks_memory;
@@ -34,7 +35,19 @@ oriel_status ori_refuse_value(const option_syntax *option, const char *expected,
 oriel_status ori_option_flag(const option_syntax *option, bool *out, oriel_error *err);
 oriel_status ori_option_integer(const option_syntax *option, int64_t least, int64_t greatest,
                                 int64_t *out, oriel_error *err);
+/* The index of the value in `words`, in any case. The list ends with NULL. */
+oriel_status ori_option_choice(const option_syntax *option, const char *const *words, int *out,
+                               oriel_error *err);
 oriel_status ori_option_real(const option_syntax *option, double *out, oriel_error *err);
 oriel_status ori_option_duration(const option_syntax *option, int64_t *out_ms, oriel_error *err);
+
+typedef struct option_list {
+    const char **items;
+    size_t count;
+} option_list;
+
+/* The items between semicolons, without blanks or quotes around them. */
+oriel_status ori_option_list(const option_syntax *option, pool *store, option_list *out,
+                             oriel_error *err);
 
 #endif
