@@ -28,6 +28,7 @@ add_library(oriel_objects OBJECT
     stream/api/job.c
     stream/api/operators.c
     stream/api/sources.c
+    stream/checkpoint/capture.c
     stream/combiner.c
     stream/counters.c
     stream/gather.c
@@ -36,6 +37,7 @@ add_library(oriel_objects OBJECT
     stream/input/feed.c
     stream/input/reading.c
     stream/input/take.c
+    stream/keyed/capture_lanes.c
     stream/keyed/keyed.c
     stream/keyed/lane.c
     stream/keyed/merge.c

@@ -21,13 +21,25 @@ void ori_frame_begin(wire_writer *out, const frame_format *format, uint32_t labe
     ori_wire_put_raw(out, start, sizeof start);
 }
 
+void ori_frame_close(wire_writer *out)
+{
+    if (ori_wire_extend(out, CHECKSUM_SIZE) != NULL) {
+        ori_store64(out->bytes.items + LENGTH_AT, out->bytes.count);
+    }
+}
+
+void ori_frame_seal(wire_writer *out)
+{
+    if (!out->failed) {
+        const size_t length = out->bytes.count - CHECKSUM_SIZE;
+        ori_store64(out->bytes.items + length, ori_fixed_hash(out->bytes.items, length));
+    }
+}
+
 void ori_frame_end(wire_writer *out)
 {
-    uint8_t *checksum = ori_wire_extend(out, CHECKSUM_SIZE);
-    if (checksum != NULL) {
-        ori_store64(out->bytes.items + LENGTH_AT, out->bytes.count);
-        ori_store64(checksum, ori_fixed_hash(out->bytes.items, out->bytes.count - CHECKSUM_SIZE));
-    }
+    ori_frame_close(out);
+    ori_frame_seal(out);
 }
 
 oriel_status ori_frame_read(oriel_text *rest, const frame_format *format, uint32_t *label,

@@ -23,6 +23,10 @@ typedef struct frame_format {
 void ori_frame_begin(wire_writer *out, const frame_format *format, uint32_t label);
 void ori_frame_end(wire_writer *out);
 
+/* The halves of ori_frame_end. The second makes the checksum, and allocates nothing. */
+void ori_frame_close(wire_writer *out);
+void ori_frame_seal(wire_writer *out);
+
 /* Checks the section at the start of `rest`, and moves `rest` past it. */
 oriel_status ori_frame_read(oriel_text *rest, const frame_format *format, uint32_t *label,
                             wire_reader *body, oriel_error *err);

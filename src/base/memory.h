@@ -70,6 +70,13 @@ ORI_PREFETCHES void ori_prefetch(const void *start, size_t size)
     }
 }
 
+/* The same for one line, which may lie past the end of the block. */
+ORI_PREFETCHES void ori_prefetch_to_write(const void *block, size_t offset)
+{
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
+    __builtin_prefetch((const void *)((uintptr_t)block + offset), 1);
+}
+
 static inline size_t ori_align8(size_t size)
 {
     return (size + 7) & ~(size_t)7;

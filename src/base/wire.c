@@ -1,14 +1,18 @@
 #include "base/wire.h"
 
-#include "base/key.h"
 #include "base/row.h"
+
+bool ori_wire_grow(wire_writer *out, size_t length)
+{
+    /* One byte more, so that the array exists even when nothing is written. */
+    out->failed = out->failed || length >= SIZE_MAX - out->bytes.count ||
+                  !ori_array_reserve(out->mem, &out->bytes, out->bytes.count + length + 1);
+    return !out->failed;
+}
 
 uint8_t *ori_wire_extend(wire_writer *out, size_t length)
 {
-    /* One byte more, so that the array exists even when nothing is written. */
-    if (out->failed || length >= SIZE_MAX - out->bytes.count ||
-        !ori_array_reserve(out->mem, &out->bytes, out->bytes.count + length + 1)) {
-        out->failed = true;
+    if (out->failed || !ori_wire_has_room(out, length)) {
         return NULL;
     }
     out->bytes.count += length;
@@ -23,40 +27,10 @@ void ori_wire_put_raw(wire_writer *out, const void *bytes, size_t length)
     }
 }
 
-void ori_wire_put_count(wire_writer *out, uint64_t count)
-{
-    uint8_t bytes[10];
-    size_t length = 0;
-    for (; count >= 0x80; count >>= 7) {
-        bytes[length++] = (uint8_t)(count | 0x80);
-    }
-    bytes[length++] = (uint8_t)count;
-    ori_wire_put_raw(out, bytes, length);
-}
-
-void ori_wire_put_integer(wire_writer *out, int64_t integer)
-{
-    uint64_t doubled = (uint64_t)integer << 1;
-    ori_wire_put_count(out, integer < 0 ? ~doubled : doubled);
-}
-
-void ori_wire_put_real(wire_writer *out, double real)
-{
-    uint8_t bytes[8];
-    ori_store64(bytes, ori_real_bits(real));
-    ori_wire_put_raw(out, bytes, sizeof bytes);
-}
-
 void ori_wire_put_bytes(wire_writer *out, const void *bytes, size_t length)
 {
     ori_wire_put_count(out, length);
     ori_wire_put_raw(out, bytes, length);
-}
-
-void ori_wire_put_key(wire_writer *out, const key *k)
-{
-    key_room room;
-    ori_wire_put_bytes(out, ori_key_bytes(k, &room), ori_key_length(k));
 }
 
 void ori_wire_put_row(wire_writer *out, const oriel_value *row, size_t count)

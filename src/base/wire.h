@@ -15,9 +15,8 @@
 #include <oriel/batch.h>
 
 #include "base/error.h"
+#include "base/key.h"
 #include "base/memory.h"
-
-struct key;
 
 typedef struct wire_writer {
     memory *mem;
@@ -31,12 +30,75 @@ uint8_t *ori_wire_extend(wire_writer *out, size_t length);
 /* With no count before them. */
 void ori_wire_put_raw(wire_writer *out, const void *bytes, size_t length);
 
-void ori_wire_put_count(wire_writer *out, uint64_t count);
-void ori_wire_put_integer(wire_writer *out, int64_t integer);
-void ori_wire_put_real(wire_writer *out, double real);
 void ori_wire_put_bytes(wire_writer *out, const void *bytes, size_t length);
-void ori_wire_put_key(wire_writer *out, const struct key *k);
 void ori_wire_put_row(wire_writer *out, const oriel_value *row, size_t count);
+
+/* The rest are inline, because a checkpoint calls them several times for each open window. */
+
+bool ori_wire_grow(wire_writer *out, size_t length);
+
+static inline bool ori_wire_has_room(wire_writer *out, size_t length)
+{
+    return ORI_LIKELY(length < out->bytes.capacity - out->bytes.count) ||
+           ori_wire_grow(out, length);
+}
+
+/* Writes the low 56 bits as 8 bytes of LEB128 that all say "more follows". */
+static inline void ori_wire_spread(uint8_t *at, uint64_t bits)
+{
+    bits = (bits & 0x000000000fffffff) | (bits & 0x00fffffff0000000) << 4;
+    bits = (bits & 0x00003fff00003fff) | (bits & 0x0fffc0000fffc000) << 2;
+    bits = (bits & 0x007f007f007f007f) | (bits & 0x3f803f803f803f80) << 1;
+    ori_store64(at, __builtin_bswap64(bits | 0x8080808080808080));
+}
+
+/* No loop, whose end the processor would often guess wrong. */
+static inline void ori_wire_put_count(wire_writer *out, uint64_t count)
+{
+    if (!ori_wire_has_room(out, 10)) {
+        return;
+    }
+    uint8_t *at = out->bytes.items + out->bytes.count;
+    if (count < 0x80) {
+        out->bytes.count++;
+        *at = (uint8_t)count;
+        return;
+    }
+    const unsigned last = (unsigned)(63 - __builtin_clzll(count)) / 7;
+    out->bytes.count += last + 1;
+    ori_wire_spread(at, count);
+    at[8] = (uint8_t)(count >> 56 | 0x80);
+    at[last] = (uint8_t)(count >> 7 * last);
+}
+
+static inline void ori_wire_put_integer(wire_writer *out, int64_t integer)
+{
+    uint64_t doubled = (uint64_t)integer << 1;
+    ori_wire_put_count(out, integer < 0 ? ~doubled : doubled);
+}
+
+static inline void ori_wire_put_real(wire_writer *out, double real)
+{
+    if (ori_wire_has_room(out, 8)) {
+        out->bytes.count += 8;
+        ori_store64(out->bytes.items + out->bytes.count - 8, ori_real_bits(real));
+    }
+}
+
+static inline void ori_wire_put_key(wire_writer *out, const key *k)
+{
+    const key copy = *k;
+    const size_t length = ori_key_length(&copy);
+    if (ori_key_is_long(&copy)) {
+        ori_wire_put_bytes(out, copy.bytes, length);
+    } else if (ori_wire_has_room(out, 1 + sizeof(key_room))) {
+        uint8_t *at = out->bytes.items + out->bytes.count;
+        out->bytes.count += 1 + length;
+        *at = (uint8_t)length;
+        ori_store64(at + 1, copy.head);
+        ori_store64(at + 9, copy.tail);
+    }
+}
 
 /* Once it has failed, it gives zeros. Text and keys borrow its bytes. */
 typedef struct wire_reader {
@@ -63,7 +125,7 @@ size_t ori_wire_length(wire_reader *in);
 int64_t ori_wire_integer(wire_reader *in);
 double ori_wire_real(wire_reader *in);
 oriel_text ori_wire_bytes(wire_reader *in);
-struct key ori_wire_key(wire_reader *in);
+key ori_wire_key(wire_reader *in);
 void ori_wire_row(wire_reader *in, const oriel_field *fields, size_t count, oriel_value *row);
 
 #endif

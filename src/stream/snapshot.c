@@ -20,8 +20,7 @@ static oriel_status write_section(void *user, uint32_t group, const void *bytes,
     return to->write(to->user, bytes, length);
 }
 
-static oriel_status write_job_section(const graph *job, wire_writer *out, destination *to,
-                                      oriel_error *err)
+void ori_graph_save_unkeyed(const graph *job, wire_writer *out)
 {
     ori_frame_begin(out, &format, 0);
     ori_wire_put_count(out, (uint64_t)job->next_sequence);
@@ -33,7 +32,14 @@ static oriel_status write_job_section(const graph *job, wire_writer *out, destin
             one->ops->save(one, out);
         }
     }
-    ori_frame_end(out);
+    ori_frame_close(out);
+}
+
+static oriel_status write_job_section(const graph *job, wire_writer *out, destination *to,
+                                      oriel_error *err)
+{
+    ori_graph_save_unkeyed(job, out);
+    ori_frame_seal(out);
     return out->failed
                ? ori_fail_nomem(err)
                : ori_callback_status(to->write(to->user, out->bytes.items, out->bytes.count),

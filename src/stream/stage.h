@@ -110,6 +110,9 @@ typedef struct stage_ops {
     /* The same for state by key group, which is in sections of its own. */
     oriel_status (*save_sections)(stage *self, oriel_section_fn write, void *user,
                                   oriel_error *err);
+    /* For checkpoints: all the sections at once, unsealed, into `section_count` writers. */
+    oriel_status (*capture_sections)(stage *self, wire_writer *sections, oriel_error *err);
+    size_t (*section_count)(const stage *self);
     oriel_status (*load_sections)(stage *self, oriel_text *rest, oriel_error *err);
 } stage_ops;
 
@@ -227,6 +230,9 @@ static inline int64_t ori_load_counter(wire_reader *in)
     uint64_t count = ori_wire_count(in);
     return ori_wire_expect(in, count <= MOST_COUNTED_ROWS) ? (int64_t)count : 0;
 }
+
+/* Writes the first section of a snapshot, and leaves ori_frame_seal to the caller. */
+void ori_graph_save_unkeyed(const graph *job, wire_writer *out);
 
 /* Reads a snapshot into a graph that is prepared and has not run. */
 oriel_status ori_graph_load(graph *job, oriel_text snapshot, oriel_error *err);

@@ -125,13 +125,6 @@ void ori_accumulator_clear(const accumulators *set, void *accumulator)
     memset(accumulator, 0, set->size);
 }
 
-void ori_accumulator_save(const accumulators *set, const void *accumulator, wire_writer *out)
-{
-    for (const aggregator *one = set->all; one < set->all + set->count; one++) {
-        one->kind->save(one, (const char *)accumulator + one->offset, out);
-    }
-}
-
 oriel_status ori_accumulator_load(const accumulators *set, void *accumulator, wire_reader *in)
 {
     for (const aggregator *one = set->all; one < set->all + set->count; one++) {

@@ -65,7 +65,14 @@ oriel_status ori_accumulator_results(const accumulators *set, const void *accumu
 void ori_accumulator_release(const accumulators *set, void *accumulator);
 void ori_accumulator_clear(const accumulators *set, void *accumulator);
 
-void ori_accumulator_save(const accumulators *set, const void *accumulator, wire_writer *out);
+static inline void ori_accumulator_save(const accumulators *set, const void *accumulator,
+                                        wire_writer *out)
+{
+    for (const aggregator *one = set->all, *end = one + set->count; one < end; one++) {
+        one->kind->save(one, (const char *)accumulator + one->offset, out);
+    }
+}
+
 oriel_status ori_accumulator_load(const accumulators *set, void *accumulator, wire_reader *in);
 
 #endif

@@ -61,6 +61,13 @@ bool ori_operator_uses_clock(const window_operator *op);
 oriel_status ori_operator_snapshot(window_operator *op, oriel_section_fn write, void *user,
                                    oriel_error *err);
 
+/*
+ * The same state in one pass, for checkpoints. It fills a writer for each key group that the
+ * operator owns, and leaves ori_frame_seal to the caller. Keys come in an order that differs from
+ * run to run.
+ */
+oriel_status ori_operator_capture(window_operator *op, wire_writer *sections, oriel_error *err);
+
 /* Into a new operator, which is only fit to be freed if this fails. */
 oriel_status ori_operator_restore(window_operator *op, const oriel_text *pieces, size_t piece_count,
                                   oriel_error *err);

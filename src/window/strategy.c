@@ -25,27 +25,6 @@ bool ori_suits_fast_time_windows(const definition *def)
            def->evictor.kind == EVICTOR_NONE && !reopens;
 }
 
-uint32_t ori_key_group(const window_operator *op, const key *k)
-{
-    if (op->def.group_column == NO_COLUMN) {
-        return ori_group_of_key(k, op->def.group_count);
-    }
-    key_room room;
-    return ori_load32(ori_key_bytes(k, &room) + ori_key_length(k) - 4);
-}
-
-bool ori_list_entries(window_operator *op, const key_table *table, state_items *items)
-{
-    size_t cursor = 0;
-    for (key_slot *slot; (slot = ori_key_table_next(table, &cursor)) != NULL;) {
-        state_item item = {.key = *(const key *)slot->entry, .state = slot->entry};
-        if (!ori_array_push(&op->mem, items, item)) {
-            return false;
-        }
-    }
-    return true;
-}
-
 oriel_status ori_skip_row(window_operator *op, size_t row)
 {
     if (op->def.domain != ORIEL_EVENT_TIME ||

@@ -14,14 +14,16 @@
 #include "window/accumulators.h"
 #include "window/operator.h"
 
-/* Some of one key's state, which is saved as one record. */
-typedef struct state_item {
-    key key;
-    void *state;
+/* A table whose entries each hold some of one key's state. */
+typedef struct state_table {
+    const key_table *entries;
+    size_t entry_size;
     void *holder; /* for the strategy's own use */
-} state_item;
+    /* Optional: starts to fetch what an entry points to, shortly before it is saved. */
+    void (*expect)(const window_operator *op, const void *entry);
+} state_table;
 
-typedef ORI_ARRAY(state_item) state_items;
+typedef ORI_ARRAY(state_table) state_tables;
 
 typedef struct strategy {
     const char *name; /* is stored in snapshots */
@@ -37,9 +39,10 @@ typedef struct strategy {
     /* Optional: the first processing timer, or ORIEL_TIME_MAX. */
     int64_t (*next_clock_timer)(const window_operator *op);
 
-    /* The items of one key come in an order that the state alone decides. False without memory. */
-    bool (*list)(window_operator *op, state_items *items);
-    void (*save)(window_operator *op, const state_item *item, wire_writer *out);
+    /* The tables come in an order that the state alone decides. False without memory. */
+    bool (*list)(window_operator *op, state_tables *tables);
+    /* Writes the rest of an entry's record, after its key. More records of the key may follow. */
+    void (*save)(window_operator *op, void *holder, void *state, wire_writer *out);
     /* `op->progress_ms` and `op->floors` are restored before any record. */
     oriel_status (*load)(window_operator *op, const key *k, uint64_t hash, wire_reader *in);
 } strategy;
@@ -107,7 +110,14 @@ oriel_status ori_operator_finish(window_operator *op, oriel_status status, oriel
 /* Notes where among the results a failure comes, and passes it on. The first note stands. */
 oriel_status ori_blame(window_operator *op, oriel_status status, int64_t cause, const key *k);
 
-uint32_t ori_key_group(const window_operator *op, const key *k);
+static inline uint32_t ori_key_group(const window_operator *op, const key *k)
+{
+    if (op->def.group_column == NO_COLUMN) {
+        return ori_group_of_key(k, op->def.group_count);
+    }
+    key_room room;
+    return ori_load32(ori_key_bytes(k, &room) + ori_key_length(k) - 4);
+}
 
 static inline int64_t ori_progress_of(const window_operator *op, const key *k)
 {
@@ -145,9 +155,6 @@ static inline uint8_t ori_kind_of_row_firing(const window_operator *op, int64_t 
     bool is_past = last_ms <= progress_ms && op->def.domain == ORIEL_EVENT_TIME;
     return op->def.windows.is_counted ? ORIEL_ON_TIME : is_past ? ORIEL_LATE : ORIEL_EARLY;
 }
-
-/* Lists each entry of the table as one item. False without memory. */
-bool ori_list_entries(window_operator *op, const key_table *table, state_items *items);
 
 /* Accounts for a row that no window took: it is late, or between windows. */
 oriel_status ori_skip_row(window_operator *op, size_t row);

@@ -1,6 +1,7 @@
 foreach(name clock order read_ahead)
     oriel_test(stream_${name} SOURCES ${name}_test.c LIBRARIES oriel_core)
 endforeach()
+oriel_test(stream_capture SOURCES capture_test.c random_job.c rig.c supplier.c LIBRARIES oriel_core)
 
 # These see jobs as their users do: through the public headers and the shared object.
 find_package(Threads REQUIRED)

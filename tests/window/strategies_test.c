@@ -5,7 +5,9 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "base/frame.h"
 #include "base/value.h"
+#include "window/operator.h"
 #include "window/random_job.h"
 #include "window/spec_internal.h"
 
@@ -30,6 +32,30 @@ static void finish(const job *j, oriel_window *window, record *r)
     oriel_window_free(window);
 }
 
+/* The same state as a checkpoint stores it. Free the bytes with free. */
+static oriel_text recapture(const oriel_spec *spec, oriel_text saved)
+{
+    window_operator *op;
+    assert_ok(ori_operator_new(spec, (group_share){0, 1}, &(operator_sink){0}, &op, &err));
+    assert_ok(ori_operator_restore(op, &saved, 1, &err));
+    const uint32_t count = ori_operator_definition(op)->owned_group_count;
+    memory mem = {0};
+    wire_writer *sections = test_calloc(count, sizeof *sections);
+    for (uint32_t i = 0; i < count; i++) {
+        sections[i].mem = &mem;
+    }
+    assert_ok(ori_operator_capture(op, sections, &err));
+    wire_writer all = {.mem = &mem};
+    for (uint32_t i = 0; i < count; i++) {
+        ori_frame_seal(&sections[i]);
+        ori_wire_put_raw(&all, sections[i].bytes.items, sections[i].bytes.count);
+        ori_array_free(&mem, &sections[i].bytes);
+    }
+    test_free(sections);
+    ori_operator_free(op);
+    return (oriel_text){(const char *)all.bytes.items, all.bytes.count};
+}
+
 /* The restored operator must also save the very same bytes, whatever its hash secret. */
 static oriel_window *restart(oriel_window *window, const oriel_spec *spec, const oriel_sink *sink)
 {
@@ -37,7 +63,9 @@ static oriel_window *restart(oriel_window *window, const oriel_spec *spec, const
     oriel_text again = {0};
     append_snapshot(window, &saved);
     oriel_window_free(window);
-    assert_ok(oriel_window_restore(spec, sink, &saved, 1, &window, &err));
+    oriel_text captured = recapture(spec, saved);
+    assert_ok(oriel_window_restore(spec, sink, &captured, 1, &window, &err));
+    free((char *)captured.bytes);
     append_snapshot(window, &again);
     assert_int_equal(saved.length, again.length);
     assert_memory_equal(saved.bytes, again.bytes, saved.length);

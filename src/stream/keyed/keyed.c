@@ -148,6 +148,11 @@ static oriel_status keyed_save_sections(stage *self, oriel_section_fn write, voi
     return ORIEL_OK;
 }
 
+static size_t keyed_section_count(const stage *self)
+{
+    return ((const keyed_stage *)self)->def.owned_group_count;
+}
+
 /* Sections are in the order of their key groups, so each lane's follow each other. */
 static oriel_status keyed_load_sections(stage *self, oriel_text *rest, oriel_error *err)
 {
@@ -260,6 +265,8 @@ stream *ori_stream_window(stream *input, const oriel_spec *spec, watermark_map_f
         .save = keyed_save,
         .load = keyed_load,
         .save_sections = keyed_save_sections,
+        .capture_sections = ori_capture_lanes,
+        .section_count = keyed_section_count,
         .load_sections = keyed_load_sections,
     };
     graph *job = input == NULL ? NULL : input->maker->job;

@@ -59,6 +59,9 @@ typedef struct lane {
     result_place reached; /* nothing that is still to come is before this */
     arena reached_key;
 
+    task capture;
+    wire_writer *sections; /* that it is to fill */
+
     bool is_awaited; /* for the driving thread alone */
     atomic_bool has_stopped;
     atomic_bool may_go_on;
@@ -135,6 +138,11 @@ oriel_status ori_run_alone(keyed_stage *k, const chunk *rows, oriel_error *err);
 
 /* For several: runs them all on the stage's work. */
 oriel_status ori_run_lanes(keyed_stage *k, oriel_error *err);
+
+/* ---- capture_lanes.c ---- */
+
+/* The stage's `capture_sections`. */
+oriel_status ori_capture_lanes(stage *self, wire_writer *sections, oriel_error *err);
 
 /* ---- merge.c ---- */
 

@@ -183,14 +183,21 @@ static oriel_status counts_push(window_operator *op)
     return settle(op);
 }
 
-static bool counts_list(window_operator *op, state_items *items)
+static void expect_save(const window_operator *op, const void *entry)
 {
-    return ori_list_entries(op, &((counts *)op->state)->keys, items);
+    ori_series_expect_save(&((const counter *)entry)->cells, &((counts *)op->state)->tools);
 }
 
-static void counts_save(window_operator *op, const state_item *item, wire_writer *out)
+static bool counts_list(window_operator *op, state_tables *tables)
 {
-    const counter *entry = item->state;
+    const state_table keys = {&((counts *)op->state)->keys, sizeof(counter), NULL, expect_save};
+    return ori_array_push(&op->mem, tables, keys);
+}
+
+static void counts_save(window_operator *op, void *holder, void *state, wire_writer *out)
+{
+    (void)holder;
+    const counter *entry = state;
     ori_wire_put_count(out, (uint64_t)entry->rows);
     ori_series_save(&entry->cells, &((counts *)op->state)->tools, out);
 }

@@ -242,9 +242,19 @@ void ori_history_expire(history *h)
     }
 }
 
+void ori_history_begin_save(history *h)
+{
+    h->saved_from = kept_from(h, h->op->progress_ms);
+}
+
+void ori_history_expect_save(const history *h, const void *entry)
+{
+    ori_series_expect_save(&((const key_history *)entry)->cells, &h->tools);
+}
+
 void ori_history_save(const history *h, void *entry, wire_writer *out)
 {
     series *cells = &((key_history *)entry)->cells;
-    ori_series_drop_before(cells, &h->tools, kept_from(h, h->op->progress_ms));
+    ori_series_drop_before(cells, &h->tools, h->saved_from);
     ori_series_save(cells, &h->tools, out);
 }

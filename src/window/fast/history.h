@@ -22,6 +22,7 @@ typedef struct history {
     sort_list joining; /* active, and not yet put in order */
     timer_queue retiring;
     int64_t next_last_ms; /* of the next window that an active key is in, or ORIEL_TIME_MAX */
+    int64_t saved_from;   /* the cells before this are left out of the snapshot under way */
 } history;
 
 /* Into zeros. False without memory; free it either way. */
@@ -51,7 +52,9 @@ oriel_status ori_history_fire_late(history *h, size_t row);
 /* Forgets the keys whose windows have all expired. */
 void ori_history_expire(history *h);
 
-/* Saves the series of an entry of `keys`, less the cells that have expired. */
+/* After the first, these fetch and save the series of entries of `keys`, less expired cells. */
+void ori_history_begin_save(history *h);
+void ori_history_expect_save(const history *h, const void *entry);
 void ori_history_save(const history *h, void *entry, wire_writer *out);
 
 #endif

@@ -74,4 +74,12 @@ void ori_series_free(series *s, const series_tools *tools);
 /* Caches are not saved. */
 void ori_series_save(const series *s, const series_tools *tools, wire_writer *out);
 
+/* Starts to fetch the first cells. The processor finds those of a long series itself. */
+ORI_PREFETCHES void ori_series_expect_save(const series *s, const series_tools *tools)
+{
+    for (size_t i = 0; i < ori_min_size(s->count, 8); i++) {
+        ori_prefetch(ori_series_cell(s, tools, i), CACHE_LINE - 8);
+    }
+}
+
 #endif

@@ -292,32 +292,48 @@ static oriel_status sessions_push(window_operator *op)
     return finish_closings(op, ori_drive(op, take_row, advance));
 }
 
-static bool sessions_list(window_operator *op, state_items *items)
+/* A key's second session, if it has one, is most often the root's left child. */
+static void expect_save(const window_operator *op, const void *entry)
 {
-    sessions *s = op->state;
-    size_t cursor = 0;
-    for (key_slot *slot; (slot = ori_key_table_next(&s->keys, &cursor)) != NULL;) {
-        span_node *root = &((session *)slot->entry)->node;
-        bool listed = true;
-        for (span_node *node = ori_span_first(&root); node != NULL && listed;
-             node = ori_span_after(&root, node->span)) {
-            session *one = session_of(node);
-            listed = ori_array_push(&op->mem, items, ((state_item){one->key, one, NULL}));
-        }
-        slot->entry = session_of(root);
-        if (!listed) {
-            return false;
-        }
+    (void)op;
+    span_node *earlier = ((const session *)entry)->node.left;
+    if (earlier != NULL) {
+        ori_prefetch(earlier, CACHE_LINE);
     }
-    return true;
 }
 
-static void sessions_save(window_operator *op, const state_item *item, wire_writer *out)
+static bool sessions_list(window_operator *op, state_tables *tables)
 {
-    const session *one = item->state;
-    ori_wire_put_integer(out, one->node.span.start_ms);
-    ori_wire_put_integer(out, one->node.span.end_ms);
-    ori_accumulator_save(&op->accumulators, one->accumulator, out);
+    const state_table keys = {&((sessions *)op->state)->keys,
+                              sizeof(session) + op->accumulators.size, NULL, expect_save};
+    return ori_array_push(&op->mem, tables, keys);
+}
+
+static inline void save_session(window_operator *op, span_node *node, wire_writer *out)
+{
+    ori_wire_put_integer(out, node->span.start_ms);
+    ori_wire_put_integer(out, node->span.end_ms);
+    ori_accumulator_save(&op->accumulators, session_of(node)->accumulator, out);
+}
+
+/* Each session is a record. */
+static void sessions_save(window_operator *op, void *holder, void *state, wire_writer *out)
+{
+    (void)holder;
+    session *one = state;
+    span_node *root = &one->node;
+    if (root->left == NULL && root->right == NULL) {
+        save_session(op, root, out);
+        return;
+    }
+    span_node *node = ori_span_first(&root);
+    save_session(op, node, out);
+    while ((node = ori_span_after(&root, node->span)) != NULL) {
+        ori_wire_put_key(out, &session_of(node)->key);
+        save_session(op, node, out);
+    }
+    sessions *s = op->state;
+    ori_key_table_slot(&s->keys, &one->key, one->hash)->entry = session_of(root);
 }
 
 static oriel_status sessions_load(window_operator *op, const key *k, uint64_t hash, wire_reader *in)

@@ -278,42 +278,39 @@ static oriel_status slices_push(window_operator *op)
     return ori_drive(op, take_row, advance);
 }
 
-static bool list_slice(window_operator *op, slice *one, state_items *items)
+static void expect_history(const window_operator *op, const void *entry)
 {
-    size_t cursor = 0;
-    for (key_slot *slot; (slot = ori_key_table_next(&one->entries, &cursor)) != NULL;) {
-        slice_entry *entry = slot->entry;
-        if (!ori_array_push(&op->mem, items, ((state_item){entry->key, entry->accumulator, one}))) {
-            return false;
-        }
-    }
-    return true;
+    ori_history_expect_save(&((slices *)op->state)->history, entry);
 }
 
-static bool slices_list(window_operator *op, state_items *items)
+static bool slices_list(window_operator *op, state_tables *tables)
 {
     slices *s = op->state;
+    const state_table past = {&s->history.keys, sizeof(key) + sizeof(series), NULL, expect_history};
+    const size_t entry_size = sizeof(slice_entry) + op->accumulators.size;
+    ori_history_begin_save(&s->history);
     sort_list in_order = {0};
-    bool listed = ori_list_entries(op, &s->history.keys, items) &&
-                  ori_key_sort_table(&s->open, &in_order, &op->mem);
+    bool listed =
+        ori_array_push(&op->mem, tables, past) && ori_key_sort_table(&s->open, &in_order, &op->mem);
     for (size_t i = 0; listed && i < in_order.count; i++) {
-        listed = list_slice(op, in_order.items[i].entry, items);
+        slice *one = in_order.items[i].entry;
+        listed =
+            ori_array_push(&op->mem, tables, ((state_table){&one->entries, entry_size, one, NULL}));
     }
     ori_array_free(&op->mem, &in_order);
     return listed;
 }
 
 /* A record is a series. An open slice's entry is saved as a series of one cell. */
-static void slices_save(window_operator *op, const state_item *item, wire_writer *out)
+static void slices_save(window_operator *op, void *holder, void *state, wire_writer *out)
 {
-    const slice *holder = item->holder;
     if (holder == NULL) {
-        ori_history_save(&((slices *)op->state)->history, item->state, out);
+        ori_history_save(&((slices *)op->state)->history, state, out);
         return;
     }
     ori_wire_put_count(out, 1);
-    ori_wire_put_integer(out, holder->span.start_ms);
-    ori_accumulator_save(&op->accumulators, item->state, out);
+    ori_wire_put_integer(out, ((const slice *)holder)->span.start_ms);
+    ori_accumulator_save(&op->accumulators, ((slice_entry *)state)->accumulator, out);
 }
 
 /* Whether a slice starts here that rows can be in, and that has a window still live for the key. */

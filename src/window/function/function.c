@@ -127,9 +127,10 @@ static void function_close(window_operator *op)
     ori_arena_free(&f->scratch, &op->mem);
 }
 
-static bool function_list(window_operator *op, state_items *items)
+static bool function_list(window_operator *op, state_tables *tables)
 {
-    return ori_list_entries(op, &((function_runner *)op->state)->keys, items);
+    const state_table keys = {&((function_runner *)op->state)->keys, sizeof(key_entry), NULL, NULL};
+    return ori_array_push(&op->mem, tables, keys);
 }
 
 const strategy ori_function_strategy = {

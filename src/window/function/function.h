@@ -101,7 +101,7 @@ key_entry *ori_function_open_entry(function_context *ctx);
 
 /* ---- records.c: the strategy's save and load ---- */
 
-void ori_function_save(window_operator *op, const state_item *item, wire_writer *out);
+void ori_function_save(window_operator *op, void *holder, void *state, wire_writer *out);
 oriel_status ori_function_load(window_operator *op, const key *k, uint64_t hash, wire_reader *in);
 
 #endif

@@ -27,9 +27,10 @@ static void save_timers(span_node **root, wire_writer *out)
     }
 }
 
-void ori_function_save(window_operator *op, const state_item *item, wire_writer *out)
+void ori_function_save(window_operator *op, void *holder, void *state, wire_writer *out)
 {
-    key_entry *entry = item->state;
+    (void)holder;
+    key_entry *entry = state;
     for (size_t i = 0; i < op->def.function.state_count; i++) {
         save_state(&op->def.function.states[i], &entry->states[i], out);
     }

@@ -233,9 +233,10 @@ static void general_close(window_operator *op)
     ori_arena_free(&g->scratch, mem);
 }
 
-static bool general_list(window_operator *op, state_items *items)
+static bool general_list(window_operator *op, state_tables *tables)
 {
-    return ori_list_entries(op, &((general *)op->state)->keys, items);
+    const state_table keys = {&((general *)op->state)->keys, sizeof(keyed), NULL, NULL};
+    return ori_array_push(&op->mem, tables, keys);
 }
 
 const strategy ori_general_strategy = {

@@ -200,7 +200,7 @@ static inline context ori_context_for(general *g, pane *p, callback_role role)
 
 /* ---- records.c: the strategy's save and load ---- */
 
-void ori_general_save(window_operator *op, const state_item *item, wire_writer *out);
+void ori_general_save(window_operator *op, void *holder, void *state, wire_writer *out);
 oriel_status ori_general_load(window_operator *op, const key *k, uint64_t hash, wire_reader *in);
 
 #endif

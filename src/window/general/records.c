@@ -172,9 +172,10 @@ static oriel_status load_pane(general *g, keyed *owner, wire_reader *in)
     return ORIEL_OK;
 }
 
-void ori_general_save(window_operator *op, const state_item *item, wire_writer *out)
+void ori_general_save(window_operator *op, void *holder, void *state, wire_writer *out)
 {
-    keyed *owner = item->state;
+    (void)holder;
+    keyed *owner = state;
     ori_wire_put_count(out, (uint64_t)owner->rows);
     ori_state_save(&op->def.process.key_state, owner->state, out);
     save_tree_size(&owner->panes, out);
