@@ -21,6 +21,10 @@ add_executable(oriel_command
     window_policies.c
     window_settings.c
 )
+if(ORIEL_KAFKA)
+    file(GLOB kafka_sources CONFIGURE_DEPENDS kafka_*.c)
+    target_sources(oriel_command PRIVATE ${kafka_sources})
+endif()
 set_target_properties(oriel_command PROPERTIES OUTPUT_NAME oriel
                       RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 target_link_libraries(oriel_command PRIVATE oriel_sql)

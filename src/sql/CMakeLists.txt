@@ -14,6 +14,9 @@ oriel_io_needs(MD_LIBRARY libmd-dev)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c *.cpp)
 list(FILTER sources EXCLUDE REGEX "/api\\.c$")
+if(NOT ORIEL_KAFKA)
+    list(FILTER sources EXCLUDE REGEX "/kafka[^/]*\\.c$")
+endif()
 add_library(oriel_sql STATIC ${sources})
 target_include_directories(oriel_sql SYSTEM PRIVATE
                            ${GMP_INCLUDE_DIR} ${PCRE2_INCLUDE_DIR} ${MD_INCLUDE_DIR})

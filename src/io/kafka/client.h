@@ -1,0 +1,65 @@
+/* A librdkafka handle that prints nothing, and whose troubles become messages. */
+#ifndef ORIEL_IO_KAFKA_CLIENT_H
+#define ORIEL_IO_KAFKA_CLIENT_H
+
+#include <pthread.h>
+
+#include "io/kafka/configuration.h"
+
+/* It is needed only while the client opens. */
+typedef struct kafka_client_spec {
+    rd_kafka_type_t type;
+    /* Each outranks the one before. Only `given` may have the Java client's names. */
+    kafka_properties defaults, given, fixed;
+    listener warnings;
+    bool is_second; /* another client has told the user of what `given` has in vain */
+    /* Optional: sets callbacks, whose opaque pointer is the kafka_client. */
+    void (*prepare)(rd_kafka_conf_t *conf);
+    void *owner;
+} kafka_client_spec;
+
+typedef struct kafka_client {
+    rd_kafka_t *handle;
+    void *owner;
+    int patience_ms; /* how long to wait for brokers that do not answer */
+    quoted servers;
+
+    /* The rest is client.c's. */
+    listener warnings;
+    bool shows_log;
+    pthread_mutex_t lock; /* over what follows, and the telling of warnings */
+    kafka_words trouble;  /* the last with a connection */
+    int64_t trouble_ms;
+    bool is_turned_away; /* that trouble was with the login or with TLS */
+    int64_t next_warning_ms;
+} kafka_client;
+
+/* It waits for nothing. */
+oriel_status ori_kafka_client_open(const kafka_client_spec *spec, kafka_client **out,
+                                   oriel_error *err);
+
+/* Accepts NULL. A consumer must have been closed, or have no group to leave. */
+void ori_kafka_client_free(kafka_client *client);
+
+/* Serves the handle's main queue, which must not be forwarded: delivery reports, and troubles, of
+ * which it warns at most once a minute. It fails only if the handle is beyond use. Any thread may
+ * call it, and one must now and then. */
+oriel_status ori_kafka_client_poll(kafka_client *client, int timeout_ms, oriel_error *err);
+
+/* Asks for one topic, or with NULL for all. It waits for a broker as long as the client's patience
+ * lasts, but fails at once if the login or TLS does. The topic's own `err` is for the caller to
+ * check. Free the answer with rd_kafka_metadata_destroy. */
+oriel_status ori_kafka_client_metadata(kafka_client *client, rd_kafka_topic_t *topic,
+                                       const rd_kafka_metadata_t **out, oriel_error *err);
+
+/* Says "Kafka at SERVERS: WHAT: REASON", and adds a recent trouble with a connection. */
+void ori_kafka_explain(kafka_client *client, oriel_error *err, const char *reason,
+                       const char *what_format, ...) ORI_PRINTF(4);
+
+#define ori_kafka_fail(client, err, code, ...) \
+    (ori_kafka_explain(client, err, rd_kafka_err2str(code), __VA_ARGS__), ORIEL_ERR_IO)
+
+/* A clock that never goes back. */
+int64_t ori_kafka_now_ms(void);
+
+#endif
