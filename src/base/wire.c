@@ -94,12 +94,6 @@ oriel_text ori_wire_bytes(wire_reader *in)
     return (oriel_text){(const char *)in->at - length, length};
 }
 
-key ori_wire_key(wire_reader *in)
-{
-    oriel_text bytes = ori_wire_bytes(in);
-    return ori_key_from_bytes((const uint8_t *)bytes.bytes, bytes.length);
-}
-
 void ori_wire_row(wire_reader *in, const oriel_field *fields, size_t count, oriel_value *row)
 {
     for (size_t i = 0; i < count; i++) {

@@ -14,8 +14,8 @@
 
 #include <oriel/batch.h>
 
+#include "base/bytes.h"
 #include "base/error.h"
-#include "base/key.h"
 #include "base/memory.h"
 
 typedef struct wire_writer {
@@ -85,21 +85,6 @@ static inline void ori_wire_put_real(wire_writer *out, double real)
     }
 }
 
-static inline void ori_wire_put_key(wire_writer *out, const key *k)
-{
-    const key copy = *k;
-    const size_t length = ori_key_length(&copy);
-    if (ori_key_is_long(&copy)) {
-        ori_wire_put_bytes(out, copy.bytes, length);
-    } else if (ori_wire_has_room(out, 1 + sizeof(key_room))) {
-        uint8_t *at = out->bytes.items + out->bytes.count;
-        out->bytes.count += 1 + length;
-        *at = (uint8_t)length;
-        ori_store64(at + 1, copy.head);
-        ori_store64(at + 9, copy.tail);
-    }
-}
-
 /* Once it has failed, it gives zeros. Text and keys borrow its bytes. */
 typedef struct wire_reader {
     const uint8_t *at;
@@ -125,7 +110,6 @@ size_t ori_wire_length(wire_reader *in);
 int64_t ori_wire_integer(wire_reader *in);
 double ori_wire_real(wire_reader *in);
 oriel_text ori_wire_bytes(wire_reader *in);
-key ori_wire_key(wire_reader *in);
 void ori_wire_row(wire_reader *in, const oriel_field *fields, size_t count, oriel_value *row);
 
 #endif

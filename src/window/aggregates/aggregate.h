@@ -6,6 +6,7 @@
 #ifndef ORIEL_WINDOW_AGGREGATES_AGGREGATE_H
 #define ORIEL_WINDOW_AGGREGATES_AGGREGATE_H
 
+#include "base/key_wire.h"
 #include "window/definition.h"
 
 /* What an operator lends to its aggregates. */
