@@ -22,8 +22,13 @@ oriel_io_needs(ZSTD_LIBRARY libzstd-dev)
 
 add_library(oriel_io STATIC
     bytes/encoding.c
+    bytes/file_watch.c
     bytes/input_file.c
+    bytes/log_files.c
+    bytes/rotations.c
+    bytes/text_file.c
     bytes/text_input.c
+    bytes/trail.c
     bytes/zstd.c
     charconv_shim.cpp
     data_type.c
@@ -44,6 +49,7 @@ add_library(oriel_io STATIC
     read/flink/temporals.c
     read/flink/typed_column.c
     read/flink/values.c
+    read/header.c
     read/json.c
     read/json_layouts.c
     read/json_tokens.c

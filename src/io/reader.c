@@ -1,4 +1,4 @@
-/* A reader joins the parts: text input -> cutter -> block -> parser -> chunks. */
+/* A reader joins the parts: trail -> cutter -> block -> parser -> chunks. */
 #include "io/reader.h"
 
 #include <inttypes.h>
@@ -8,6 +8,7 @@
 #include "io/read/csv.h"
 #include "io/read/cutter.h"
 #include "io/read/flink/splitters.h"
+#include "io/read/header.h"
 #include "io/read/json.h"
 #include "io/read/parser.h"
 
@@ -15,6 +16,7 @@
 typedef struct hand {
     struct hand *next;
     row_block block;
+    bookmark mark;
     block_parser *parser;
     bool has_new_block;
 } hand;
@@ -26,7 +28,13 @@ struct reader {
     reader_options options; /* with the names of the columns, once they are selected */
     cutter blocks;
 
+    bookmark start;
+    bool keeps_bookmarks;
+    bool is_endless;
+
+    bool expects_header; /* as a file's first row */
     bool has_header;
+    bool is_past_header; /* in the file that is being cut */
     name_array names;
     input_header header;
 
@@ -34,11 +42,12 @@ struct reader {
     size_t request_count;
     bool *were_seen;        /* by the hands that are gone */
     ignored_counts ignored; /* the same */
-    /* The first of a list. It has no parser until columns are selected, and none for CSV with no
-     * lines. */
-    hand own;
+    hand own;               /* the first of a list */
     bool has_lent_own;
     bool has_rows_after_header; /* in the block of its own hand */
+    bool has_started;           /* so only the source reads */
+    bool has_skipped_rows;      /* that an earlier run took */
+    bool has_ended;
 };
 
 static bool drop_suffix(oriel_text *path, const char *suffix)
@@ -70,6 +79,7 @@ static oriel_status set_up(reader *input, const char *path, oriel_error *err)
     }
     bool is_csv = options->format == INPUT_CSV;
     input->has_header = is_csv && options->column_name_count > 0;
+    input->expects_header = is_csv && !input->has_header;
     input->header.line = ori_text_of("");
     if (input->has_header) {
         input->header.names = options->column_names;
@@ -78,19 +88,26 @@ static oriel_status set_up(reader *input, const char *path, oriel_error *err)
     input->blocks = (cutter){.mem = &input->mem,
                              .state = {.delimiter = options->delimiter, .has_quoting = is_csv}};
     if (options->flink != NULL) {
-        input->has_header = !options->flink->skips_header;
+        input->expects_header = options->flink->skips_header;
+        input->has_header = !input->expects_header;
         input->blocks.state.has_quoting = false;
         input->blocks.dialect = options->flink->is_json ? NULL : &options->flink->dialect;
     }
-    input->name = strcmp(path, "-") == 0
-                      ? "standard input"
-                      : ori_arena_string(&input->store, &input->mem, ori_text_of(path));
-    if (input->name == NULL) {
+    const char *kept = ori_arena_string(&input->store, &input->mem, ori_text_of(path));
+    if (kept == NULL) {
         return ori_memory_fail(&input->mem, err);
     }
-    ORI_TRY(ori_text_input_open(&input->mem, path, options->encoding, &input->blocks.input, err));
-    if (options->spares_descriptor && strcmp(path, "-") != 0) {
-        ori_input_file_rest(ori_text_input_file(input->blocks.input), input->name);
+    input->name = strcmp(path, "-") == 0 ? "standard input" : kept;
+    const trail_options asked = {options->encoding,        options->spares_descriptor,
+                                 options->keeps_bookmarks, options->follows,
+                                 options->resumes,         options->warnings};
+    ORI_TRY(ori_trail_open(&input->mem, kept, &asked, &input->blocks.input, err));
+    const trail_options *granted = ori_trail_options(input->blocks.input);
+    input->keeps_bookmarks = granted->keeps_places;
+    input->is_endless = granted->follows;
+    input->has_started = granted->resumes;
+    if (input->keeps_bookmarks) {
+        input->start = ori_bookmark_of(ori_cutter_place(&input->blocks, &input->own.block));
     }
     return ORIEL_OK;
 }
@@ -126,6 +143,7 @@ static void drop_hands(void *self)
         ori_array_free(&input->mem, &one->block.storage);
     }
     input->own = (hand){0};
+    input->has_ended = true;
 }
 
 void ori_reader_free(reader *input)
@@ -134,7 +152,7 @@ void ori_reader_free(reader *input)
         return;
     }
     drop_hands(input);
-    ori_text_input_free(input->blocks.input);
+    ori_trail_free(input->blocks.input);
     ori_cutter_free(&input->blocks);
     ori_array_free(&input->mem, &input->names);
     ori_arena_free(&input->store, &input->mem);
@@ -159,6 +177,8 @@ static oriel_status at_line(const reader *input, int64_t line, oriel_status stat
     return status;
 }
 
+/* ---- Headers ---- */
+
 static oriel_status skip_header(reader *input, row_block *rows, oriel_error *err)
 {
     oriel_text line = ori_flink_csv_take_row(input->blocks.dialect, rows);
@@ -170,44 +190,117 @@ static oriel_status skip_header(reader *input, row_block *rows, oriel_error *err
     return input->header.line.bytes != NULL ? ORIEL_OK : ori_memory_fail(&input->mem, err);
 }
 
-static oriel_status cut_block(reader *input, hand *into, source_event *event, oriel_error *err)
+static oriel_status find_names(reader *input, row_block *rows, oriel_error *err)
 {
-    oriel_status status = ori_cutter_next(&input->blocks, event, &into->block, err);
-    if (status == ORIEL_OK && *event == SOURCE_ROWS && !input->has_header &&
-        input->options.flink != NULL) {
-        status = skip_header(input, &into->block, err);
-    }
-    return at_line(input, input->blocks.lines_before + 1, status, err);
-}
-
-/* Sets `has_header` unless the block has only blank lines. */
-static oriel_status find_names(reader *input, oriel_error *err)
-{
-    row_block *rows = &input->own.block;
+    input->names.count = 0;
     oriel_status status =
         input->options.format == INPUT_CSV
             ? ori_csv_take_header(rows, input->options.delimiter, &input->mem, &input->store,
                                   &input->names, &input->header.line, err)
             : ori_json_sample_names(rows, &input->mem, &input->store, &input->names, err);
-    input->header.names = input->names.items;
-    input->header.name_count = input->names.count;
+    input->header.names = input->options.column_names = input->names.items;
+    input->header.name_count = input->options.column_name_count = input->names.count;
     input->has_header = input->names.count > 0 || rows->rows.length > 0;
-    return at_line(input, rows->first_line, status, err);
+    return status;
+}
+
+/* Sets `has_header` unless the block has only blank lines or comments. */
+static oriel_status take_header(reader *input, row_block *rows, oriel_error *err)
+{
+    return (input->options.flink != NULL ? skip_header : find_names)(input, rows, err);
+}
+
+/* A later file of a log repeats the header, or has none. */
+static oriel_status pass_known_header(reader *input, row_block *rows, oriel_error *err)
+{
+    const csv_dialect usual = {{input->options.delimiter}, 1, '"', .escape = NO_MARK};
+    const csv_dialect *dialect = input->blocks.dialect != NULL ? input->blocks.dialect : &usual;
+    row_block rest = *rows;
+    oriel_text line;
+    do {
+        line = ori_flink_csv_take_row(dialect, &rest);
+    } while (line.bytes != NULL && line.length == 0 && dialect == &usual);
+    input->is_past_header = line.bytes != NULL;
+    const header_likeness likeness =
+        line.bytes != NULL
+            ? ori_compare_with_header(line, input->header.line, dialect->delimiter[0])
+            : NO_HEADER;
+    if (likeness == CHANGED_HEADER) {
+        return ori_fail(err, ORIEL_ERR_IO,
+                        "the header has changed from %s to %s; a job reads one set of columns, so "
+                        "start a new one on this file",
+                        ori_quote(input->header.line).text, ori_quote(line).text);
+    }
+    *rows = likeness == SAME_HEADER ? rest : *rows;
+    return ORIEL_OK;
+}
+
+static oriel_status pass_header(reader *input, row_block *rows, oriel_error *err)
+{
+    if (input->expects_header && input->is_past_header) {
+        return ORIEL_OK;
+    }
+    if (input->has_header) {
+        return input->expects_header ? pass_known_header(input, rows, err) : ORIEL_OK;
+    }
+    ORI_TRY(take_header(input, rows, err));
+    input->is_past_header = input->expects_header && input->has_header;
+    return ORIEL_OK;
+}
+
+/* ---- Blocks ---- */
+
+static void mark_block(const reader *input, hand *own)
+{
+    if (input->keeps_bookmarks) {
+        block_place at = ori_cutter_place(&input->blocks, &own->block);
+        at.is_past_header = input->is_past_header;
+        own->mark = ori_bookmark_of(at);
+    }
+}
+
+/* The block is empty only at the start of a followed log's next file, to bring its bookmark. */
+static oriel_status cut_block(reader *input, hand *into, source_event *event, oriel_error *err)
+{
+    cutter *blocks = &input->blocks;
+    for (;;) {
+        oriel_status status = ori_cutter_next(blocks, event, &into->block, err);
+        ORI_TRY(at_line(input, blocks->lines_before + 1, status, err));
+        if (*event == SOURCE_ROWS) {
+            mark_block(input, into);
+            status = pass_header(input, &into->block, err);
+            ORI_TRY(at_line(input, into->block.first_line, status, err));
+            if (into->block.rows.length > 0 || !input->has_started) {
+                return ORIEL_OK;
+            }
+            continue;
+        }
+        /* The lines of a source that has an end must rise. */
+        if (*event == SOURCE_PENDING || !ori_cutter_move_on(blocks, input->is_endless)) {
+            return ORIEL_OK;
+        }
+        input->is_past_header = false;
+        if (input->is_endless && input->keeps_bookmarks && input->has_header) {
+            *event = SOURCE_ROWS;
+            into->block.rows.length = 0;
+            mark_block(input, into);
+            return ORIEL_OK;
+        }
+    }
 }
 
 static oriel_status read_header(reader *input, oriel_error *err)
 {
-    while (!input->has_header) {
+    while (!input->has_header && !input->has_started) {
         source_event event;
         ORI_TRY(cut_block(input, &input->own, &event, err));
         if (event == SOURCE_ROWS) {
-            ORI_TRY(input->options.flink == NULL ? find_names(input, err) : ORIEL_OK);
             input->has_rows_after_header = input->own.block.rows.length > 0;
-        } else if (event == SOURCE_PENDING) {
-            const input_file *file = ori_text_input_file(input->blocks.input);
-            ORI_TRY(in_input(input, ori_input_file_wait(file, err), err));
+        } else if (event == SOURCE_END || input->options.defers_header) {
+            break;
         } else {
-            input->has_header = true;
+            const input_file awaited = {.descriptor = ori_trail_descriptor(input->blocks.input)};
+            ORI_TRY(in_input(input, ori_input_file_wait(&awaited, err), err));
         }
     }
     return ORIEL_OK;
@@ -222,6 +315,9 @@ oriel_status ori_reader_header(reader *input, input_header *header, oriel_error 
 
 static oriel_status give_parser(const reader *input, hand *to, oriel_error *err)
 {
+    if (to->parser != NULL) {
+        return ORIEL_OK;
+    }
     oriel_status status = ori_block_parser_new(&input->options, input->requests,
                                                input->request_count, &to->parser, err);
     return in_input(input, status, err);
@@ -250,11 +346,8 @@ oriel_status ori_reader_select(reader *input, const column_request *requests, si
     if (!keep_requests(input, requests, count)) {
         return ori_memory_fail(&input->mem, err);
     }
-    input->options.column_names = input->header.names;
-    input->options.column_name_count = input->header.name_count;
-    bool has_no_lines =
-        !is_declared && input->options.format == INPUT_CSV && input->header.name_count == 0;
-    return has_no_lines ? ORIEL_OK : give_parser(input, &input->own, err);
+    const bool lacks_names = !is_declared && input->expects_header && !input->has_header;
+    return lacks_names ? ORIEL_OK : give_parser(input, &input->own, err);
 }
 
 /* ---- The source ---- */
@@ -272,34 +365,45 @@ static oriel_status lend_hand(reader *input, void **held, oriel_error *err)
     }
     made->next = input->own.next;
     *held = input->own.next = made;
-    return give_parser(input, made, err);
+    return ORIEL_OK;
 }
 
 static oriel_status cut_for_hand(void *self, void **held, source_event *event, oriel_error *err)
 {
     reader *input = self;
     *event = SOURCE_END;
-    if (input->own.parser == NULL) {
+    if (input->has_ended) {
         return ORIEL_OK;
     }
+    input->has_started = true;
     ORI_TRY(*held == NULL ? lend_hand(input, held, err) : ORIEL_OK);
     hand *own = *held;
     *event = SOURCE_ROWS;
     ORI_TRY(input->has_rows_after_header ? ORIEL_OK : cut_block(input, own, event, err));
     input->has_rows_after_header = false;
     own->has_new_block = *event == SOURCE_ROWS;
-    return ORIEL_OK;
+    return own->has_new_block || input->has_header ? give_parser(input, own, err) : ORIEL_OK;
 }
 
 static oriel_status parse_in_hand(void *self, void *held, source_event *event, chunk *rows,
                                   oriel_error *err)
 {
+    const reader *input = self;
     hand *own = held;
-    if (own->has_new_block) {
-        own->has_new_block = false;
-        ORI_TRY(in_input(self, ori_block_parser_start(own->parser, &own->block, err), err));
+    const bool is_new = own->has_new_block;
+    own->has_new_block = false;
+    if (own->block.rows.length == 0) {
+        *event = is_new ? SOURCE_ROWS : SOURCE_END;
+        *rows = (chunk){.bookmark = &own->mark};
+        return ORIEL_OK;
     }
-    return in_input(self, ori_block_parser_next(own->parser, event, rows, err), err);
+    if (is_new) {
+        ORI_TRY(in_input(input, ori_block_parser_start(own->parser, &own->block, err), err));
+    }
+    ORI_TRY(in_input(input, ori_block_parser_next(own->parser, event, rows, err), err));
+    rows->bookmark = input->keeps_bookmarks ? &own->mark : NULL;
+    own->block.rows.length = *event == SOURCE_END ? 0 : own->block.rows.length;
+    return ORIEL_OK;
 }
 
 static oriel_status next_rows(void *self, source_event *event, chunk *rows, oriel_error *err)
@@ -307,8 +411,9 @@ static oriel_status next_rows(void *self, source_event *event, chunk *rows, orie
     reader *input = self;
     void *own = &input->own;
     *event = SOURCE_END;
-    while (input->own.parser != NULL) {
-        ORI_TRY(parse_in_hand(input, own, event, rows, err));
+    while (!input->has_ended) {
+        ORI_TRY(input->has_rows_after_header ? ORIEL_OK
+                                             : parse_in_hand(input, own, event, rows, err));
         if (*event != SOURCE_END) {
             break;
         }
@@ -325,18 +430,81 @@ static oriel_status next_rows(void *self, source_event *event, chunk *rows, orie
 
 static int descriptor_of(void *self)
 {
-    return ori_text_input_file(((reader *)self)->blocks.input)->descriptor;
+    return ori_trail_descriptor(((reader *)self)->blocks.input);
+}
+
+/* ---- Resuming ---- */
+
+/* The bookmark is that of the last block with rows, so no row may come after that block. */
+static oriel_status check_end(reader *input, const block_place *last, oriel_error *err)
+{
+    source_event event = SOURCE_END;
+    bool has_grown = ori_trail_place(input->blocks.input).length > last->read.length;
+    if (last->read.length > last->start) {
+        ORI_TRY(ori_cutter_next(&input->blocks, &event, &input->own.block, err));
+        ORI_TRY(event == SOURCE_ROWS ? pass_header(input, &input->own.block, err) : ORIEL_OK);
+        input->own.block.rows.length = 0;
+    }
+    while (!has_grown && event != SOURCE_PENDING && !input->has_ended) {
+        chunk rows;
+        ORI_TRY(next_rows(input, &event, &rows, err));
+        has_grown = event == SOURCE_BAD_ROW || (event == SOURCE_ROWS && rows.row_count > 0);
+    }
+    drop_hands(input);
+    return has_grown ? ori_fail(err, ORIEL_ERR_IO,
+                                "it has grown since it was read to its end (--follow is for a file "
+                                "that is still written)")
+                     : ORIEL_OK;
+}
+
+static oriel_status go_back(reader *input, resumption how, const source_place *taken,
+                            oriel_error *err)
+{
+    if (how == RESUME_NEW) {
+        return ori_fail(err, ORIEL_ERR_IO, "it was not among the job's inputs");
+    }
+    const block_place at = ori_block_place_of(taken->mark);
+    input->has_started = false;
+    ORI_TRY(at.is_past_header ? read_header(input, err) : ORIEL_OK);
+    ORI_TRY(ori_cutter_return(&input->blocks, &at, err));
+    input->is_past_header = at.is_past_header;
+    input->has_started = true;
+    input->has_skipped_rows = taken->rows > 0;
+    input->has_rows_after_header = false;
+    input->own.block.rows.length = 0;
+    return how == RESUME_ENDED ? check_end(input, &at, err) : ORIEL_OK;
+}
+
+static oriel_status resume(void *self, resumption how, source_place *taken, oriel_error *err)
+{
+    reader *input = self;
+    oriel_error cause;
+    const oriel_status status = go_back(input, how, taken, &cause);
+    if (status == ORIEL_OK) {
+        return ORIEL_OK;
+    }
+    return ori_fail(err, status, "cannot resume reading %s: %s%s",
+                    ori_quote_string(input->name).text, cause.message,
+                    status == ORIEL_ERR_IO ? "; to start over, remove the checkpoint folder" : "");
 }
 
 source ori_reader_source(reader *input)
 {
     static const block_source in_blocks = {cut_for_hand, parse_in_hand, drop_hands};
-    return (source){input->name, input, next_rows, descriptor_of, .blocks = &in_blocks};
+    const replay again = {input, input->start, .resume = resume};
+    return (source){input->name,
+                    input,
+                    next_rows,
+                    descriptor_of,
+                    &in_blocks,
+                    input->keeps_bookmarks ? again : (replay){0},
+                    .is_endless = input->is_endless};
 }
 
 bool ori_reader_has_seen(const reader *input, size_t request)
 {
-    bool has_seen = input->were_seen != NULL && input->were_seen[request];
+    bool has_seen =
+        input->has_skipped_rows || (input->were_seen != NULL && input->were_seen[request]);
     for (const hand *one = &input->own; one != NULL; one = one->next) {
         has_seen |= one->parser != NULL && ori_block_parser_has_seen(one->parser, request);
     }

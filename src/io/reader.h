@@ -34,6 +34,7 @@ typedef struct reader_options {
     bool keeps_bookmarks;   /* the source of a regular file can be read again */
     bool follows;           /* a regular file has no end: it grows, and is rotated */
     bool defers_header;     /* nothing waits for a first line that has not come yet */
+    bool resumes;           /* its source will be resumed, and nothing is read before that */
     listener warnings;
     /* For declared columns and Flink's rules, in place of the first four members. */
     const flink_format *flink;
@@ -58,7 +59,8 @@ typedef struct input_header {
     oriel_text line; /* as read, without its end; empty unless the input starts with a header */
 } input_header;
 
-/* Waits for the first line, unless the options gave the names. It may be called again. */
+/* Waits for the first line, unless the options gave the names or defer it. A deferred header has no
+ * names until it has come. It may be called again, by the thread that drives the source. */
 oriel_status ori_reader_header(reader *input, input_header *header, oriel_error *err);
 
 /* What a cell becomes. An empty CSV cell, a JSON null and an absent member are NULL. */
@@ -91,7 +93,8 @@ typedef struct column_request {
  * it reads the header. It copies the requests. There may be none, and a name may come more than
  * once.
  *
- * A name that a CSV header lacks, or has twice, is ORIEL_ERR_INVALID. JSON takes any name.
+ * A name that a CSV header lacks, or has twice, is ORIEL_ERR_INVALID, which the source gives if the
+ * header comes later. JSON takes any name.
  */
 oriel_status ori_reader_select(reader *input, const column_request *requests, size_t count,
                                oriel_error *err);

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "base/error.h"
+#include "base/memory.h"
 
 oriel_status ori_input_file_open(input_file *file, const char *path, oriel_error *err)
 {
@@ -58,6 +59,68 @@ static ssize_t read_resting(input_file *file, char *out, size_t capacity)
     return length;
 }
 
+static oriel_status cannot_read(oriel_error *err)
+{
+    return ori_fail(err, ORIEL_ERR_IO, "cannot read: %s", strerror(errno));
+}
+
+/* The size would not tell, because the file may have grown past the offset again. */
+static oriel_status look_for_truncation(const input_file *file, oriel_error *err)
+{
+    growth *known = file->growing;
+    char now[REMEMBERED_BYTES];
+    const size_t length = known->tail_length;
+    const ssize_t found = pread(file->descriptor, now, length, file->offset - (int64_t)length);
+    known->was_truncated = found != (ssize_t)length || memcmp(now, known->tail, length) != 0;
+    return found < 0 ? cannot_read(err) : ORIEL_OK;
+}
+
+static void remember_tail(growth *known, const char *bytes, size_t length)
+{
+    const size_t fresh = ori_min_size(length, REMEMBERED_BYTES);
+    const size_t kept = ori_min_size(known->tail_length, REMEMBERED_BYTES - fresh);
+    memmove(known->tail, known->tail + known->tail_length - kept, kept);
+    memcpy(known->tail + kept, bytes + length - fresh, fresh);
+    known->tail_length = kept + fresh;
+}
+
+/* A writer that does not append goes on at its old offset after a truncation, and leaves zeros
+ * before it. No text starts with four of them, in any encoding. Returns the length that is left. */
+static size_t drop_hole(input_file *file, char *bytes, size_t length)
+{
+    growth *known = file->growing;
+    known->is_in_hole |= file->offset == 0 && length >= 4 && memcmp(bytes, "\0\0\0\0", 4) == 0;
+    if (!known->is_in_hole) {
+        return length;
+    }
+    size_t zeros = 0;
+    while (zeros < length && bytes[zeros] == '\0') {
+        zeros++;
+    }
+    known->is_in_hole = zeros == length;
+    memmove(bytes, bytes + zeros, length - zeros);
+    return length - zeros;
+}
+
+/* The check comes after the read, so bytes that pass it were written before any truncation. */
+static oriel_status read_growing(input_file *file, char *out, size_t capacity, arrival *got,
+                                 oriel_error *err)
+{
+    growth *known = file->growing;
+    while (got->length == 0 && !known->was_truncated) {
+        const ssize_t length = pread(file->descriptor, out, capacity, file->offset);
+        ORI_TRY(length < 0 ? cannot_read(err) : look_for_truncation(file, err));
+        if (length == 0 || known->was_truncated) {
+            got->is_end = known->is_finished && !known->was_truncated;
+            break;
+        }
+        got->length = drop_hole(file, out, (size_t)length);
+        remember_tail(known, out, got->length);
+        file->offset += length;
+    }
+    return ORIEL_OK;
+}
+
 static oriel_status poll_file(const input_file *file, int timeout_ms, bool *is_ready,
                               oriel_error *err)
 {
@@ -74,6 +137,9 @@ oriel_status ori_input_file_read(input_file *file, char *out, size_t capacity, a
                                  oriel_error *err)
 {
     *got = (arrival){0};
+    if (file->growing != NULL) {
+        return read_growing(file, out, capacity, got, err);
+    }
     /* Standard input's flags are shared with other processes, so it is polled and left blocking. */
     bool is_ready = file->is_regular;
     if (!is_ready) {
@@ -87,7 +153,7 @@ oriel_status ori_input_file_read(input_file *file, char *out, size_t capacity, a
     if (length >= 0) {
         *got = (arrival){.length = (size_t)length, .is_end = length == 0};
     } else if (errno != EINTR && errno != EAGAIN) {
-        return ori_fail(err, ORIEL_ERR_IO, "cannot read: %s", strerror(errno));
+        return cannot_read(err);
     }
     return ORIEL_OK;
 }

@@ -4,17 +4,32 @@
 
 #include <oriel/base.h>
 
+enum {
+    REMEMBERED_BYTES = 1024
+};
+
+/* What is known of a file that is being written. */
+typedef struct growth {
+    bool is_finished;   /* its owner sets this, and the file's end is then the end */
+    bool was_truncated; /* so no more is read */
+    bool is_in_hole;
+    size_t tail_length;
+    char tail[REMEMBERED_BYTES]; /* the last that were read */
+} growth;
+
 typedef struct input_file {
     int descriptor; /* -1 if it is not open */
     bool is_regular;
     const char *resting_path; /* if it is open only during a read */
-    int64_t offset;           /* of such a file's next read */
+    growth *growing;          /* optional; set before the first read of a regular file */
+    int64_t offset;           /* of the next read, in those two cases */
 } input_file;
 
 /* The outcome of a read. No bytes and no end means that there is nothing yet. */
 typedef struct arrival {
     size_t length;
-    bool is_end; /* comes with no bytes */
+    bool is_end;        /* comes with no bytes */
+    bool is_broken_off; /* with the end: there was more, which is lost */
 } arrival;
 
 /* "-" is standard input. Only this function's messages name the file. */

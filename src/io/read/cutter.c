@@ -45,6 +45,14 @@ static bool make_room_to_read(memory *mem, byte_array *bytes, size_t kept)
     return ori_array_reserve(mem, bytes, wanted);
 }
 
+static void forget_survey(cutter *self)
+{
+    self->surveyed = self->surveyed_line_feeds = 0;
+    self->cursor = (csv_cursor){0};
+    self->state =
+        (scan_state){.delimiter = self->state.delimiter, .has_quoting = self->state.has_quoting};
+}
+
 /* Moves the first `length` pending bytes into the block. */
 static oriel_status cut(cutter *self, size_t length, row_block *out, oriel_error *err)
 {
@@ -63,10 +71,8 @@ static oriel_status cut(cutter *self, size_t length, row_block *out, oriel_error
         ori_count_line_feeds((oriel_text){spare.items, self->surveyed - length});
     self->lines_before += (int64_t)(self->surveyed_line_feeds - quoted_line_feeds);
     self->pending = spare;
-    self->surveyed = self->surveyed_line_feeds = 0;
-    self->cursor = (csv_cursor){0};
-    self->state =
-        (scan_state){.delimiter = self->state.delimiter, .has_quoting = self->state.has_quoting};
+    self->offset += (int64_t)length;
+    forget_survey(self);
     return ORIEL_OK;
 }
 
@@ -99,7 +105,16 @@ static oriel_status read_more(cutter *self, arrival *got, oriel_error *err)
         return ori_memory_fail(self->mem, err);
     }
     char *end = pending->items + pending->count;
-    ORI_TRY(ori_text_input_read(self->input, end, READ_SIZE, got, err));
+    ORI_TRY(ori_trail_read(self->input, end, READ_SIZE, got, err));
+    if (self->expects_line_end && got->length > 0 && *end != '\n' && *end != '\r') {
+        return ori_fail(err, ORIEL_ERR_IO,
+                        "its last line was taken for a row before it had been written in full");
+    }
+    self->expects_line_end &= got->length == 0 && !got->is_end;
+    if (got->is_broken_off) {
+        pending->count = 0;
+        forget_survey(self);
+    }
     if (got->is_end && self->state.is_in_quotes) {
         blame_opening_quote(self);
         return ori_fail(err, ORIEL_ERR_IO,
@@ -108,6 +123,7 @@ static oriel_status read_more(cutter *self, arrival *got, oriel_error *err)
     if (got->is_end && pending->count > 0) {
         *end = '\n';
         *got = (arrival){.length = 1};
+        self->has_added_line_feed = true;
         /* In a dialect an unclosed quote makes a bad row, which its splitter finds. */
         self->cursor = (csv_cursor){0};
     }
@@ -133,6 +149,47 @@ oriel_status ori_cutter_next(cutter *self, source_event *event, row_block *out, 
             return ORIEL_OK;
         }
     }
+}
+
+block_place ori_cutter_place(const cutter *self, const row_block *last)
+{
+    return (block_place){self->offset - (int64_t)last->rows.length,
+                         last->rows.length > 0 ? last->first_line - 1 : self->lines_before,
+                         ori_trail_place(self->input),
+                         .lacks_line_feed = self->has_added_line_feed};
+}
+
+oriel_status ori_cutter_return(cutter *self, const block_place *to, oriel_error *err)
+{
+    if (to->start < 0 || to->start > to->read.length) {
+        return ori_fail(err, ORIEL_ERR_IO, "the checkpoint's place is not one in a file");
+    }
+    const place_request wanted = {to->read, .kept = &self->pending,
+                                  .kept_length = to->read.length - to->start};
+    ORI_TRY(ori_trail_return(self->input, &wanted, err));
+    forget_survey(self);
+    self->offset = to->start;
+    self->lines_before = to->lines_before;
+    self->has_added_line_feed = false;
+    self->expects_line_end = to->lacks_line_feed;
+    if (!to->lacks_line_feed) {
+        return ORIEL_OK;
+    }
+    /* So that a row that has grown is refused now, if it can be. */
+    arrival got;
+    (void)survey_pending(self);
+    return read_more(self, &got, err);
+}
+
+bool ori_cutter_move_on(cutter *self, bool restarts_lines)
+{
+    if (!ori_trail_move_on(self->input)) {
+        return false;
+    }
+    self->offset = 0;
+    self->lines_before = restarts_lines ? 0 : self->lines_before;
+    self->has_added_line_feed = false;
+    return true;
 }
 
 void ori_cutter_free(cutter *self)

@@ -2,8 +2,9 @@
 #ifndef ORIEL_IO_READ_CUTTER_H
 #define ORIEL_IO_READ_CUTTER_H
 
-#include "io/bytes/text_input.h"
+#include "io/bytes/trail.h"
 #include "io/read/block.h"
+#include "io/read/block_place.h"
 #include "io/read/flink/csv_syntax.h"
 #include "io/read/scan.h"
 #include "stream/source.h"
@@ -15,7 +16,7 @@ enum {
 /* Set the first four members and zero the rest. */
 typedef struct cutter {
     memory *mem;
-    text_input *input;
+    trail *input;
     const csv_dialect *dialect; /* of Flink's CSV, or NULL */
     scan_state state;           /* after the surveyed bytes */
     csv_cursor cursor;          /* in its place, with a dialect */
@@ -23,6 +24,9 @@ typedef struct cutter {
     size_t surveyed;            /* no row ends in this many of the pending bytes */
     size_t surveyed_line_feeds;
     int64_t lines_before; /* the pending bytes; after a failure, before the place to blame */
+    int64_t offset;       /* of the pending bytes in their file's text */
+    bool has_added_line_feed;
+    bool expects_line_end; /* an earlier run took the pending bytes for a whole row */
 } cutter;
 
 /*
@@ -32,6 +36,15 @@ typedef struct cutter {
  * Messages give the cause, and not the place.
  */
 oriel_status ori_cutter_next(cutter *self, source_event *event, row_block *out, oriel_error *err);
+
+/* Of a block that it has just given, or of the start of a file for an empty one. */
+block_place ori_cutter_place(const cutter *self, const row_block *last);
+
+/* Goes back to the place, from which it cuts the same block again. */
+oriel_status ori_cutter_return(cutter *self, const block_place *to, oriel_error *err);
+
+/* After an end: goes on to the next file of a log, if there is one. */
+bool ori_cutter_move_on(cutter *self, bool restarts_lines);
 
 void ori_cutter_free(cutter *self);
 

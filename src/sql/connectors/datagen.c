@@ -1,4 +1,4 @@
-/* The datagen connector. A column's random values depend on its position alone, so runs repeat. */
+/* The datagen connector. A random value depends on its column and row alone, so runs repeat. */
 #include <errno.h>
 #include <string.h>
 #include <sys/timerfd.h>
@@ -27,7 +27,7 @@ typedef struct datagen_settings {
 typedef struct generated_column {
     const generator *rule;
     field_path inner;
-    uint64_t random;
+    size_t position;
     vector_buffer room;
 } generated_column;
 
@@ -38,6 +38,7 @@ typedef struct datagen {
     time_zone zone;
     int timer;
     int64_t started_ns;
+    int64_t first_row; /* of this run */
     int64_t next_row;
     generated_column *columns;
     vector *vectors;
@@ -101,24 +102,23 @@ static int64_t rows_due(datagen *self)
     uint64_t ticks;
     (void)!read(self->timer, &ticks, sizeof ticks);
     const int64_t now_ns = read_clock_ns(CLOCK_MONOTONIC);
-    self->started_ns = self->next_row == 0 ? now_ns : self->started_ns;
-    const int128 due =
-        1 + (int128)(now_ns - self->started_ns) * settings->rows_per_second / SECOND_NS;
+    self->started_ns = self->next_row == self->first_row ? now_ns : self->started_ns;
+    const int128 due = self->first_row + 1 +
+                       (int128)(now_ns - self->started_ns) * settings->rows_per_second / SECOND_NS;
     return due < settings->row_count ? (int64_t)due : settings->row_count;
 }
 
 static bool fill_column(generated_column *column, draw from, size_t count)
 {
-    from.random = column->random;
     column->room.has_nulls = false;
     for (size_t row = 0; row < count; row++, from.row++) {
         oriel_value value;
+        ori_start_draw(&from, column->position);
         if (!ori_generate(column->rule, &from, &value)) {
             return false;
         }
         ori_vector_buffer_set(&column->room, row, ori_value_at(value, column->inner));
     }
-    column->random = from.random;
     return true;
 }
 
@@ -152,6 +152,17 @@ static int descriptor_of(void *user)
     return ((const datagen *)user)->timer;
 }
 
+static oriel_status resume(void *user, resumption how, source_place *taken, oriel_error *err)
+{
+    datagen *self = user;
+    if (how == RESUME_NEW || taken->rows > self->settings->row_count) {
+        return ori_fail(err, ORIEL_ERR_IO, "table %s is not the one of the checkpoint",
+                        ori_quote_string(self->own.name).text);
+    }
+    self->first_row = self->next_row = taken->rows;
+    return ORIEL_OK;
+}
+
 static void close_datagen(void *user)
 {
     datagen *self = user;
@@ -179,7 +190,7 @@ static bool add_columns(datagen *self, wanted_columns wanted, pool *store)
         generated_column *column = &self->columns[self->column_count++];
         *column = (generated_column){&self->settings->generators[steps[0]],
                                      {steps + 1, path.step_count - 1},
-                                     .random = (uint64_t)steps[0] << 48};
+                                     .position = steps[0]};
         is_made = ori_vector_buffer_init(
             &column->room, self->mem,
             ori_data_storage(ori_type_at(column->rule->type, column->inner)));
@@ -209,7 +220,12 @@ static oriel_status open_reader(const void *settings, wanted_columns wanted, tab
     self->mem = &input->store.mem;
     self->zone = self->settings->table->zone;
     self->timer = -1;
-    self->own = (source){self->settings->table->name, self, next_rows, .descriptor = descriptor_of};
+    self->own = (source){self->settings->table->name,
+                         self,
+                         next_rows,
+                         descriptor_of,
+                         .again = {self, .resume = resume},
+                         .is_endless = self->settings->row_count == INT64_MAX};
     for (size_t row = 0; input->context.keeps_raw_rows && row < CHUNK_ROWS; row++) {
         self->raw_rows[row] = (oriel_text){"", 0};
     }

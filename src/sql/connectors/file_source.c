@@ -5,6 +5,8 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include "io/bytes/rotations.h"
+#include "io/read/block_place.h"
 #include "io/text.h"
 #include "sql/connectors/format_options.h"
 #include "sql/connectors/listing.h"
@@ -21,6 +23,7 @@ typedef struct file_partition {
     const column_request *requests;
     reader *input;
     source inner;
+    bool was_followed; /* by the run that made the checkpoint */
     bool has_ended;
     ignored_counts ignored; /* once it has */
 } file_partition;
@@ -41,8 +44,13 @@ static oriel_status open_partition(file_partition *p, oriel_error *err)
         return ORIEL_OK;
     }
     const file_source *all = p->all;
-    const reader_options options = {.keeps_raw_rows = all->context->keeps_raw_rows,
+    const job_context *context = all->context;
+    const reader_options options = {.keeps_raw_rows = context->keeps_raw_rows,
                                     .spares_descriptor = all->count > MOST_KEPT_OPEN,
+                                    .keeps_bookmarks = context->keeps_checkpoints,
+                                    .follows = context->follows_files,
+                                    .defers_header = true,
+                                    .warnings = context->warnings,
                                     .flink = &all->files->format};
     ORI_TRY(ori_reader_open(p->file->path, &options, &p->input, err));
     p->inner = ori_reader_source(p->input);
@@ -94,6 +102,49 @@ static int descriptor_of(void *self)
 {
     const file_partition *p = self;
     return p->input != NULL ? p->inner.descriptor(p->inner.self) : -1;
+}
+
+static bool is_rotation_of(const listed_file *file, const listed_file *log)
+{
+    return file->is_regular && log->is_regular && ori_is_rotation_of(file->path, log->path);
+}
+
+/* A log's name sorts before those of its rotated files, so it has been resumed already. */
+static bool belongs_to_followed_log(const file_partition *p)
+{
+    bool belongs = false;
+    for (const file_partition *log = p->all->partitions; log < p; log++) {
+        belongs |= log->was_followed && is_rotation_of(p->file, log->file);
+    }
+    return belongs;
+}
+
+static oriel_status resume(void *self, resumption how, source_place *taken, oriel_error *err)
+{
+    /* Of a file whose rows its log's partition reads. */
+    static const bookmark passed_over = {{-1}};
+    static const bookmark start = {{0}};
+    file_partition *p = self;
+    if (p->file == NULL || memcmp(&taken->mark, &passed_over, sizeof passed_over) == 0 ||
+        (how == RESUME_NEW && belongs_to_followed_log(p))) {
+        taken->mark = passed_over;
+        end_partition(p);
+        return ORIEL_OK;
+    }
+    if (how == RESUME_OPEN && p->input == NULL && memcmp(&taken->mark, &start, sizeof start) == 0) {
+        return ORIEL_OK;
+    }
+    p->was_followed = ori_block_place_of(taken->mark).read.is_in_log;
+    ORI_TRY(open_partition(p, err));
+    if (p->inner.again.resume == NULL) {
+        return ori_fail(err, ORIEL_ERR_IO, "%s is no longer a regular file",
+                        ori_quote_string(p->file->path).text);
+    }
+    ORI_TRY(p->inner.again.resume(p->inner.again.self, how, taken, err));
+    if (how == RESUME_ENDED) {
+        end_partition(p);
+    }
+    return ORIEL_OK;
 }
 
 static oriel_status read_header(void *self, oriel_text *line, oriel_error *err)
@@ -238,7 +289,49 @@ static oriel_status add_partition(file_source *all, const listed_file *file, sou
     *out = (source){
         strcmp(file->path, "-") == 0 ? "standard input" : file->path, p, next_rows, descriptor_of,
         .blocks = all->files->format.is_json && starts_with_array(file) ? NULL : &in_blocks};
+    if (all->context->keeps_checkpoints && file->is_regular) {
+        out->again = (replay){p, .resume = resume};
+    }
+    /* A followed file is held from the start, before it can be rotated. */
+    if (all->context->follows_files) {
+        ORI_TRY(open_partition(p, err));
+        out->again.start = p->inner.again.start;
+        out->is_endless = p->inner.is_endless;
+    }
     return ORIEL_OK;
+}
+
+/* A followed log reads its own rotated files when it has to, so they are no partitions. */
+static bool is_left_to_its_log(const file_source *all, const listed_file *file)
+{
+    for (size_t i = 0; all->context->follows_files && i < all->count; i++) {
+        if (is_rotation_of(file, all->partitions[i].file)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static oriel_status add_partitions(file_source *all, listing found, source *sources,
+                                   oriel_error *err)
+{
+    const listed_file *left_out = NULL;
+    for (const listed_file *file = found.first; file != NULL; file = file->next) {
+        if (is_left_to_its_log(all, file)) {
+            left_out = left_out != NULL ? left_out : file;
+        } else {
+            ORI_TRY(add_partition(all, file, &sources[all->count], err));
+        }
+    }
+    if (left_out != NULL) {
+        oriel_error note;
+        (void)ori_fail(&note, ORIEL_ERR_IO,
+                       "rotated files such as %s are read only for rows that came after the job's "
+                       "first start",
+                       ori_quote_string(left_out->path).text);
+        ori_tell(all->context->warnings, note.message);
+    }
+    return open_partition(all->partitions, err);
 }
 
 oriel_status ori_open_file_source(const void *settings, wanted_columns wanted, table_reader *input,
@@ -264,10 +357,11 @@ oriel_status ori_open_file_source(const void *settings, wanted_columns wanted, t
     if (found.count == 0) {
         partitions->has_ended = true;
         *sources = (source){files->path, partitions, .next = next_rows};
+        sources->again =
+            input->context.keeps_checkpoints ? (replay){partitions, .resume = resume} : (replay){0};
         return ORIEL_OK;
     }
-    for (const listed_file *file = found.first; file != NULL; file = file->next) {
-        ORI_TRY(add_partition(all, file, &sources[all->count], err));
-    }
-    return open_partition(partitions, err);
+    ORI_TRY(add_partitions(all, found, sources, err));
+    input->partitions.count = all->count;
+    return ORIEL_OK;
 }

@@ -144,8 +144,8 @@ static oriel_status configure(option_reader *options, bool is_written, const voi
     const option_syntax *monitor = ori_ask_option(options, "source.monitor-interval");
     if (monitor != NULL && !is_written) {
         return ori_fail_at(err, monitor->key_place,
-                           "'source.monitor-interval' is not supported; to follow new rows, read a "
-                           "named pipe, or standard input with 'path' = '-'");
+                           "'source.monitor-interval' is not supported; to read new rows as they "
+                           "are added to the table's files, run with --follow");
     }
     const option_syntax *null_partition = ori_ask_option(options, "partition.default-name");
     files->null_partition =

@@ -8,12 +8,20 @@
 #include "io/text.h"
 
 /* SplitMix64. */
+static const uint64_t STEP = UINT64_C(0x9e3779b97f4a7c15);
+
 static uint64_t next_bits(draw *from)
 {
-    uint64_t bits = from->random += UINT64_C(0x9e3779b97f4a7c15);
+    uint64_t bits = from->random += STEP;
     bits = (bits ^ bits >> 30) * UINT64_C(0xbf58476d1ce4e5b9);
     bits = (bits ^ bits >> 27) * UINT64_C(0x94d049bb133111eb);
     return bits ^ bits >> 31;
+}
+
+void ori_start_draw(draw *from, size_t column)
+{
+    from->random = ((uint64_t)column << 48) + (uint64_t)from->row * STEP;
+    from->random = next_bits(from);
 }
 
 static double next_fraction(draw *from)

@@ -28,6 +28,9 @@ typedef struct draw {
     pool *texts;
 } draw;
 
+/* Sets `random` from the column and the row alone, so that a table can start at any row. */
+void ori_start_draw(draw *from, size_t column);
+
 /* False without memory. */
 bool ori_generate(const generator *rule, draw *from, oriel_value *out);
 
