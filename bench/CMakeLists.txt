@@ -1,5 +1,6 @@
-add_library(bench_harness STATIC harness.c)
+add_library(bench_harness STATIC harness.c piped.c)
 target_link_libraries(bench_harness PUBLIC oriel::oriel)
+target_compile_definitions(bench_harness PRIVATE _GNU_SOURCE)
 oriel_warnings(bench_harness)
 
 function(bench_program name source)
@@ -9,6 +10,9 @@ function(bench_program name source)
 endfunction()
 
 bench_program(bids bids.c)
+bench_program(endurance endurance.c)
+bench_program(latency latency.c)
 bench_program(scaling scaling.c)
+bench_program(steady steady.c)
 bench_program(oriel-bench operator.c)
 set_target_properties(oriel-bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")

@@ -4,7 +4,7 @@ import argparse
 import sys
 from collections.abc import Callable, Sequence
 
-from . import files, in_memory, scaling, threads
+from . import files, in_memory, live, scaling, threads
 from .measure import BenchmarkError
 from .plan import PEERS, Plan
 
@@ -13,6 +13,7 @@ PARTS = {
     "threads": threads.run,
     "operator": in_memory.run,
     "scaling": scaling.run,
+    "live": live.run,
 }
 WORKLOADS = list(dict.fromkeys([*files.WORKLOADS, *in_memory.WORKLOADS]))
 
@@ -40,7 +41,7 @@ def parse_arguments() -> argparse.Namespace:
         about = f"some of {','.join(known)}, or none (default: all)"
         parser.add_argument(option, type=some_of(known), default=known, metavar="A,B", help=about)
     for option, default, about in (
-        ("--rows", 20_000_000, "of the largest input; the others keep their proportion"),
+        ("--rows", 20_000_000, "of the bids; the other inputs keep their proportion"),
         ("--runs", 3, "of oriel and DuckDB, whose median counts"),
         ("--flink-runs", 1, "of Flink"),
     ):

@@ -29,14 +29,19 @@ def is_stale(target: Path, *sources: Path) -> bool:
     return not target.exists() or any(s.stat().st_mtime > target.stat().st_mtime for s in sources)
 
 
-def bids(rows: int, form: str = "csv") -> Path:
-    """The input file, written if need be. The peers' scripts expect its name in their folder."""
-    path = DATA / str(rows) / f"bids.{form}"
-    if is_stale(path, BENCH / "bids.c"):
-        progress(f"writing {rows:,} bids as {form}")
+def generated(path: Path, program: str, *arguments: str | int) -> Path:
+    """The file, which one of the benchmark's programs writes if need be."""
+    if is_stale(path, BENCH / f"{program}.c"):
+        progress(f"writing {path.relative_to(ROOT)}")
         path.parent.mkdir(parents=True, exist_ok=True)
         partial = path.with_suffix(".partial")
         with partial.open("wb") as file:
-            subprocess.run([BUILD / "bench/bids", str(rows), form], stdout=file, check=True)
+            command = [str(part) for part in (BUILD / "bench" / program, *arguments)]
+            subprocess.run(command, stdout=file, check=True)
         partial.replace(path)
     return path
+
+
+def bids(rows: int, form: str = "csv") -> Path:
+    """The peers' scripts expect the input's name in their folder."""
+    return generated(DATA / str(rows) / f"bids.{form}", "bids", rows, form)
