@@ -9,6 +9,7 @@ add_library(oriel_objects OBJECT
     base/arena.c
     base/batch.c
     base/chunk.c
+    base/disk.c
     base/error.c
     base/frame.c
     base/hash.c
@@ -24,17 +25,24 @@ add_library(oriel_objects OBJECT
     base/value.c
     base/vector.c
     base/wire.c
+    stream/api/checkpoints.c
     stream/api/connect.c
     stream/api/job.c
     stream/api/operators.c
     stream/api/sources.c
     stream/checkpoint/capture.c
+    stream/checkpoint/folder.c
+    stream/checkpoint/record.c
+    stream/checkpoint/resuming.c
+    stream/checkpoint/taking.c
     stream/combiner.c
     stream/counters.c
     stream/gather.c
     stream/graph.c
+    stream/input/advance.c
     stream/input/express.c
     stream/input/feed.c
+    stream/input/places.c
     stream/input/reading.c
     stream/input/take.c
     stream/keyed/capture_lanes.c
@@ -54,9 +62,11 @@ add_library(oriel_objects OBJECT
     stream/stages/timestamps.c
     stream/stages/transforms.c
     stream/stages/union.c
+    stream/stop.c
     stream/threads/conveyor.c
     stream/threads/crew.c
     stream/threads/read_ahead.c
+    stream/threads/spawn.c
     stream/timing.c
     stream/weave.c
     window/accumulators.c

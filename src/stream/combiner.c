@@ -10,23 +10,46 @@ enum {
     STORED_ENDED = 3,
 };
 
-bool ori_combiner_init(combiner *c, graph *job, combining_rule rule, size_t count)
+/* The queue points to the inputs, so it is made anew. */
+static bool move_inputs(combiner *c, graph *job, size_t capacity)
 {
-    *c = (combiner){.rule = rule,
-                    .inputs = ori_graph_alloc(job, count * sizeof *c->inputs),
-                    .count = count,
-                    .open_count = count,
-                    .active_count = count,
-                    .counted_count = count,
-                    .watermark_ms = ORIEL_TIME_MIN};
-    for (size_t i = 0; c->inputs != NULL && i < count; i++) {
-        c->inputs[i] = (combined_input){.watermark_ms = ORIEL_TIME_MIN, .is_counted = true};
-        if (!ori_timer_add(&c->order, &job->mem, &c->inputs[i].place, ORIEL_TIME_MIN)) {
-            ori_graph_out_of_memory(job);
+    combined_input *moved = ori_arena_zeroed(&job->store, &job->mem, capacity * sizeof *moved);
+    ori_timer_queue_free(&c->order, &job->mem);
+    for (size_t i = 0; moved != NULL && i < c->count; i++) {
+        moved[i] = c->inputs[i];
+        if (!ori_timer_add(&c->order, &job->mem, &moved[i].place,
+                           moved[i].is_counted ? moved[i].watermark_ms : ORIEL_TIME_MAX)) {
             return false;
         }
     }
-    return c->inputs != NULL;
+    if (moved != NULL) {
+        c->inputs = moved;
+        c->capacity = capacity;
+    }
+    return moved != NULL;
+}
+
+bool ori_combiner_add(combiner *c, graph *job)
+{
+    if (c->count == c->capacity && !move_inputs(c, job, 2 * c->count + 1)) {
+        return false;
+    }
+    combined_input *input = &c->inputs[c->count++];
+    *input = (combined_input){.watermark_ms = ORIEL_TIME_MIN, .is_counted = true};
+    c->open_count++;
+    c->active_count++;
+    c->counted_count++;
+    return ori_timer_add(&c->order, &job->mem, &input->place, ORIEL_TIME_MIN);
+}
+
+bool ori_combiner_init(combiner *c, graph *job, combining_rule rule, size_t count)
+{
+    *c = (combiner){.rule = rule, .watermark_ms = ORIEL_TIME_MIN};
+    bool is_made = true;
+    while (is_made && c->count < count) {
+        is_made = ori_combiner_add(c, job);
+    }
+    return is_made;
 }
 
 void ori_combiner_free(combiner *c, graph *job)
@@ -140,7 +163,11 @@ combiner_news ori_combine_end(combiner *c, size_t input)
 combiner_news ori_combiner_raise(combiner *c, int64_t time_ms)
 {
     combiner_news news = {0};
+    const bool stays_idle = c->is_idle && c->active_count == 0;
     tell_watermark(c, &news, time_ms);
+    if (stays_idle) {
+        tell_idleness(c, &news, true);
+    }
     return news;
 }
 
@@ -171,14 +198,15 @@ void ori_combiner_save(const combiner *c, wire_writer *out)
     }
 }
 
-bool ori_combiner_load(combiner *c, wire_reader *in)
+bool ori_combiner_load(combiner *c, wire_reader *in, const size_t *indexes, size_t count)
 {
-    if (ori_wire_count(in) != c->rule || ori_wire_count(in) != c->count) {
+    if (ori_wire_count(in) != c->rule || ori_wire_count(in) != count) {
         return false;
     }
     c->watermark_ms = ori_wire_integer(in);
     c->is_idle = ori_wire_count(in) != 0;
-    for (combined_input *input = c->inputs; input < c->inputs + c->count; input++) {
+    for (size_t i = 0; i < count; i++) {
+        combined_input *input = &c->inputs[indexes == NULL ? i : indexes[i]];
         input->watermark_ms = ori_wire_integer(in);
         uint64_t state = ori_wire_count(in);
         ori_wire_expect(in, state <= (c->rule == COMBINE_PARTITIONS ? STORED_ENDED : STORED_IDLE));

@@ -17,6 +17,7 @@ typedef struct combiner {
     combining_rule rule;
     combined_input *inputs;
     size_t count;
+    size_t capacity;
     size_t open_count;
     size_t active_count; /* of the open ones */
     size_t counted_count;
@@ -31,9 +32,12 @@ typedef struct combiner_news {
     int64_t times_ms[3];
 } combiner_news;
 
-/* Into zeros. False if the graph has failed; free it either way. */
+/* Into zeros. False without memory; free it either way. */
 bool ori_combiner_init(combiner *c, graph *job, combining_rule rule, size_t count);
 void ori_combiner_free(combiner *c, graph *job);
+
+/* One more input, which holds the output back until it catches up. False without memory. */
+bool ori_combiner_add(combiner *c, graph *job);
 
 combiner_news ori_combine_watermark(combiner *c, size_t input, int64_t time_ms);
 combiner_news ori_combine_idleness(combiner *c, size_t input, bool is_idle);
@@ -50,7 +54,8 @@ bool ori_add_news(watermark_array *marks, memory *mem, combiner_news news, size_
 
 void ori_combiner_save(const combiner *c, wire_writer *out);
 
-/* Returns whether the rule and the number of inputs are the same. */
-bool ori_combiner_load(combiner *c, wire_reader *in);
+/* Returns whether the rule is the same, and `count` inputs were stored. `indexes` is NULL, or says
+ * which input each of those is now. */
+bool ori_combiner_load(combiner *c, wire_reader *in, const size_t *indexes, size_t count);
 
 #endif

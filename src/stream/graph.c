@@ -2,6 +2,7 @@
 #include <time.h>
 
 #include "base/time_math.h"
+#include "stream/checkpoint/checkpoints.h"
 #include "stream/input/input.h"
 #include "stream/threads/conveyor.h"
 
@@ -12,12 +13,22 @@ enum {
     MOST_ROUND_CHUNKS = 256,
 };
 
+static int64_t read_ms(clockid_t clock)
+{
+    struct timespec now;
+    clock_gettime(clock, &now);
+    return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
+}
+
 static int64_t system_clock(void *user)
 {
     (void)user;
-    struct timespec now;
-    clock_gettime(CLOCK_REALTIME, &now);
-    return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
+    return read_ms(CLOCK_REALTIME);
+}
+
+int64_t ori_read_steady_clock(const graph *job)
+{
+    return job->options.clock == system_clock ? read_ms(CLOCK_MONOTONIC) : ori_read_clock(job);
 }
 
 graph *ori_graph_new(const oriel_job_options *options)
@@ -33,7 +44,8 @@ graph *ori_graph_new(const oriel_job_options *options)
     *job = (graph){.mem = mem,
                    .options = *options,
                    .round_chunks = ori_min_size(round_chunks, MOST_ROUND_CHUNKS),
-                   .parcels.allocator = mem.allocator};
+                   .parcels.allocator = mem.allocator,
+                   .stop = NO_STOP_REQUEST};
     job->options.allocator = NULL;
     job->options.clock = options->clock == NULL ? system_clock : options->clock;
     return job;
@@ -68,7 +80,9 @@ void ori_graph_free(graph *job)
     if (job == NULL) {
         return;
     }
+    ori_checkpoints_free(job);
     ori_graph_dismiss_crew(job);
+    ori_stop_request_free(&job->stop);
     for (stage *one = job->first_stage; one != NULL; one = one->next) {
         free_stage(job, one);
     }

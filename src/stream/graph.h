@@ -68,9 +68,16 @@ typedef struct input_options {
     bool is_live;
     int64_t idle_ms; /* of a live input; 0 for never */
     partition_finder finder;
+    /* Whether a snapshot's partitions are found again by their names, and not by their order. */
+    bool has_named_partitions;
 } input_options;
 
 stream *ori_graph_input(graph *job, const input_options *options);
+
+/* Once every partition of the job has been quiet for this long, and while any window is open, the
+ * watermarks are ahead of the newest by the time that it has been quiet. 0 is never. Its inputs
+ * must be live. */
+void ori_graph_advance_after(graph *job, int64_t quiet_ms);
 
 /* ---- Stages ---- */
 
@@ -215,6 +222,16 @@ oriel_status ori_graph_run(graph *job, oriel_error *err);
 bool ori_graph_has_ended(const graph *job);
 oriel_status ori_graph_snapshot(graph *job, oriel_write_fn write, void *user, oriel_error *err);
 oriel_status ori_graph_restore(graph *job, oriel_text snapshot, oriel_error *err);
+oriel_status ori_graph_checkpoint(graph *job, oriel_error *err);
+void ori_graph_stop(graph *job);
+
+/* For a sink that wants no more rows, and is about to fail: the job then ends, and does not fail.
+ */
+void ori_graph_cut_short(graph *job);
+bool ori_graph_was_cut_short(const graph *job);
+
+/* Whether it can only be stopped. */
+bool ori_graph_is_endless(const graph *job);
 
 /* Runs a partition that is pushed into on what `from` gives, until that is not SOURCE_ROWS. */
 oriel_status ori_graph_push(stream *input, size_t partition, const source *from, oriel_error *err);

@@ -4,8 +4,14 @@
  * counters shown and snapshots taken.
  */
 #include "base/time_math.h"
+#include "stream/checkpoint/checkpoints.h"
 #include "stream/input/input.h"
 #include "stream/threads/conveyor.h"
+
+enum {
+    /* How long results may lie in a sink's buffer while a live input never pauses. */
+    LONGEST_UNFLUSHED_MS = 20
+};
 
 static oriel_status drain_stage(stage *one, oriel_error *err)
 {
@@ -43,9 +49,9 @@ static oriel_status salvage(graph *job, oriel_status status, oriel_error *err)
     return status;
 }
 
-/* Flushes every sink, whatever fails, and keeps the first failure, which may be `status`. */
-static oriel_status flush_all(graph *job, oriel_status status, oriel_error *err)
+oriel_status ori_graph_flush(graph *job, oriel_status status, oriel_error *err)
 {
+    job->flushed_at_ms = job->now_ms;
     oriel_error later;
     for (stage *one = job->first_stage; one != NULL; one = one->next) {
         if (one->ops->flush != NULL) {
@@ -101,6 +107,21 @@ static void keep_failure(graph *job, oriel_status status, const oriel_error *fai
     job->error = *failure;
     job->error.status = status;
     ori_graph_dismiss_crew(job);
+    ori_checkpoints_settle(job);
+}
+
+typedef oriel_status (*job_fn)(graph *job, oriel_error *err);
+
+/* For a job at rest. A failure becomes the job's. */
+static oriel_status run_at_rest(graph *job, job_fn work, oriel_error *err)
+{
+    ORI_TRY(ori_graph_check(job, err));
+    oriel_error failure;
+    const oriel_status status = work(job, &failure);
+    if (status != ORIEL_OK) {
+        keep_failure(job, status, &failure);
+    }
+    return ori_graph_check(job, err);
 }
 
 /* `status` and `failure` say how the round went. Afterwards the job has its own error. */
@@ -108,9 +129,12 @@ static void end_round(graph *job, bool has_no_input, oriel_status status, oriel_
 {
     status = status == ORIEL_OK ? come_to_rest(job, failure) : status;
     status = status == ORIEL_OK ? status : salvage(job, status, failure);
-    bool is_over = ori_reading_has_ended(job);
-    if (status != ORIEL_OK || is_over || has_no_input) {
-        status = flush_all(job, status, failure);
+    status = job->is_cut_short ? ORIEL_OK : status;
+    const bool is_over = job->is_cut_short || ori_reading_has_ended(job);
+    const bool is_overdue =
+        job->has_waited && job->now_ms - job->flushed_at_ms >= LONGEST_UNFLUSHED_MS;
+    if (status != ORIEL_OK || is_over || has_no_input || is_overdue) {
+        status = ori_graph_flush(job, status, failure);
     }
     if (job->uses_clock) {
         count_time_of_round(job);
@@ -120,25 +144,30 @@ static void end_round(graph *job, bool has_no_input, oriel_status status, oriel_
     } else if (is_over) {
         job->has_ended = true;
         ori_graph_dismiss_crew(job);
+        (void)run_at_rest(job, ori_checkpoints_take_now, NULL);
     }
     ori_graph_show_counters(job);
 }
 
 static oriel_status set_off(graph *job, const oriel_text *snapshot, oriel_error *err)
 {
+    ORI_TRY(ori_checkpoints_resume(job, err));
     if (snapshot != NULL) {
         ORI_TRY(ori_graph_load(job, *snapshot, err));
+        ORI_TRY(ori_reading_resume(job, err));
     }
     job->now_ms = job->rested_at_ms = ori_read_clock(job);
     if (!ori_reading_start(job)) {
         return ori_fail_nomem(err);
     }
     job->has_started = true;
-    job->has_ended = snapshot != NULL && ori_reading_has_ended(job);
+    job->has_ended = job->is_cut_short || ori_reading_has_ended(job);
+    if (job->options.threads > 1 && !job->has_ended) {
+        ORI_TRY(ori_crew_new(&job->mem, job->options.threads, &job->team, err));
+    }
+    ORI_TRY(ori_checkpoints_begin(job, err));
     ori_graph_show_counters(job);
-    return job->options.threads > 1 && !job->has_ended
-               ? ori_crew_new(&job->mem, job->options.threads, &job->team, err)
-               : ORIEL_OK;
+    return ORIEL_OK;
 }
 
 static oriel_status start(graph *job, const oriel_text *snapshot, oriel_error *err)
@@ -161,13 +190,16 @@ oriel_status ori_graph_start(graph *job, oriel_error *err)
 oriel_status ori_graph_restore(graph *job, oriel_text snapshot, oriel_error *err)
 {
     ORI_TRY(ori_graph_check(job, err));
+    if (ori_checkpoints_of(job) != NULL) {
+        return ori_fail(err, ORIEL_ERR_INVALID, "a job with checkpoints resumes from its folder");
+    }
     return job->has_started ? ori_fail(err, ORIEL_ERR_INVALID, "the job has started already")
                             : start(job, &snapshot, err);
 }
 
 static int64_t wake_time(const graph *job)
 {
-    int64_t wake_ms = ORIEL_TIME_MAX;
+    int64_t wake_ms = ori_min(ori_advance_time(job), ori_checkpoints_wake_time(job));
     for (const stage *one = job->first_stage; one != NULL; one = one->next) {
         wake_ms =
             one->ops->wake_time == NULL ? wake_ms : ori_min(wake_ms, one->ops->wake_time(one));
@@ -189,14 +221,25 @@ oriel_status ori_graph_step(graph *job, int64_t *wake_ms, oriel_error *err)
     status = status == ORIEL_OK ? ori_reading_pull(job, &has_more, &failure) : status;
     job->has_ticked = true;
     end_round(job, !has_more, status, &failure);
-    ORI_TRY(ori_graph_check(job, err));
+    ORI_TRY(run_at_rest(job, ori_checkpoints_tend, err));
     *wake_ms = job->has_ended ? ORIEL_TIME_MAX : has_more ? ORIEL_TIME_MIN : wake_time(job);
     return ORIEL_OK;
 }
 
-oriel_status ori_graph_run(graph *job, oriel_error *err)
+static oriel_status listen_for_stop(graph *job, oriel_error *err)
 {
-    for (;;) {
+    return ori_stop_request_listen(&job->stop, err);
+}
+
+static oriel_status come_to_stop(graph *job, oriel_error *err)
+{
+    ORI_TRY(ori_graph_flush(job, ORIEL_OK, err));
+    return ori_checkpoints_take_now(job, err);
+}
+
+static oriel_status run_until_stopped(graph *job, oriel_error *err)
+{
+    while (!ori_stop_is_pending(&job->stop)) {
         int64_t wake_ms;
         ORI_TRY(ori_graph_step(job, &wake_ms, err));
         if (job->has_ended) {
@@ -207,6 +250,38 @@ oriel_status ori_graph_run(graph *job, oriel_error *err)
             keep_failure(job, failure.status, &failure);
         }
     }
+    return run_at_rest(job, come_to_stop, err);
+}
+
+oriel_status ori_graph_run(graph *job, oriel_error *err)
+{
+    ORI_TRY(ori_graph_start(job, err));
+    ORI_TRY(run_at_rest(job, listen_for_stop, err));
+    const oriel_status status = job->has_ended ? ORIEL_OK : run_until_stopped(job, err);
+    ori_stop_request_forget(&job->stop);
+    return status;
+}
+
+void ori_graph_stop(graph *job)
+{
+    ori_stop_request_make(&job->stop);
+}
+
+oriel_status ori_graph_checkpoint(graph *job, oriel_error *err)
+{
+    ORI_TRY(ori_graph_start(job, err));
+    job->has_unsaved_work |= !job->has_ended;
+    return run_at_rest(job, ori_checkpoints_take_now, err);
+}
+
+void ori_graph_cut_short(graph *job)
+{
+    job->is_cut_short = job->has_unsaved_work = true;
+}
+
+bool ori_graph_was_cut_short(const graph *job)
+{
+    return job->is_cut_short;
 }
 
 bool ori_graph_has_ended(const graph *job)

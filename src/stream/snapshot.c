@@ -97,6 +97,7 @@ static oriel_status load_stages(graph *job, wire_reader *in, oriel_text *section
         if (status == ORIEL_OK && one->ops->load_sections != NULL) {
             status = one->ops->load_sections(one, sections, err);
         }
+        ORI_TRY(ori_graph_check(job, err));
         if (status != ORIEL_OK) {
             ori_error_prefix(err, "part %zu with state (%s): ", number, one->ops->name);
             return status;

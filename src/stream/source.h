@@ -16,7 +16,7 @@ typedef enum source_event {
     /* The same, and the watermark need not wait. Only in a live input. */
     SOURCE_IDLE,
     /* Rows are on their way, or may be, as from a server that does not answer. The job waits for
-     * them in their turn, and that time does not count as quiet. */
+     * them in their turn, and that time does not count as quiet. The source needs a descriptor. */
     SOURCE_DELAYED,
     SOURCE_END,
 } source_event;

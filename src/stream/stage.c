@@ -10,11 +10,16 @@ static bool was_read(const chunk *rows, size_t row)
     return rows->lines != NULL && rows->lines[row] > 0;
 }
 
+static int64_t shown_line(const source *from, const chunk *rows, size_t row)
+{
+    return rows->lines[row] - from->counts_offsets;
+}
+
 void ori_blame_row(const graph *job, const chunk *rows, size_t row, oriel_error *err)
 {
     if (was_read(rows, row)) {
-        ori_error_prefix(err, "%s:%" PRId64 ": ",
-                         ori_partition_name(job, (size_t)rows->partitions[row]), rows->lines[row]);
+        const source *from = ori_partition_source(job, (size_t)rows->partitions[row]);
+        ori_error_prefix(err, "%s:%" PRId64 ": ", from->name, shown_line(from, rows, row));
     }
 }
 
@@ -26,10 +31,11 @@ oriel_status ori_graph_reject(graph *job, const chunk *rows, size_t row, oriel_e
         return err->status = ORIEL_ERR_CALLBACK;
     }
     oriel_error reason = *err;
+    const source *from = ori_partition_source(job, (size_t)rows->partitions[row]);
     rejected_row rejected = {
         .partition = (size_t)rows->partitions[row],
-        .source_name = ori_partition_name(job, (size_t)rows->partitions[row]),
-        .line = rows->lines[row],
+        .source_name = from->name,
+        .line = shown_line(from, rows, row),
         .raw = rows->raw_rows == NULL ? (oriel_text){"", 0} : rows->raw_rows[row],
         .reason = reason.message,
     };

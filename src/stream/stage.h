@@ -14,6 +14,7 @@
 #include "base/error.h"
 #include "stream/graph.h"
 #include "stream/parcel.h"
+#include "stream/stop.h"
 #include "stream/threads/crew.h"
 #include "window/definition.h"
 
@@ -105,7 +106,7 @@ typedef struct stage_ops {
     /* For a stage with state. Its name and shape must be the same where it is restored. */
     const char *name;
     void (*save)(const stage *self, wire_writer *out);
-    /* Returns whether the shape is the same. */
+    /* Returns whether the shape is the same. If not, it may say why in the graph's error. */
     bool (*load)(stage *self, wire_reader *in);
     /* The same for state by key group, which is in sections of its own. */
     oriel_status (*save_sections)(stage *self, oriel_section_fn write, void *user,
@@ -145,11 +146,16 @@ struct graph {
     stage *last_stage;
     reject_sink rejects;
     int64_t rejected_rows;
+    struct checkpoints *checkpoints; /* NULL if it keeps none, and has no participant */
+    bool has_unsaved_work;           /* it has read or written since its last checkpoint */
+    stop_request stop;
 
     bool has_started;
     bool has_ticked;
     bool has_ended;
+    bool is_cut_short;
     bool is_failing;
+    bool has_waited; /* for input, so someone may be waiting for its results */
     bool uses_clock;
     bool times_sinks;
     int64_t now_ms; /* stands still between two rests */
@@ -158,6 +164,8 @@ struct graph {
     int64_t patience_in_sinks_ms; /* how much of that went on sinks */
     int64_t round_in_sinks_ms;    /* 0 unless `times_sinks` */
     int64_t rested_at_ms;
+    int64_t flushed_at_ms;
+    int64_t advance_after_ms;
     int64_t next_sequence;
 };
 
@@ -167,6 +175,9 @@ static inline int64_t ori_read_clock(const graph *job)
     int64_t reading_ms = job->options.clock(job->options.user);
     return reading_ms > job->now_ms ? reading_ms : job->now_ms;
 }
+
+/* For lengths of time: the system's clock may be set, and this one is not. */
+int64_t ori_read_steady_clock(const graph *job);
 
 /* Takes a pair of sequence numbers for what is not a row, and gives the second. */
 static inline int64_t ori_number_event(graph *job)
@@ -183,6 +194,9 @@ static inline bool ori_stage_is_chained(const stage *self)
 
 /* Readies a graph that is built, but for its inputs. False if it has failed. */
 bool ori_graph_prepare(graph *job);
+
+/* Flushes every sink, whatever fails, and keeps the first failure, which may be `status`. */
+oriel_status ori_graph_flush(graph *job, oriel_status status, oriel_error *err);
 
 /* Ends the other threads. */
 void ori_graph_dismiss_crew(graph *job);

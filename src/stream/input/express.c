@@ -1,6 +1,7 @@
 #include "stream/input/express.h"
 
 #include "stream/input/input.h"
+#include "stream/input/places.h"
 #include "stream/timing.h"
 
 enum {
@@ -26,7 +27,8 @@ typedef struct express {
 } express;
 
 typedef struct receipt {
-    size_t row_count;
+    taken_rows rows;
+    bookmark mark;
     int64_t last_line;
     int64_t watermark_ms;
 } receipt;
@@ -34,7 +36,8 @@ typedef struct receipt {
 static bool add_receipt(partition *p, parcel *into, const chunk *rows)
 {
     const receipt given = {
-        rows->row_count,
+        ori_last_of(rows, 0, rows->row_count),
+        rows->bookmark != NULL ? *rows->bookmark : (bookmark){{0}},
         rows->lines[rows->row_count - 1],
         rows->watermark_count == 0 ? ORIEL_TIME_MIN
                                    : rows->watermarks[rows->watermark_count - 1].time_ms,
@@ -53,8 +56,10 @@ oriel_status ori_express_take(stage *self, parcel_item *item, oriel_error *err)
     (void)err;
     const receipt *given = item->note;
     feed *f = (feed *)self;
-    partition *p = f->partitions;
-    p->row_count += (int64_t)given->row_count;
+    partition *p = f->partitions.items[0];
+    taken_rows rows = given->rows;
+    rows.mark = rows.mark != NULL ? &given->mark : NULL;
+    ori_partition_note(p, rows);
     p->express->last_line = given->last_line;
     self->job->next_sequence = p->express->sequence_of_line_0 + 2 * (given->last_line + 1);
     (void)ori_combine_watermark(&f->watermarks, p->index, given->watermark_ms);
@@ -86,6 +91,12 @@ static oriel_status run_chain(void *user, const trip *way, chunk rows, const cha
     const input_options *options = &p->feed->options;
     const express *all = p->express;
     express_room *own = &p->express->rooms[way->thread];
+    const size_t passed = ori_partition_pass(p, &rows);
+    if (passed == rows.row_count) {
+        return ORIEL_OK;
+    }
+    rows = passed == 0 ? rows
+                       : ori_chunk_rows(&rows, passed, rows.row_count - passed, p->feed->columns);
     rows.partitions = all->partitions;
     if (flaw != NULL) {
         return add_receipt(p, way->parcel, &rows) &&
@@ -124,7 +135,8 @@ bool ori_express_start(partition *p)
     const input_options *options = &p->feed->options;
     if (job->options.threads == 1 || job->reading->partitions.count > 1 ||
         p->source.blocks == NULL || options->time.source == TIME_INGESTION ||
-        options->time.on_row != NULL || options->idle_ms != 0) {
+        options->time.on_row != NULL || options->idle_ms != 0 || job->advance_after_ms != 0 ||
+        p->source.is_endless || options->finder.find != NULL) {
         return true;
     }
     p->express =
@@ -139,8 +151,10 @@ oriel_status ori_express_round(partition *p, source_event *event, oriel_error *e
     express *all = p->express;
     all->sequence_of_line_0 = job->next_sequence - 2 * (all->last_line + 1);
     all->floor_ms = p->feed->watermarks.watermark_ms;
-    size_t depth = job->round_chunks;
-    for (size_t blocks = 1; depth > 0 || !ori_read_ahead_is_still(p->ahead); blocks++) {
+    /* While it passes over what was taken before, blocks come one at a time, on this thread. */
+    size_t depth = p->rows_to_pass > 0 ? 0 : job->round_chunks;
+    for (size_t blocks = 1; blocks == 1 || depth > 0 || !ori_read_ahead_is_still(p->ahead);
+         blocks++) {
         parcel *block;
         ORI_TRY(ori_read_ahead_next(p->ahead, depth, event, &block, err));
         if (*event != SOURCE_ROWS) {

@@ -1,8 +1,9 @@
-/* A feed as a stage: how it is built, what the clock does to it, its counters and its state. */
+/* A feed as a stage: how it is built, what the clock does to it, and its counters. */
 #include "stream/input/feed.h"
 
 #include "stream/input/express.h"
 #include "stream/input/input.h"
+#include "stream/input/places.h"
 #include "stream/timing.h"
 
 enum {
@@ -25,6 +26,11 @@ static int64_t patience_with(const partition *p)
     return job->patience_ms - (p->source.next == NULL ? job->patience_in_sinks_ms : 0);
 }
 
+int64_t ori_partition_quiet_ms(const partition *p)
+{
+    return p->is_quiet ? patience_with(p) - p->quiet_since_ms : -1;
+}
+
 /* How much longer the partition may stay quiet before it is idle. */
 static int64_t patience_left(const partition *p)
 {
@@ -34,7 +40,7 @@ static int64_t patience_left(const partition *p)
         state->is_idle || state->has_ended) {
         return ORIEL_TIME_MAX;
     }
-    return options->idle_ms - (patience_with(p) - p->quiet_since_ms);
+    return options->idle_ms - ori_partition_quiet_ms(p);
 }
 
 void ori_partition_is_quiet(partition *p)
@@ -61,9 +67,9 @@ static oriel_status feed_tick(stage *self, bool *has_sent, oriel_error *err)
     if (f->options.time.source == TIME_INGESTION) {
         ori_feed_tell(f, ori_combiner_raise(&f->watermarks, self->job->now_ms - 1));
     }
-    for (size_t i = 0; f->options.idle_ms != 0 && i < f->options.source_count; i++) {
-        if (f->partitions[i].source.next == NULL) {
-            ori_partition_is_quiet(&f->partitions[i]);
+    for (size_t i = 0; f->options.idle_ms != 0 && i < f->partitions.count; i++) {
+        if (f->partitions.items[i]->source.next == NULL) {
+            ori_partition_is_quiet(f->partitions.items[i]);
         }
     }
     *has_sent = f->marks.count > 0;
@@ -84,7 +90,11 @@ static int64_t feed_wake_time(const stage *self)
     int64_t sleep_ms = f->options.time.source == TIME_INGESTION && f->watermarks.open_count > 0
                            ? CLOCK_PERIOD_MS - now_ms % CLOCK_PERIOD_MS
                            : ORIEL_TIME_MAX;
-    for (const partition *p = f->partitions; p < f->partitions + f->options.source_count; p++) {
+    for (size_t i = 0; i < f->partitions.count; i++) {
+        const partition *p = f->partitions.items[i];
+        if (p->is_queued) {
+            continue; /* behind one that the job waits for */
+        }
         sleep_ms = ori_min(sleep_ms, patience_left(p));
         sleep_ms = needs_polling(p) ? ori_min(sleep_ms, POLLING_PERIOD_MS) : sleep_ms;
     }
@@ -95,13 +105,14 @@ static void feed_report(const stage *self, stage_report *out)
 {
     const feed *f = (const feed *)self;
     out->watermark_ms = f->watermarks.watermark_ms;
-    for (partition *p = f->partitions; p < f->partitions + f->options.source_count; p++) {
+    for (size_t i = 0; i < f->partitions.count; i++) {
+        partition *p = f->partitions.items[i];
         const combined_input *state = ori_partition_state(p);
         int64_t watermark_ms = state->has_ended                           ? ORIEL_TIME_MAX
                                : f->options.time.source == TIME_INGESTION ? out->watermark_ms
                                                                           : state->watermark_ms;
-        out->rows_in += p->row_count - p->restored_row_count;
-        atomic_store_explicit(&p->shown_rows, p->row_count, memory_order_relaxed);
+        out->rows_in += p->taken.rows - p->restored_row_count;
+        atomic_store_explicit(&p->shown_rows, p->taken.rows, memory_order_relaxed);
         atomic_store_explicit(&p->shown_watermark_ms, watermark_ms, memory_order_relaxed);
         atomic_store_explicit(&p->shows_idle, state->is_idle, memory_order_relaxed);
         atomic_store_explicit(&p->shows_end, state->has_ended, memory_order_relaxed);
@@ -110,7 +121,7 @@ static void feed_report(const stage *self, stage_report *out)
 
 oriel_partition_stats ori_partition_stats(const stream *input, size_t index)
 {
-    const partition *p = &((const feed *)input->maker)->partitions[index];
+    const partition *p = ((const feed *)input->maker)->partitions.items[index];
     return (oriel_partition_stats){sizeof(oriel_partition_stats), p->shown_rows,
                                    p->shown_watermark_ms, p->shows_idle, p->shows_end};
 }
@@ -118,31 +129,9 @@ oriel_partition_stats ori_partition_stats(const stream *input, size_t index)
 static void feed_count(const stage *self, graph_counts *counts)
 {
     const feed *f = (const feed *)self;
-    for (size_t i = 0; i < f->options.source_count; i++) {
-        counts->read += f->partitions[i].row_count;
+    for (size_t i = 0; i < f->partitions.count; i++) {
+        counts->read += f->partitions.items[i]->taken.rows;
     }
-}
-
-static void feed_save(const stage *self, wire_writer *out)
-{
-    const feed *f = (const feed *)self;
-    ori_combiner_save(&f->watermarks, out);
-    for (const partition *p = f->partitions; p < f->partitions + f->options.source_count; p++) {
-        ori_wire_put_count(out, (uint64_t)p->row_count);
-        ori_timing_save(&f->options.time, p->timing_state, out);
-    }
-}
-
-static bool feed_load(stage *self, wire_reader *in)
-{
-    feed *f = (feed *)self;
-    bool is_same = ori_combiner_load(&f->watermarks, in);
-    for (size_t i = 0; is_same && i < f->options.source_count; i++) {
-        partition *p = &f->partitions[i];
-        p->row_count = p->restored_row_count = ori_load_counter(in);
-        is_same = ori_timing_load(&f->options.time, p->timing_state, in);
-    }
-    return is_same;
 }
 
 static void feed_release(stage *self)
@@ -151,25 +140,38 @@ static void feed_release(stage *self)
     ori_combiner_free(&f->watermarks, self->job);
     ori_weaver_free(&f->taken, &self->job->mem);
     ori_array_free(&self->job->mem, &f->marks);
+    ori_array_free(&self->job->mem, &f->partitions);
 }
 
-static bool add_partitions(graph *job, feed *f, const source *sources)
+partition *ori_feed_add_partition(feed *f, const source *from)
+{
+    graph *job = f->stage.job;
+    partition *p = ori_arena_alloc(&job->store, &job->mem, sizeof *p);
+    void *timing_state = ori_arena_zeroed(&job->store, &job->mem, f->options.time.state_size);
+    if (p == NULL || timing_state == NULL) {
+        return NULL;
+    }
+    *p = (partition){.feed = f,
+                     .index = f->partitions.count,
+                     .number = job->reading->partitions.count,
+                     .source = *from,
+                     .timing_state = timing_state,
+                     .taken.mark = from->again.start,
+                     .shown_watermark_ms = ORIEL_TIME_MIN};
+    return ori_combiner_add(&f->watermarks, job) && ori_array_push(&job->mem, &f->partitions, p) &&
+                   ori_array_push(&job->mem, &job->reading->partitions, p)
+               ? p
+               : NULL;
+}
+
+static bool add_partitions(graph *job, feed *f, const input_options *options)
 {
     job->reading = job->reading != NULL ? job->reading : ori_graph_alloc(job, sizeof(reading));
-    f->partitions = ori_graph_alloc(job, f->options.source_count * sizeof *f->partitions);
-    for (size_t i = 0; f->partitions != NULL && i < f->options.source_count; i++) {
-        partition *p = &f->partitions[i];
-        *p = (partition){.feed = f,
-                         .index = i,
-                         .number = job->reading->partitions.count,
-                         .source = sources[i],
-                         .timing_state = ori_graph_alloc(job, f->options.time.state_size),
-                         .shown_watermark_ms = ORIEL_TIME_MIN};
-        if (p->timing_state == NULL || !ori_array_push(&job->mem, &job->reading->partitions, p)) {
-            return false;
-        }
+    bool is_made = job->reading != NULL && ori_array_push(&job->mem, &job->reading->feeds, f);
+    for (size_t i = 0; is_made && i < options->source_count; i++) {
+        is_made = ori_feed_add_partition(f, &options->sources[i]) != NULL;
     }
-    return f->partitions != NULL;
+    return is_made;
 }
 
 stream *ori_graph_input(graph *job, const input_options *options)
@@ -178,7 +180,7 @@ stream *ori_graph_input(graph *job, const input_options *options)
         sizeof(feed),          .release = feed_release, .take = ori_express_take,
         .drain = feed_drain,   .tick = feed_tick,       .wake_time = feed_wake_time,
         .report = feed_report, .count = feed_count,     .name = "source",
-        .save = feed_save,     .load = feed_load,
+        .save = ori_feed_save, .load = ori_feed_load,
     };
     bool is_stamped = options->time.source == TIME_INGESTION;
     size_t column_count = options->column_count + (is_stamped && !options->sets_timestamps);
@@ -193,8 +195,9 @@ stream *ori_graph_input(graph *job, const input_options *options)
     job->times_sinks |= options->idle_ms != 0;
     f->values = ori_graph_alloc(job, column_count * sizeof *f->values);
     f->columns = ori_graph_alloc(job, column_count * sizeof *f->columns);
-    bool made = ori_combiner_init(&f->watermarks, job, COMBINE_PARTITIONS, options->source_count) &&
-                add_partitions(job, f, options->sources) &&
+    f->restored_indexes = ori_graph_alloc(job, options->source_count * sizeof(size_t));
+    bool made = ori_combiner_init(&f->watermarks, job, COMBINE_PARTITIONS, 0) &&
+                add_partitions(job, f, options) &&
                 ori_weaver_init(&f->taken, &job->mem, options->column_count);
     return made ? f->stage.outputs : ori_graph_out_of_memory(job);
 }

@@ -29,8 +29,13 @@ typedef struct partition {
     bool *will_be_rejected; /* for each of `rows`; NULL unless they are rehearsed */
 
     void *timing_state;
-    int64_t row_count; /* bad rows too */
+    source_place taken;
+    source_place saved; /* by the checkpoint that is being written */
+    bool is_saved;
+    bool is_restored;
     int64_t restored_row_count;
+    int64_t rows_to_pass; /* on the last line taken, while it reads what was taken before */
+    bool has_given_end;   /* which a stop has kept from taking effect */
     bool is_quiet;
     int64_t quiet_since_ms; /* by the job's patience */
 
@@ -43,7 +48,8 @@ typedef struct partition {
 struct feed {
     stage stage;
     input_options options;
-    partition *partitions;
+    ORI_ARRAY(partition *) partitions;
+    size_t *restored_indexes; /* room for one for each of the first partitions */
     combiner watermarks;
     oriel_value *values; /* room for a row */
     vector *columns;
@@ -61,6 +67,7 @@ struct feed {
 };
 
 typedef struct reading {
+    ORI_ARRAY(feed *) feeds;
     ORI_ARRAY(partition *) partitions;
     size_t open_count;
     timer_queue order;              /* of those that are pulled, and not waiting */
@@ -88,6 +95,9 @@ static inline bool ori_partition_has_more(const partition *p)
     return p->next_row < p->rows.row_count || p->next_watermark < p->rows.watermark_count;
 }
 
+/* At any time but during a round. NULL without memory. */
+partition *ori_feed_add_partition(feed *f, const source *from);
+
 /* Takes some of what the partition has, and stops if another becomes the next to be read. */
 oriel_status ori_partition_take(partition *p, oriel_error *err);
 
@@ -102,8 +112,14 @@ void ori_feed_tell(feed *f, combiner_news news);
 /* Sends what has been taken. */
 oriel_status ori_feed_send(feed *f, oriel_error *err);
 
+/* For how long it has had nothing, or -1 if it had something when it was last asked. */
+int64_t ori_partition_quiet_ms(const partition *p);
+
 /* Notes that the partition has nothing now, and marks it idle if it has had nothing for long. */
 void ori_partition_is_quiet(partition *p);
 void ori_partition_mark_idle(partition *p);
+
+/* For a round that has found no more to read: moves the watermarks on if all is quiet. */
+void ori_advance_in_quiet(graph *job);
 
 #endif

@@ -12,6 +12,9 @@ enum {
     LONGEST_ROUND_MS = 10
 };
 
+/* After a snapshot is loaded: has each source go back to where the job had taken it. */
+oriel_status ori_reading_resume(graph *job, oriel_error *err);
+
 /* False without memory. */
 bool ori_reading_start(graph *job);
 
@@ -28,10 +31,18 @@ bool ori_round_has_lasted(const graph *job);
 
 bool ori_reading_has_ended(const graph *job);
 
-/* Sleeps until a partition that had nothing may have more, or until `wake_ms`. */
+/* Sleeps until a partition that had nothing may have more, a stop is asked for, or `wake_ms`. */
 oriel_status ori_reading_wait(graph *job, int64_t wake_ms, oriel_error *err);
 
 /* `number` counts through all inputs. */
-const char *ori_partition_name(const graph *job, size_t number);
+size_t ori_partition_count(const graph *job);
+const source *ori_partition_source(const graph *job, size_t number);
+
+/* For a checkpoint: notes each partition's place, and later tells its source that that is safe. */
+void ori_reading_note_places(graph *job);
+void ori_reading_acknowledge(graph *job);
+
+/* The clock reading at which quiet next moves the watermarks, or ORIEL_TIME_MAX. */
+int64_t ori_advance_time(const graph *job);
 
 #endif

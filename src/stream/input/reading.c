@@ -3,6 +3,7 @@
 
 #include "stream/input/express.h"
 #include "stream/input/input.h"
+#include "stream/input/places.h"
 #include "stream/threads/conveyor.h"
 #include "stream/timing.h"
 
@@ -16,31 +17,54 @@ static bool was_given_first(const timer *a, const timer *b)
            ORI_CONTAINER(b, const partition, place)->number;
 }
 
+static bool open_partition(graph *job, partition *p)
+{
+    reading *all = job->reading;
+    const bool is_open = !ori_partition_state(p)->has_ended;
+    all->open_count += is_open;
+    job->has_waited |= p->source.is_endless;
+    p->is_quiet = p->source.next == NULL;
+    if (!ori_array_reserve(&job->mem, &all->waiting, all->partitions.count) ||
+        !ori_array_reserve(&job->mem, &all->polls, all->partitions.count + 1)) {
+        return false;
+    }
+    if (is_open && p->source.next != NULL) {
+        all->waiting.items[all->waiting.count++] = p;
+    }
+    if (job->rejects.write != NULL && ori_makes_watermarks(&p->feed->options.time) &&
+        (p->will_be_rejected =
+             ori_arena_zeroed(&job->store, &job->mem, CHUNK_ROWS * sizeof(bool))) == NULL) {
+        return false;
+    }
+    return !is_open || ori_express_start(p);
+}
+
 bool ori_reading_start(graph *job)
 {
     reading *all = job->reading;
     all->order.comes_first = was_given_first;
-    if (!ori_array_reserve(&job->mem, &all->waiting, all->partitions.count) ||
-        !ori_array_reserve(&job->mem, &all->polls, all->partitions.count)) {
-        return false;
+    bool is_open = true;
+    for (size_t i = 0; is_open && i < all->partitions.count; i++) {
+        is_open = open_partition(job, all->partitions.items[i]);
     }
-    for (size_t i = 0; i < all->partitions.count; i++) {
-        partition *p = all->partitions.items[i];
-        bool is_open = !ori_partition_state(p)->has_ended;
-        all->open_count += is_open;
-        p->is_quiet = p->source.next == NULL;
-        if (is_open && p->source.next != NULL) {
-            all->waiting.items[all->waiting.count++] = p;
+    return is_open;
+}
+
+static oriel_status find_partitions(feed *f, oriel_error *err)
+{
+    const partition_finder *finder = &f->options.finder;
+    while (finder->find != NULL && f->watermarks.open_count > 0) {
+        source found = {0};
+        ORI_TRY(finder->find(finder->self, &found, err));
+        if (found.next == NULL) {
+            break;
         }
-        if (job->rejects.write != NULL && ori_makes_watermarks(&p->feed->options.time) &&
-            (p->will_be_rejected = ori_graph_alloc(job, CHUNK_ROWS * sizeof(bool))) == NULL) {
-            return false;
-        }
-        if (is_open && !ori_express_start(p)) {
-            return false;
+        partition *p = ori_feed_add_partition(f, &found);
+        if (p == NULL || !open_partition(f->stage.job, p)) {
+            return ori_fail_nomem(err);
         }
     }
-    return true;
+    return ORIEL_OK;
 }
 
 void ori_reading_free(graph *job)
@@ -52,6 +76,7 @@ void ori_reading_free(graph *job)
     for (size_t i = 0; i < all->partitions.count; i++) {
         ori_read_ahead_free(all->partitions.items[i]->ahead);
     }
+    ori_array_free(&job->mem, &all->feeds);
     ori_array_free(&job->mem, &all->partitions);
     ori_array_free(&job->mem, &all->waiting);
     ori_array_free(&job->mem, &all->polls);
@@ -63,9 +88,23 @@ bool ori_reading_has_ended(const graph *job)
     return job->reading->open_count == 0;
 }
 
-const char *ori_partition_name(const graph *job, size_t number)
+bool ori_graph_is_endless(const graph *job)
 {
-    return job->reading->partitions.items[number]->source.name;
+    bool is_endless = false;
+    for (size_t i = 0; i < ori_partition_count(job); i++) {
+        is_endless |= ori_partition_source(job, i)->is_endless;
+    }
+    return is_endless;
+}
+
+size_t ori_partition_count(const graph *job)
+{
+    return job->reading->partitions.count;
+}
+
+const source *ori_partition_source(const graph *job, size_t number)
+{
+    return &job->reading->partitions.items[number]->source;
 }
 
 /* ---- Asking a source ---- */
@@ -75,8 +114,14 @@ static oriel_status keep_parsed(void *user, const trip *way, chunk rows, const c
                                 oriel_error *err)
 {
     (void)user;
-    bool kept = flaw == NULL ? ori_parcel_add(way->parcel, &rows, NULL) != NULL
-                             : ori_parcel_add_bad_row(way->parcel, &rows, 0, flaw);
+    parcel *into = way->parcel;
+    bool kept = flaw == NULL ? ori_parcel_add(into, &rows, NULL) != NULL
+                             : ori_parcel_add_bad_row(into, &rows, 0, flaw);
+    if (kept && rows.bookmark != NULL) {
+        into->last->rows.bookmark =
+            ori_arena_copy(&into->store, &into->mem, rows.bookmark, sizeof(bookmark));
+        kept = into->last->rows.bookmark != NULL;
+    }
     return kept ? ORIEL_OK : ori_fail_nomem(err);
 }
 
@@ -109,13 +154,28 @@ static oriel_status ask_ahead(partition *p, source_event *event, oriel_error *er
 static oriel_status ask(partition *p, const source *from, source_event *event, oriel_error *err)
 {
     p->keeper = NULL;
+    if (p->has_given_end) {
+        *event = SOURCE_END;
+        return ORIEL_OK;
+    }
     return from->blocks == NULL || p->feed->stage.job->team == NULL
                ? from->next(from->self, event, &p->rows, err)
                : ask_ahead(p, event, err);
 }
 
+/* Ctrl-C ends the program that writes a pipe as well, and that end must close no window. */
+static source_event unless_stopping(partition *p, source_event event)
+{
+    p->has_given_end = event == SOURCE_END;
+    return p->has_given_end && p->source.next != NULL &&
+                   ori_stop_is_pending(&p->feed->stage.job->stop)
+               ? SOURCE_DELAYED
+               : event;
+}
+
 static void end_partition(partition *p)
 {
+    p->feed->stage.job->has_unsaved_work = true;
     if (p->ahead != NULL) {
         ori_read_ahead_free(p->ahead);
         p->ahead = NULL;
@@ -131,9 +191,9 @@ static oriel_status reject(partition *p, chunk bad, oriel_error *err)
     const oriel_error reason = *err;
     ORI_TRY(ori_conveyor_drain(p->feed->stage.outputs->conveyor, err));
     *err = reason;
-    p->row_count++;
+    ori_partition_note(p, ori_last_of(&bad, 0, 1));
     bad.partitions = &(int64_t){(int64_t)p->number};
-    bad.lines = bad.lines == NULL ? &p->row_count : bad.lines;
+    bad.lines = bad.lines == NULL ? &p->taken.rows : bad.lines;
     return ori_graph_reject(p->feed->stage.job, &bad, 0, err);
 }
 
@@ -147,8 +207,12 @@ static oriel_status refill(partition *p, const source *from, source_event *event
     chunk given = p->rows;
     p->rows = status == ORIEL_OK && *event == SOURCE_ROWS ? given : (chunk){0};
     ORI_TRY(status);
-    switch (*event) {
+    switch (*event = unless_stopping(p, *event)) {
     case SOURCE_ROWS:
+        if (given.row_count == 0) {
+            ori_partition_note(p, ori_last_of(&given, 0, 0));
+        }
+        p->next_row = ori_partition_pass(p, &given);
         p->is_quiet = p->is_quiet && !ori_partition_has_more(p);
         return p->will_be_rejected == NULL
                    ? ORIEL_OK
@@ -156,7 +220,7 @@ static oriel_status refill(partition *p, const source *from, source_event *event
                                        p->will_be_rejected, err);
     case SOURCE_BAD_ROW:
         p->is_quiet = false;
-        return reject(p, given, err);
+        return ori_partition_pass(p, &given) > 0 ? ORIEL_OK : reject(p, given, err);
     case SOURCE_IDLE:
         ori_partition_mark_idle(p);
         ori_partition_is_quiet(p);
@@ -215,6 +279,7 @@ static oriel_status pull_express(partition *p, bool *has_more, oriel_error *err)
 {
     source_event event = SOURCE_PENDING;
     ORI_TRY(ori_express_round(p, &event, err));
+    event = unless_stopping(p, event);
     *has_more = event == SOURCE_ROWS;
     p->is_quiet = !*has_more;
     if (event == SOURCE_END) {
@@ -228,6 +293,9 @@ oriel_status ori_reading_pull(graph *job, bool *has_more, oriel_error *err)
     reading *all = job->reading;
     if (all->partitions.items[0]->express != NULL) {
         return pull_express(all->partitions.items[0], has_more, err);
+    }
+    for (size_t i = 0; i < all->feeds.count; i++) {
+        ORI_TRY(find_partitions(all->feeds.items[i], err));
     }
     if (!begin_round(job)) {
         return ori_fail_nomem(err);
@@ -257,10 +325,13 @@ oriel_status ori_reading_pull(graph *job, bool *has_more, oriel_error *err)
         p->is_queued = false;
         if (event != SOURCE_END) {
             all->waiting.items[all->waiting.count++] = p;
-            if (!p->feed->options.is_live) {
+            if (event == SOURCE_DELAYED || !(p->feed->options.is_live || p->source.is_endless)) {
                 break;
             }
         }
+    }
+    if (!*has_more) {
+        ori_advance_in_quiet(job);
     }
     return ORIEL_OK;
 }
@@ -268,7 +339,7 @@ oriel_status ori_reading_pull(graph *job, bool *has_more, oriel_error *err)
 oriel_status ori_reading_push(stream *input, size_t index, const source *from, bool *has_more,
                               oriel_error *err)
 {
-    partition *p = &((feed *)input->maker)->partitions[index];
+    partition *p = ((feed *)input->maker)->partitions.items[index];
     *has_more = true;
     for (size_t chunks = 0; *has_more && chunks < input->maker->job->round_chunks; chunks++) {
         source_event event;
@@ -289,9 +360,11 @@ oriel_status ori_reading_wait(graph *job, int64_t wake_ms, oriel_error *err)
         all->polls.items[i] = (struct pollfd){
             .fd = from->descriptor == NULL ? -1 : from->descriptor(from->self), .events = POLLIN};
     }
+    all->polls.items[all->waiting.count] = (struct pollfd){job->stop.readable, .events = POLLIN};
+    job->has_waited = true;
     int64_t sleep_ms = ori_max(ori_subtract_saturating(wake_ms, ori_read_clock(job)), 0);
     int timeout_ms = wake_ms == ORIEL_TIME_MAX ? -1 : (int)ori_min(sleep_ms, INT_MAX);
-    if (poll(all->polls.items, all->waiting.count, timeout_ms) < 0 && errno != EINTR) {
+    if (poll(all->polls.items, all->waiting.count + 1, timeout_ms) < 0 && errno != EINTR) {
         return ori_fail(err, ORIEL_ERR_IO, "cannot wait for input (errno %d)", errno);
     }
     return ORIEL_OK;

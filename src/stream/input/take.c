@@ -1,5 +1,5 @@
 /* Takes rows from partitions, with the watermarks that follow them, and sends them on. */
-#include "stream/input/feed.h"
+#include "stream/input/places.h"
 #include "stream/timing.h"
 
 static void add_news(feed *f, combiner_news news, size_t before_row, int64_t sequence)
@@ -94,12 +94,12 @@ static void take_run(partition *p, size_t count)
     }
     f->numbers_lines = p->rows.lines == NULL;
     for (size_t i = 0; f->numbers_lines && i < count; i++) {
-        f->lines[at + i] = p->row_count + (int64_t)i + 1;
+        f->lines[at + i] = p->taken.rows + (int64_t)i + 1;
     }
     ori_weave_run(&f->taken, &p->rows, p->next_row, count);
     f->keeper = p->keeper;
     job->next_sequence += 2 * (int64_t)count;
-    p->row_count += (int64_t)count;
+    ori_partition_note(p, ori_last_of(&p->rows, p->next_row, count));
     p->next_row += count;
 }
 

@@ -59,6 +59,7 @@ static oriel_status sink_push(stage *self, const trip *way, const chunk *rows, o
 static oriel_status sink_take(stage *self, parcel_item *item, oriel_error *err)
 {
     const stream_sink *sink = &((sink_stage *)self)->sink;
+    self->job->has_unsaved_work = true;
     const int64_t entered_ms = enter_sink(self->job);
     oriel_status status = sink->encode == NULL
                               ? sink->write(sink->self, &item->rows, err)

@@ -171,7 +171,8 @@ static void union_save(const stage *self, wire_writer *out)
 
 static bool union_load(stage *self, wire_reader *in)
 {
-    return ori_combiner_load(&((union_stage *)self)->watermarks, in);
+    combiner *watermarks = &((union_stage *)self)->watermarks;
+    return ori_combiner_load(watermarks, in, NULL, watermarks->count);
 }
 
 static void union_release(stage *self)

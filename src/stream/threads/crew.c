@@ -1,9 +1,8 @@
 #include "stream/threads/crew.h"
 
-#include <signal.h>
-
 #include "base/error.h"
 #include "stream/threads/lock.h"
+#include "stream/threads/spawn.h"
 
 typedef struct member {
     crew *team;
@@ -124,23 +123,14 @@ static void *serve(void *argument)
     return NULL;
 }
 
-/* The program's signals are left to its own threads, except those that a fault raises. */
 static int start_members(crew *team)
 {
-    sigset_t all, usual;
-    sigfillset(&all);
-    static const int faults[] = {SIGBUS, SIGFPE, SIGILL, SIGSEGV};
-    for (size_t i = 0; i < ORI_COUNT(faults); i++) {
-        sigdelset(&all, faults[i]);
-    }
-    pthread_sigmask(SIG_SETMASK, &all, &usual);
     int failure = 0;
     while (failure == 0 && team->started_count < team->count) {
         member *one = &team->members[team->started_count];
-        failure = pthread_create(&one->id, NULL, serve, one);
+        failure = ori_spawn(&one->id, serve, one);
         team->started_count += failure == 0;
     }
-    pthread_sigmask(SIG_SETMASK, &usual, NULL);
     return failure;
 }
 
