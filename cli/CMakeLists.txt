@@ -7,12 +7,14 @@ add_executable(oriel_command
     early_trigger.c
     file_identity.c
     inputs.c
+    job_description.c
     main.c
     missing_columns.c
     mixed_extremes.c
     options.c
     outputs.c
     run.c
+    signals.c
     sql_command.c
     values.c
     window_columns.c

@@ -69,16 +69,29 @@ bool is_same_file(const file_identity *a, const file_identity *b)
            !S_ISSOCK(a->status.st_mode);
 }
 
+static bool is_below(const char *real_path, const char *folder)
+{
+    char root[PATH_MAX];
+    if (realpath(folder, root) == NULL) {
+        return false;
+    }
+    const size_t length = strlen(root);
+    return strncmp(real_path, root, length) == 0 &&
+           (real_path[length] == '/' || real_path[length] == '\0');
+}
+
+bool is_or_lies_in_folder(const char *path, const char *folder)
+{
+    char real_path[PATH_MAX];
+    return realpath(path, real_path) != NULL ? is_below(real_path, folder)
+                                             : lies_in_folder(path, folder);
+}
+
 bool lies_in_folder(const char *path, const char *folder)
 {
     char given[PATH_MAX];
     char parent[PATH_MAX];
-    char root[PATH_MAX];
     (void)snprintf(given, sizeof given, "%s", path);
-    if (strcmp(path, "-") == 0 || realpath(dirname(given), parent) == NULL ||
-        realpath(folder, root) == NULL) {
-        return false;
-    }
-    const size_t length = strlen(root);
-    return strncmp(parent, root, length) == 0 && (parent[length] == '/' || parent[length] == '\0');
+    return strcmp(path, "-") != 0 && realpath(dirname(given), parent) != NULL &&
+           is_below(parent, folder);
 }

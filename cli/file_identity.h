@@ -20,5 +20,6 @@ bool is_same_file(const file_identity *a, const file_identity *b);
 
 /* Whether the file, which need not exist, is anywhere below the folder. */
 bool lies_in_folder(const char *path, const char *folder);
+bool is_or_lies_in_folder(const char *path, const char *folder);
 
 #endif

@@ -71,9 +71,8 @@ static void allow_many_files(void)
 }
 
 oriel_status inputs_open(inputs *all, const input_arguments *given, word_list paths,
-                         bool keeps_raw_rows, pool *store, oriel_error *err)
+                         reader_options options, pool *store, oriel_error *err)
 {
-    reader_options options = {.keeps_raw_rows = keeps_raw_rows};
     ORI_TRY(read_options(given, store, &options, err));
     size_t count = ori_max_size(paths.count, 1);
     all->files = ori_pool_alloc(store, count * sizeof *all->files);
@@ -129,10 +128,11 @@ static bool have_same_layout(const opened_input *a, const opened_input *b)
     return is_same;
 }
 
-oriel_status inputs_shared_header(const inputs *all, oriel_text *line, oriel_error *err)
+oriel_status inputs_shared_header(inputs *all, oriel_text *line, oriel_error *err)
 {
     const opened_input *first = NULL;
-    for (const opened_input *file = all->files; file < all->files + all->count; file++) {
+    for (opened_input *file = all->files; file < all->files + all->count; file++) {
+        ORI_TRY(ori_reader_header(file->reader, &file->header, err));
         if (file->header.name_count == 0) {
             continue;
         }

@@ -26,16 +26,17 @@ typedef struct inputs {
     size_t count;
 } inputs;
 
-/* With no paths it opens standard input. It waits for nothing. */
+/* With no paths it opens standard input. It waits for nothing. `options` has all but what the
+ * arguments give. */
 oriel_status inputs_open(inputs *all, const input_arguments *given, word_list paths,
-                         bool keeps_raw_rows, pool *store, oriel_error *err);
+                         reader_options options, pool *store, oriel_error *err);
 
 /* Waits for the headers, and has the readers give the columns that `columns` uses. One that a CSV
  * file lacks is a wrong call. */
 oriel_status inputs_select(inputs *all, const scope *columns, pool *store, oriel_error *err);
 
 /* The header line under which rows of all the inputs can stand; a wrong call if there is none. */
-oriel_status inputs_shared_header(const inputs *all, oriel_text *line, oriel_error *err);
+oriel_status inputs_shared_header(inputs *all, oriel_text *line, oriel_error *err);
 
 void inputs_free(inputs *all);
 

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "command.h"
+#include "signals.h"
 #include "sql/speller.h"
 
 enum {
@@ -79,6 +80,7 @@ int main(int argc, char **argv)
         status = ori_fail(&err, ORIEL_ERR_IO, "standard output: %s", strerror(errno));
     }
     if (status == ORIEL_OK) {
+        signals_pass_on();
         return EXIT_DONE;
     }
     (void)fprintf(stderr, "oriel: %s\n", err.message);

@@ -32,7 +32,8 @@ typedef struct option_entry {
 typedef struct option_group {
     const char *title;
     const option_entry *entries;
-    size_t base; /* within the command's struct of arguments */
+    size_t base;      /* within the command's struct of arguments */
+    bool defines_job; /* so a checkpoint does not resume if one of them has changed */
 } option_group;
 
 typedef struct word_list {

@@ -114,17 +114,32 @@ oriel_status outputs_check(outputs *all, const output_arguments *given, word_lis
 
 /* ---- Sinks ---- */
 
+static oriel_status write_late_header(outputs *all, oriel_error *err)
+{
+    oriel_text line = ori_text_of("");
+    const header_source *from = &all->late_header;
+    ORI_TRY(from->read == NULL ? ORIEL_OK : from->read(from->self, &line, err));
+    all->has_begun_late = line.length > 0;
+    return line.length > 0 ? ori_output_file_write_line(all->late_file.file, line, err) : ORIEL_OK;
+}
+
 static oriel_status write_late(void *self, const chunk *rows, oriel_error *err)
 {
+    outputs *all = self;
+    /* A live input's header may have come since the file was opened. */
+    if (!all->has_begun_late && all->late_file.kept.length == 0) {
+        ORI_TRY(write_late_header(all, err));
+    }
+    all->has_begun_late = true;
     for (size_t i = 0; i < rows->row_count; i++) {
-        ORI_TRY(ori_output_file_write_line(((outputs *)self)->late_file, rows->raw_rows[i], err));
+        ORI_TRY(ori_output_file_write_line(all->late_file.file, rows->raw_rows[i], err));
     }
     return ORIEL_OK;
 }
 
 static oriel_status flush_late(void *self, oriel_error *err)
 {
-    return ori_output_file_flush(((outputs *)self)->late_file, err);
+    return ori_output_file_flush(((outputs *)self)->late_file.file, err);
 }
 
 static oriel_status write_reject(void *self, const rejected_row *row, oriel_error *err)
@@ -190,37 +205,86 @@ oriel_status outputs_check_fields(const outputs *all, schema results, oriel_erro
     return ORIEL_OK;
 }
 
-static oriel_status open_late(outputs *all, oriel_text header, oriel_error *err)
+static const checkpoint_record *found_checkpoint(const outputs *all)
 {
-    ORI_TRY(ori_output_file_open(all->given->late.text.bytes, &all->late_file, err));
-    return header.length > 0 ? ori_output_file_write_line(all->late_file, header, err) : ORIEL_OK;
+    return all->checkpoints == NULL ? NULL : ori_folder_found(all->checkpoints);
+}
+
+static oriel_status open_output(const outputs *all, output *one, const char *role, const char *path,
+                                oriel_error *err)
+{
+    return all->checkpoints == NULL
+               ? ori_output_file_open(path, &one->file, err)
+               : ori_kept_output_open(&one->kept, role, path, found_checkpoint(all) != NULL,
+                                      &one->file, err);
+}
+
+/* A checkpoint does not say whether a header has been written, so that comes before the first. */
+static oriel_status settle_header(const outputs *all, const output *one, writer *rows,
+                                  bool is_resumed, oriel_error *err)
+{
+    if (all->checkpoints == NULL) {
+        return ORIEL_OK;
+    }
+    if (is_resumed && (one->kept.is_regular || found_checkpoint(all)->has_ended)) {
+        ori_writer_omit_header(rows);
+    }
+    return one->kept.is_regular ? ori_writer_finish(rows, err) : ORIEL_OK;
 }
 
 static oriel_status open_rejects(outputs *all, oriel_error *err)
 {
     const char *path = all->given->rejects.text.bytes;
-    ORI_TRY(ori_output_file_open(path, &all->rejects_file, err));
-    return ori_writer_new(all->rejects_file, format_by_extension(path), reject_fields,
-                          ORI_COUNT(reject_fields), &all->rejects, err);
+    ORI_TRY(open_output(all, &all->rejects_file, "rejected rows", path, err));
+    ORI_TRY(ori_writer_new(all->rejects_file.file, format_by_extension(path), reject_fields,
+                           ORI_COUNT(reject_fields), &all->rejects, err));
+    return settle_header(all, &all->rejects_file, all->rejects, found_checkpoint(all) != NULL, err);
 }
 
-oriel_status outputs_open(outputs *all, oriel_text late_header, oriel_error *err)
+oriel_status outputs_open(outputs *all, const checkpoint_folder *checkpoints,
+                          header_source late_header, oriel_error *err)
 {
     const output_arguments *given = all->given;
+    all->checkpoints = checkpoints;
+    all->late_header = late_header;
     /* The results are last, so that those of an earlier run survive if another file cannot be
      * opened. */
-    ORI_TRY(is_given(&given->late) ? open_late(all, late_header, err) : ORIEL_OK);
+    if (is_given(&given->late)) {
+        /* Inputs that cannot share a header are refused before any file is touched. */
+        ORI_TRY(late_header.read == NULL
+                    ? ORIEL_OK
+                    : late_header.read(late_header.self, &(oriel_text){0}, err));
+        ORI_TRY(open_output(all, &all->late_file, "late rows", given->late.text.bytes, err));
+        ORI_TRY(found_checkpoint(all) == NULL ? write_late_header(all, err) : ORIEL_OK);
+        ORI_TRY(flush_late(all, err));
+    }
     ORI_TRY(is_given(&given->rejects) ? open_rejects(all, err) : ORIEL_OK);
-    return ori_output_file_open(results_path(given), &all->results_file, err);
+    return open_output(all, &all->results_file, "results", results_path(given), err);
 }
 
-oriel_status outputs_begin_results(outputs *all, schema results, size_t thread_count,
+void outputs_join(outputs *all, graph *job, bool is_last_job)
+{
+    output *const files[] = {&all->results_file, &all->late_file, &all->rejects_file};
+    for (size_t i = 0; all->checkpoints != NULL && i < ORI_COUNT(files); i++) {
+        const bool is_unused = files[i] == &all->results_file && all->results == NULL;
+        if (files[i]->file != NULL && (files[i]->kept.is_regular || !is_unused)) {
+            const participant own = ori_kept_output_participant(&files[i]->kept, is_last_job);
+            ori_graph_add_participant(job, &own);
+        }
+    }
+}
+
+oriel_status outputs_begin_results(outputs *all, schema results, int64_t step, size_t thread_count,
                                    stream_sink *sink, oriel_error *err)
 {
+    output_file *file = all->results_file.file;
     const bool is_table =
-        !is_given(&all->given->output_format) && ori_output_file_is_terminal(all->results_file);
-    ORI_TRY(ori_writer_new(all->results_file, is_table ? OUTPUT_TABLE : outputs_format(all),
-                           results.fields, results.count, &all->results, err));
+        !is_given(&all->given->output_format) && ori_output_file_is_terminal(file);
+    ORI_TRY(ori_writer_new(file, is_table ? OUTPUT_TABLE : outputs_format(all), results.fields,
+                           results.count, &all->results, err));
+    const checkpoint_record *found = found_checkpoint(all);
+    ORI_TRY(settle_header(all, &all->results_file, all->results,
+                          found != NULL && found->step == step, err));
     return ori_writer_sink(all->results, thread_count, sink, err);
 }
 
@@ -235,19 +299,21 @@ oriel_status outputs_end_results(outputs *all, oriel_error *err)
 oriel_status outputs_close(outputs *all, oriel_error *err)
 {
     ORI_TRY(outputs_end_results(all, err));
-    ORI_TRY(ori_output_file_close(all->results_file, err));
+    ORI_TRY(ori_output_file_close(all->results_file.file, err));
     if (all->rejects != NULL) {
         ORI_TRY(ori_writer_finish(all->rejects, err));
-        ORI_TRY(ori_output_file_close(all->rejects_file, err));
+        ORI_TRY(ori_output_file_close(all->rejects_file.file, err));
     }
-    return all->late_file != NULL ? ori_output_file_close(all->late_file, err) : ORIEL_OK;
+    return all->late_file.file != NULL ? ori_output_file_close(all->late_file.file, err) : ORIEL_OK;
 }
 
 void outputs_free(outputs *all)
 {
     ori_writer_free(all->results);
     ori_writer_free(all->rejects);
-    ori_output_file_free(all->results_file);
-    ori_output_file_free(all->late_file);
-    ori_output_file_free(all->rejects_file);
+    output *const files[] = {&all->results_file, &all->late_file, &all->rejects_file};
+    for (size_t i = 0; i < ORI_COUNT(files); i++) {
+        ori_output_file_free(files[i]->file);
+        ori_kept_output_close(&files[i]->kept);
+    }
 }

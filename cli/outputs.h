@@ -2,9 +2,10 @@
 #ifndef ORIEL_CLI_OUTPUTS_H
 #define ORIEL_CLI_OUTPUTS_H
 
+#include "io/kept_output.h"
 #include "io/writer.h"
 #include "options.h"
-#include "stream/graph.h"
+#include "stream/checkpoint/keeping.h"
 
 typedef struct output_arguments {
     argument output;
@@ -13,14 +14,28 @@ typedef struct output_arguments {
     argument rejects;
 } output_arguments;
 
+/* Gives the line that late rows go under, which is empty if there is none, or none yet. */
+typedef struct header_source {
+    oriel_status (*read)(void *self, oriel_text *line, oriel_error *err);
+    void *self;
+} header_source;
+
+typedef struct output {
+    output_file *file;
+    kept_output kept; /* if the job has checkpoints */
+} output;
+
 /* Zeroed, it can be freed. It must not move once it is part of a graph. */
 typedef struct outputs {
     const output_arguments *given;
-    output_file *results_file;
-    output_file *late_file;
-    output_file *rejects_file;
+    const checkpoint_folder *checkpoints;
+    output results_file;
+    output late_file;
+    output rejects_file;
     writer *results;
     writer *rejects;
+    header_source late_header;
+    bool has_begun_late;
 } outputs;
 
 /* Refuses a wrong format, an output that is an input or lies in a folder of them, and two outputs
@@ -34,11 +49,15 @@ output_format outputs_format(const outputs *all);
 /* Refuses columns that the format cannot hold. */
 oriel_status outputs_check_fields(const outputs *all, schema results, oriel_error *err);
 
-/* Creates or empties the files. Late rows go under `late_header`, unless that is empty. */
-oriel_status outputs_open(outputs *all, oriel_text late_header, oriel_error *err);
+/* Creates or empties the files, unless the folder, which may be NULL, has a checkpoint. */
+oriel_status outputs_open(outputs *all, const checkpoint_folder *checkpoints,
+                          header_source late_header, oriel_error *err);
 
-/* A script has results for each SELECT, one after the other. */
-oriel_status outputs_begin_results(outputs *all, schema results, size_t thread_count,
+/* Has them take part in the checkpoints of a job, which may be the last to write to them. */
+void outputs_join(outputs *all, graph *job, bool is_last_job);
+
+/* A script has results for each SELECT, one after the other. `step` is as for checkpoints. */
+oriel_status outputs_begin_results(outputs *all, schema results, int64_t step, size_t thread_count,
                                    stream_sink *sink, oriel_error *err);
 oriel_status outputs_end_results(outputs *all, oriel_error *err);
 
@@ -46,7 +65,7 @@ oriel_status outputs_end_results(outputs *all, oriel_error *err);
 stream_sink outputs_late_sink(outputs *all);
 reject_sink outputs_reject_sink(outputs *all);
 
-/* For a job that has run to its end. */
+/* For a job that has ended or was stopped. */
 oriel_status outputs_close(outputs *all, oriel_error *err);
 
 void outputs_free(outputs *all);

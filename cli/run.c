@@ -4,11 +4,14 @@
 #include <stdio.h>
 
 #include "cores.h"
+#include "file_identity.h"
 #include "io/number.h"
+#include "signals.h"
+#include "values.h"
 
 #define AT(member) offsetof(run_arguments, member)
 
-const option_entry run_options[] = {
+const option_entry output_options[] = {
     {"--output", "FILE", AT(files.output), "Write the results here, and not to standard output."},
     {"--output-format", "FORMAT", AT(files.output_format),
      "csv, jsonl or table. The default is a table on a terminal, and else goes by the extension."},
@@ -16,13 +19,31 @@ const option_entry run_options[] = {
      "Write the late rows here, as they were read, under the input's header."},
     {"--rejects", "FILE", AT(files.rejects),
      "Go on past bad rows, and write each here with its file, line and reason."},
+    {0},
+};
+
+const option_entry live_options[] = {
+    {"--follow", NULL, AT(follow),
+     "Do not stop at the end of a file: read on as it grows, and when it is rotated."},
+    {"--idle", "D", AT(idle),
+     "Stop waiting for a file, pipe or partition that has had no row for this long."},
+    {"--advance-after", "D", AT(advance_after),
+     "Once all input has been quiet for this long, move event time on with the clock, so that the "
+     "last windows close."},
+    {0},
+};
+
+const option_entry run_options[] = {
+    {"--checkpoint", "FOLDER", AT(checkpoint),
+     "Keep checkpoints here. The same command then resumes, and loses or repeats nothing."},
+    {"--checkpoint-every", "D", AT(checkpoint_every), "How often. The default is 10s."},
     {"--threads", "N", AT(threads),
      "Work on this many threads; the output is the same. The default is one for each usable core."},
     {"--quiet", NULL, AT(quiet), "Print nothing on standard error but failures."},
     {0},
 };
 
-oriel_status read_thread_count(const run_arguments *given, size_t *count, oriel_error *err)
+static oriel_status read_thread_count(const run_arguments *given, size_t *count, oriel_error *err)
 {
     if (!is_given(&given->threads)) {
         *count = ori_min_size(usable_cores(), MAX_THREADS);
@@ -38,13 +59,77 @@ oriel_status read_thread_count(const run_arguments *given, size_t *count, oriel_
     return ORIEL_OK;
 }
 
-oriel_status run_graph(graph *job, outputs *files, oriel_error *err)
+static void print_warning(void *user, const char *message)
 {
-    oriel_status status = ori_graph_run(job, err);
-    if (status == ORIEL_OK) {
-        status = outputs_close(files, err);
+    (void)user;
+    (void)fprintf(stderr, "oriel: warning: %s\n", message);
+}
+
+oriel_status run_settings_read(const run_arguments *given, run_settings *settings, oriel_error *err)
+{
+    settings->speaks = !is_given(&given->quiet);
+    settings->warnings.warn = settings->speaks ? print_warning : NULL;
+    settings->follows = is_given(&given->follow);
+    ORI_TRY(read_optional_duration(&given->idle, LONGER_THAN_ZERO, &settings->idle_ms, err));
+    ORI_TRY(read_optional_duration(&given->advance_after, LONGER_THAN_ZERO,
+                                   &settings->advance_after_ms, err));
+    ORI_TRY(
+        allow_only(&given->checkpoint_every, is_given(&given->checkpoint), "--checkpoint", err));
+    ORI_TRY(read_optional_duration(&given->checkpoint_every, LONGER_THAN_ZERO,
+                                   &settings->checkpoint_period_ms, err));
+    if (is_given(&given->checkpoint) && given->checkpoint.text.length == 0) {
+        return wrong_call(err, "--checkpoint needs a folder");
     }
-    return status == ORIEL_ERR_INVALID ? ORIEL_ERR_IO : status;
+    return read_thread_count(given, &settings->thread_count, err);
+}
+
+void run_settings_free(run_settings *settings)
+{
+    ori_folder_close(settings->checkpoints);
+}
+
+oriel_status open_checkpoints(const run_arguments *given, oriel_text description,
+                              word_list input_paths, run_settings *settings, oriel_error *err)
+{
+    const char *path = given->checkpoint.text.bytes;
+    for (size_t i = 0; path != NULL && i < input_paths.count; i++) {
+        if (is_or_lies_in_folder(path, input_paths.words[i])) {
+            return wrong_call(err, "cannot keep checkpoints in %s: all of the folder %s is a table",
+                              ori_quote_string(path).text,
+                              ori_quote_string(input_paths.words[i]).text);
+        }
+    }
+    const folder_options options = {path, description, .warnings = settings->warnings};
+    return path == NULL ? ORIEL_OK : ori_folder_open(&options, &settings->checkpoints, err);
+}
+
+void begin_running(const run_settings *settings, graph *job, graph_counts counts)
+{
+    const int64_t number = ori_checkpoint_stats(job).resumed_from;
+    if (settings->speaks && number != 0 && ori_graph_has_ended(job)) {
+        (void)fputs("oriel: the job had finished; to run it again, remove its checkpoint folder\n",
+                    stderr);
+    } else if (settings->speaks && number != 0) {
+        (void)fprintf(stderr,
+                      "oriel: resuming from checkpoint %" PRId64 ", after %" PRId64 " row%s\n",
+                      number, counts.read, counts.read == 1 ? "" : "s");
+    }
+    signals_stop_job(job);
+}
+
+void end_running(const graph *job)
+{
+    signals_leave_job(!ori_graph_has_ended(job) && !ori_graph_is_endless(job));
+}
+
+static void print_stop(const run_settings *settings, int64_t open_windows)
+{
+    const bool is_one = open_windows == 1;
+    (void)fprintf(stderr, "oriel: stopped by %s; %" PRId64 " open window%s %s\n", signals_caught(),
+                  open_windows, is_one ? "" : "s",
+                  settings->checkpoints == NULL ? is_one ? "was not written" : "were not written"
+                  : is_one ? "is in the checkpoint, and the same command resumes"
+                           : "are in the checkpoint, and the same command resumes");
 }
 
 static void print_unless_zero(int64_t count, const char *fate)
@@ -54,8 +139,14 @@ static void print_unless_zero(int64_t count, const char *fate)
     }
 }
 
-void print_summary(graph_counts counts)
+void print_summary(const run_settings *settings, const graph *job, graph_counts counts)
 {
+    if (!settings->speaks) {
+        return;
+    }
+    if (!ori_graph_has_ended(job)) {
+        print_stop(settings, counts.open_windows);
+    }
     (void)fprintf(stderr, "oriel: %" PRId64 " row%s read, %" PRId64 " result%s", counts.read,
                   counts.read == 1 ? "" : "s", counts.results, counts.results == 1 ? "" : "s");
     print_unless_zero(counts.late, "late");

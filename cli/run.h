@@ -3,21 +3,51 @@
 #define ORIEL_CLI_RUN_H
 
 #include "outputs.h"
+#include "stream/checkpoint/keeping.h"
 
 typedef struct run_arguments {
     output_arguments files;
+    argument follow;
+    argument idle;
+    argument advance_after;
+    argument checkpoint;
+    argument checkpoint_every;
     argument threads;
     argument quiet;
 } run_arguments;
 
-/* The options that fill a run_arguments. */
+/* The options that fill a run_arguments. Only the first are part of what a job is. */
+extern const option_entry output_options[];
+extern const option_entry live_options[];
 extern const option_entry run_options[];
 
-oriel_status read_thread_count(const run_arguments *given, size_t *count, oriel_error *err);
+/* Zeroed, it can be freed. */
+typedef struct run_settings {
+    size_t thread_count;
+    bool follows;
+    int64_t idle_ms; /* the durations are 0 unless they were given */
+    int64_t advance_after_ms;
+    int64_t checkpoint_period_ms;
+    bool speaks;
+    listener warnings;
+    checkpoint_folder *checkpoints; /* once it is open */
+} run_settings;
 
-/* Runs a graph whose outputs are open, and closes them. It never fails as a wrong call. */
-oriel_status run_graph(graph *job, outputs *files, oriel_error *err);
+oriel_status run_settings_read(const run_arguments *given, run_settings *settings,
+                               oriel_error *err);
+void run_settings_free(run_settings *settings);
 
-void print_summary(graph_counts counts);
+/* Opens the folder, if one was given. */
+oriel_status open_checkpoints(const run_arguments *given, oriel_text description,
+                              word_list input_paths, run_settings *settings, oriel_error *err);
+
+/* For a job that has started: says if it resumes, and has signals stop it from here on. */
+void begin_running(const run_settings *settings, graph *job, graph_counts counts);
+
+/* After its run, whatever came of that. */
+void end_running(const graph *job);
+
+/* For a job that has ended or was stopped. */
+void print_summary(const run_settings *settings, const graph *job, graph_counts counts);
 
 #endif

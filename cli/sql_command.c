@@ -5,9 +5,12 @@
 #include "command.h"
 #include "io/bytes/text_input.h"
 #include "io/text.h"
+#include "job_description.h"
 #include "run.h"
+#include "signals.h"
 #include "sql/plan/script.h"
 #include "sql/run/job.h"
+#include "sql/syntax/description.h"
 #include "sql/syntax/parser.h"
 
 typedef struct sql_arguments {
@@ -19,7 +22,7 @@ typedef struct sql_run {
     pool store;
     sql_arguments given;
     sql_text script;
-    size_t thread_count;
+    run_settings running;
     outputs files;
     sql_job *job;
 } sql_run;
@@ -31,8 +34,10 @@ static const option_entry script_options[] = {
 };
 
 static const option_group option_groups[] = {
-    {"Script", script_options, 0},
-    {"Running", run_options, offsetof(sql_arguments, run)},
+    {"Script", script_options, 0, false},
+    {"Output", output_options, offsetof(sql_arguments, run), true},
+    {"Live input", live_options, offsetof(sql_arguments, run), false},
+    {"Running", run_options, offsetof(sql_arguments, run), false},
     {0},
 };
 
@@ -105,9 +110,9 @@ static bool add_path(pool *store, path_list *paths, const char *path)
     return path == NULL || ori_pool_push(store, paths, path);
 }
 
-/* No output may be the script, or a table that any job reads or writes. */
-static oriel_status check_outputs(sql_run *run, const plan *jobs, word_list operands,
-                                  oriel_error *err)
+/* The script, and the tables that any job reads or writes. */
+static oriel_status list_paths(sql_run *run, const plan *jobs, word_list operands,
+                               word_list *listed, oriel_error *err)
 {
     const bool reads_script = !is_given(&run->given.execute);
     const char *script = !reads_script ? NULL : operands.count > 0 ? operands.words[0] : "-";
@@ -134,63 +139,98 @@ static oriel_status check_outputs(sql_run *run, const plan *jobs, word_list oper
                 add_path(&run->store, &paths, table == NULL ? NULL : ori_connector_path(table));
         }
     }
-    return has_memory ? outputs_check(&run->files, &run->given.run.files,
-                                      (word_list){paths.items, paths.count}, err)
-                      : ori_fail_nomem(err);
+    *listed = (word_list){paths.items, paths.count};
+    return has_memory ? ORIEL_OK : ori_fail_nomem(err);
 }
 
-static void print_warning(void *run, const char *message)
+static oriel_status check_files(sql_run *run, const script_plan *planned, word_list operands,
+                                oriel_error *err)
 {
-    if (!is_given(&((sql_run *)run)->given.run.quiet)) {
-        (void)fprintf(stderr, "oriel: warning: %s\n", message);
-    }
-}
-
-static oriel_status open_outputs(sql_run *run, oriel_error *err)
-{
-    oriel_text header = ori_text_of("");
-    if (run->files.results_file != NULL) {
+    word_list paths;
+    ORI_TRY(list_paths(run, planned->jobs, operands, &paths, err));
+    ORI_TRY(outputs_check(&run->files, &run->given.run.files, paths, err));
+    if (!is_given(&run->given.run.checkpoint)) {
         return ORIEL_OK;
     }
-    ORI_TRY(is_given(&run->given.run.files.late) ? ori_sql_job_header(run->job, &header, err)
-                                                 : ORIEL_OK);
-    return outputs_open(&run->files, header, err);
+    oriel_text description;
+    ORI_TRY(ori_describe_script(&run->store, planned->statements, &description, err));
+    ORI_TRY(describe_job(option_groups, &run->given, (word_list){0}, description, &run->store,
+                         &description, err));
+    return open_checkpoints(&run->given.run, description, paths, &run->running, err);
+}
+
+static oriel_status read_late_header(void *self, oriel_text *line, oriel_error *err)
+{
+    return ori_sql_job_header(((sql_run *)self)->job, line, err);
 }
 
 static oriel_status explain(sql_run *run, oriel_error *err)
 {
     oriel_text lines;
     ORI_TRY(ori_sql_job_explain(run->job, &lines, err));
-    return ori_output_file_write(run->files.results_file, lines, err);
+    return ori_output_file_write(run->files.results_file.file, lines, err);
 }
 
-static oriel_status execute(sql_run *run, oriel_error *err)
+static oriel_status execute(sql_run *run, const plan *steps, int64_t step, oriel_error *err)
 {
+    const run_settings *running = &run->running;
     const schema results = ori_sql_job_results(run->job);
     stream_sink sink = {0};
-    ORI_TRY(results.count == 0
-                ? ORIEL_OK
-                : outputs_begin_results(&run->files, results, run->thread_count, &sink, err));
-    ORI_TRY(ori_sql_job_run(run->job, &sink, err));
+    ORI_TRY(results.count == 0 ? ORIEL_OK
+                               : outputs_begin_results(&run->files, results, step,
+                                                       running->thread_count, &sink, err));
+    graph *job = ori_sql_job_graph(run->job);
+    outputs_join(&run->files, job, steps->next == NULL);
+    ORI_TRY(ori_sql_job_start(run->job, &sink, err));
+    begin_running(running, job, ori_sql_job_counts(run->job));
+    const oriel_status status = ori_sql_job_run(run->job, err);
+    end_running(job);
+    ORI_TRY(status);
     ORI_TRY(outputs_end_results(&run->files, err));
-    ori_sql_job_warn(run->job, print_warning, run);
-    if (!is_given(&run->given.run.quiet)) {
-        print_summary(ori_sql_job_counts(run->job));
-    }
+    ori_sql_job_warn(run->job);
+    print_summary(running, job, ori_sql_job_counts(run->job));
     return ORIEL_OK;
 }
 
-static oriel_status run_job(sql_run *run, const plan *steps, oriel_error *err)
+static oriel_status run_job(sql_run *run, const plan *steps, int64_t step, oriel_error *err)
 {
+    const run_settings *running = &run->running;
     const sql_job_options options = {
-        run->thread_count, outputs_format(&run->files) == OUTPUT_JSONL ? FOR_JSON : FOR_TEXT,
-        outputs_late_sink(&run->files), outputs_reject_sink(&run->files)};
+        .threads = running->thread_count,
+        .style = outputs_format(&run->files) == OUTPUT_JSONL ? FOR_JSON : FOR_TEXT,
+        .late = outputs_late_sink(&run->files),
+        .rejects = outputs_reject_sink(&run->files),
+        .warnings = running->warnings,
+        .follows_files = running->follows,
+        .idle_ms = running->idle_ms,
+        .advance_after_ms = running->advance_after_ms,
+        .checkpoints = running->checkpoints,
+        .step = step,
+        .checkpoint_period_ms = running->checkpoint_period_ms,
+    };
     ORI_TRY(ori_sql_job_new(steps, &options, &run->job, err));
-    ORI_TRY(open_outputs(run, err));
-    ORI_TRY(steps->is_explained ? explain(run, err) : execute(run, err));
+    if (run->files.results_file.file == NULL) {
+        ORI_TRY(outputs_open(&run->files, running->checkpoints,
+                             (header_source){read_late_header, run}, err));
+    }
+    ORI_TRY(steps->is_explained ? explain(run, err) : execute(run, steps, step, err));
     ori_sql_job_free(run->job);
     run->job = NULL;
-    return ori_output_file_flush(run->files.results_file, err);
+    return ori_output_file_flush(run->files.results_file.file, err);
+}
+
+static oriel_status run_jobs(sql_run *run, const plan *steps, oriel_error *err)
+{
+    for (int64_t step = 0; steps != NULL; steps = steps->next, step++) {
+        if (signals_caught() != NULL) {
+            signals_leave_job(true);
+            break;
+        }
+        if (!ori_step_is_done(run->running.checkpoints, step)) {
+            ORI_TRY(run_job(run, steps, step, err));
+        }
+    }
+    return ORIEL_OK;
 }
 
 static oriel_status run_script(sql_run *run, int argc, char **argv, oriel_error *err)
@@ -201,20 +241,18 @@ static oriel_status run_script(sql_run *run, int argc, char **argv, oriel_error 
         print_help();
         return ORIEL_OK;
     }
-    ORI_TRY(read_thread_count(&run->given.run, &run->thread_count, err));
+    ORI_TRY(run_settings_read(&run->given.run, &run->running, err));
     ORI_TRY(read_script(run, line.operands, err));
     script_plan planned;
     ORI_TRY(ori_plan_script(&run->store, &run->script, &planned, err));
-    ORI_TRY(check_outputs(run, planned.jobs, line.operands, err));
+    ORI_TRY(check_files(run, &planned, line.operands, err));
     for (size_t i = 0; i < planned.warnings.count; i++) {
-        print_warning(run, planned.warnings.items[i]);
+        ori_tell(run->running.warnings, planned.warnings.items[i]);
     }
-    for (const plan *job = planned.jobs; job != NULL; job = job->next) {
-        ORI_TRY(run_job(run, job, err));
-    }
+    ORI_TRY(run_jobs(run, planned.jobs, err));
     if (planned.jobs == NULL) {
-        print_warning(run, "the script has no SELECT or INSERT, so nothing has run");
-        ORI_TRY(outputs_open(&run->files, ori_text_of(""), err));
+        ori_tell(run->running.warnings, "the script has no SELECT or INSERT, so nothing has run");
+        ORI_TRY(outputs_open(&run->files, NULL, (header_source){0}, err));
     }
     return outputs_close(&run->files, err);
 }
@@ -225,6 +263,7 @@ oriel_status sql_command(int argc, char **argv, oriel_error *err)
     const oriel_status status = run_script(&run, argc, argv, err);
     ori_sql_job_free(run.job);
     outputs_free(&run.files);
+    run_settings_free(&run.running);
     ori_pool_free(&run.store);
     return status;
 }

@@ -180,3 +180,15 @@ oriel_status read_names(const argument *given, pool *store, name_list *list, ori
     } while (*at++ == ',');
     return ORIEL_OK;
 }
+
+oriel_status allow_only(const argument *given, bool applies, const char *with, oriel_error *err)
+{
+    return is_given(given) && !applies ? wrong_call(err, "%s goes only with %s", given->name, with)
+                                       : ORIEL_OK;
+}
+
+oriel_status read_optional_duration(const argument *given, duration_range range,
+                                    int64_t *duration_ms, oriel_error *err)
+{
+    return is_given(given) ? read_duration(whole_of(given), range, duration_ms, err) : ORIEL_OK;
+}

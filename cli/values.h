@@ -17,6 +17,13 @@ typedef enum duration_range {
 oriel_status read_duration(place where, duration_range range, int64_t *duration_ms,
                            oriel_error *err);
 
+/* Leaves the duration alone if the option was not given. */
+oriel_status read_optional_duration(const argument *given, duration_range range,
+                                    int64_t *duration_ms, oriel_error *err);
+
+/* An option that can have no meaning here is a misunderstanding, so it does not pass. */
+oriel_status allow_only(const argument *given, bool applies, const char *with, oriel_error *err);
+
 /* At least 1. */
 oriel_status read_row_count(place where, int64_t *count, oriel_error *err);
 

@@ -7,6 +7,7 @@
 #include <stdio.h>
 
 #include "command.h"
+#include "job_description.h"
 #include "missing_columns.h"
 #include "mixed_extremes.h"
 #include "sql/expression/evaluators.h"
@@ -30,7 +31,7 @@ typedef struct window_job {
     window_columns columns;
     inputs sources;
     outputs files;
-    size_t thread_count;
+    run_settings running;
     graph *graph;
     stream *results;
     stream *late;
@@ -113,7 +114,7 @@ static oriel_status map_to_results(void *user, size_t thread, const chunk *rows,
 
 static oriel_status equip_threads(window_job *job, oriel_error *err)
 {
-    const size_t threads = job->thread_count;
+    const size_t threads = job->running.thread_count;
     pool *store = &job->store;
     if ((job->desks = ori_pool_alloc(store, threads * sizeof *job->desks)) == NULL) {
         return ori_fail_nomem(err);
@@ -166,6 +167,8 @@ static stream *add_input(window_job *job)
                  .delay_ms = settings->delay_ms},
         /* On the clock, a row's time is when it comes, so none can be kept waiting. */
         .is_live = settings->in_processing_time || settings->time == TIME_INGESTION,
+        .idle_ms = job->running.idle_ms,
+        .has_named_partitions = true,
     };
     stream *rows = ori_graph_input(job->graph, &options);
     return job->columns.condition != NULL
@@ -199,7 +202,8 @@ static stream *add_window(window_job *job, stream *rows, const oriel_spec *spec)
 static oriel_status build_graph(window_job *job, oriel_error *err)
 {
     ORI_TRY(equip_threads(job, err));
-    job->graph = ori_graph_new(&(oriel_job_options){.threads = job->thread_count});
+    job->graph = ori_graph_new(&(oriel_job_options){
+        .threads = job->running.thread_count, .advance_after_ms = job->running.advance_after_ms});
     oriel_spec *spec = oriel_spec_new(job->columns.fields, job->columns.group.inputs.count, NULL);
     oriel_status status = describe_window(job, spec, err);
     if (status == ORIEL_OK) {
@@ -207,12 +211,32 @@ static oriel_status build_graph(window_job *job, oriel_error *err)
         stream *fired = add_window(job, rows, spec);
         job->late = is_given(&job->given.run.files.late) ? ori_stream_late_rows(fired) : NULL;
         job->results = ori_stream_map(fired, job->columns.result_fields.count, map_to_results, job);
-        status = mixed_extremes_watch(&job->extremes, &job->columns, rows, job->thread_count,
-                                      &job->store, err);
+        status = mixed_extremes_watch(&job->extremes, &job->columns, rows,
+                                      job->running.thread_count, &job->store, err);
     }
     oriel_spec_free(spec);
     ORI_TRY(status);
     return ori_graph_check(job->graph, err);
+}
+
+static oriel_status open_inputs(window_job *job, word_list paths, oriel_error *err)
+{
+    const window_arguments *given = &job->given;
+    const run_settings *running = &job->running;
+    oriel_text description;
+    ORI_TRY(describe_job(window_option_groups, given, paths, ori_text_of(""), &job->store,
+                         &description, err));
+    ORI_TRY(open_checkpoints(&given->run, description, (word_list){0}, &job->running, err));
+    const reader_options options = {
+        .keeps_raw_rows = is_given(&given->run.files.late) || is_given(&given->run.files.rejects),
+        .keeps_bookmarks = running->checkpoints != NULL,
+        .follows = running->follows,
+        .defers_header =
+            running->follows || running->idle_ms != 0 || running->advance_after_ms != 0,
+        .resumes = running->checkpoints != NULL && ori_folder_found(running->checkpoints) != NULL,
+        .warnings = running->warnings,
+    };
+    return inputs_open(&job->sources, &given->input, paths, options, &job->store, err);
 }
 
 /* All that can be checked without waiting for input comes first, and no output is touched here. */
@@ -220,12 +244,11 @@ static oriel_status prepare(window_job *job, word_list paths, oriel_error *err)
 {
     const window_arguments *given = &job->given;
     pool *store = &job->store;
-    ORI_TRY(read_thread_count(&given->run, &job->thread_count, err));
+    ORI_TRY(run_settings_read(&given->run, &job->running, err));
     ORI_TRY(window_settings_read(given, &job->settings, err));
     ORI_TRY(window_policies_read(given, &job->settings, &job->policies, err));
     ORI_TRY(window_columns_bind(&job->columns, given, &job->settings, &job->policies, store, err));
-    bool keeps_raw_rows = is_given(&given->run.files.late) || is_given(&given->run.files.rejects);
-    ORI_TRY(inputs_open(&job->sources, &given->input, paths, keeps_raw_rows, store, err));
+    ORI_TRY(open_inputs(job, paths, err));
     const char *standard_input = "-";
     ORI_TRY(outputs_check(&job->files, &given->run.files,
                           paths.count > 0 ? paths : (word_list){&standard_input, 1}, err));
@@ -258,25 +281,47 @@ static void print_warnings(const window_job *job)
     }
 }
 
+static oriel_status read_late_header(void *self, oriel_text *line, oriel_error *err)
+{
+    window_job *job = self;
+    const oriel_status status = inputs_shared_header(&job->sources, line, err);
+    if (status != ORIEL_OK) {
+        ori_error_prefix(err, "%s: ", job->given.run.files.late.name);
+    }
+    return status;
+}
+
 static oriel_status connect_outputs(window_job *job, oriel_error *err)
 {
     outputs *files = &job->files;
     const schema results = {job->columns.result_fields.items, job->columns.result_fields.count};
     ORI_TRY(outputs_check_fields(files, results, err));
-    oriel_text header = {"", 0};
-    if (job->late != NULL && inputs_shared_header(&job->sources, &header, err) != ORIEL_OK) {
-        ori_error_prefix(err, "%s: ", job->given.run.files.late.name);
-        return err->status;
-    }
-    ORI_TRY(outputs_open(files, header, err));
+    ORI_TRY(
+        outputs_open(files, job->running.checkpoints, (header_source){read_late_header, job}, err));
     stream_sink sink;
-    ORI_TRY(outputs_begin_results(files, results, job->thread_count, &sink, err));
+    ORI_TRY(outputs_begin_results(files, results, 0, job->running.thread_count, &sink, err));
     ori_stream_sink(job->results, &sink);
     sink = outputs_late_sink(files);
     ori_stream_sink(job->late, &sink);
     const reject_sink rejects = outputs_reject_sink(files);
     ori_graph_collect_rejects(job->graph, &rejects);
+    outputs_join(files, job->graph, true);
     return ORIEL_OK;
+}
+
+/* It never fails as a wrong call. */
+static oriel_status run_graph(window_job *job, oriel_error *err)
+{
+    const run_settings *running = &job->running;
+    ori_graph_keep_checkpoints(job->graph, running->checkpoints, 0, running->checkpoint_period_ms);
+    oriel_status status = ori_graph_start(job->graph, err);
+    if (status == ORIEL_OK) {
+        begin_running(running, job->graph, ori_graph_counts(job->graph));
+        status = ori_graph_run(job->graph, err);
+        end_running(job->graph);
+    }
+    status = status == ORIEL_OK ? outputs_close(&job->files, err) : status;
+    return status == ORIEL_ERR_INVALID ? ORIEL_ERR_IO : status;
 }
 
 static oriel_status run(window_job *job, int argc, char **argv, oriel_error *err)
@@ -290,18 +335,20 @@ static oriel_status run(window_job *job, int argc, char **argv, oriel_error *err
     ORI_TRY(prepare(job, line.operands, err));
     const window_columns *columns = &job->columns;
     ORI_TRY(connect_outputs(job, err));
-    bool speaks = !is_given(&job->given.run.quiet);
+    const bool speaks = job->running.speaks;
     if (speaks) {
         print_warnings(job);
     }
-    ORI_TRY(run_graph(job->graph, &job->files, err));
-    if (ori_graph_counts(job->graph).read > 0) {
+    ORI_TRY(run_graph(job, err));
+    const bool has_read_all =
+        ori_graph_has_ended(job->graph) && ori_checkpoint_stats(job->graph).resumed_from == 0;
+    if (has_read_all && ori_graph_counts(job->graph).read > 0) {
         ORI_TRY(check_unseen_columns(&job->sources, &columns->read, &job->given.key, speaks, err));
     }
     if (speaks) {
         mixed_extremes_warn(&job->extremes, &job->sources);
-        print_summary(ori_graph_counts(job->graph));
     }
+    print_summary(&job->running, job->graph, ori_graph_counts(job->graph));
     return ORIEL_OK;
 }
 
@@ -315,6 +362,7 @@ oriel_status window_command(int argc, char **argv, oriel_error *err)
     ori_evaluators_free(&job.result_rows);
     outputs_free(&job.files);
     inputs_free(&job.sources);
+    run_settings_free(&job.running);
     window_columns_free(&job.columns, &job.store);
     ori_pool_free(&job.store);
     return status;

@@ -72,12 +72,14 @@ static const option_entry result_entries[] = {
 };
 
 const option_group window_option_groups[] = {
-    {"Input", input_entries, 0},
-    {"Time", time_entries, 0},
-    {"Window", window_entries, 0},
-    {"Lateness", lateness_entries, 0},
-    {"Result", result_entries, 0},
-    {"Running", run_options, AT(run)},
+    {"Input", input_entries, 0, true},
+    {"Time", time_entries, 0, true},
+    {"Window", window_entries, 0, true},
+    {"Lateness", lateness_entries, 0, true},
+    {"Result", result_entries, 0, true},
+    {"Output", output_options, AT(run), true},
+    {"Live input", live_options, AT(run), false},
+    {"Running", run_options, AT(run), false},
     {0},
 };
 
@@ -98,6 +100,10 @@ static const char opening[] =
     "  # Hourly counts, with the count so far every 10 minutes\n"
     "  oriel window access.jsonl --time ts --tumble 1h --delay 1m \\\n"
     "      --trigger 'every 10m' --firing\n"
+    "\n"
+    "  # A log as it grows, in a job that can be killed and started again\n"
+    "  oriel window access.jsonl --follow --time ts --tumble 1m --delay 5s \\\n"
+    "      --advance-after 30s --checkpoint state --output minutes.csv\n"
     "\n"
     "Usage: oriel window [OPTIONS] [FILE...]\n"
     "\n"

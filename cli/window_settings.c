@@ -17,20 +17,6 @@ static oriel_status choose(const argument *const *rivals, size_t count, size_t *
     return ORIEL_OK;
 }
 
-/* An option that can have no meaning here is a misunderstanding, so it does not pass. */
-static oriel_status allow_only(const argument *given, bool applies, const char *with,
-                               oriel_error *err)
-{
-    return is_given(given) && !applies ? wrong_call(err, "%s goes only with %s", given->name, with)
-                                       : ORIEL_OK;
-}
-
-static oriel_status read_optional_duration(const argument *given, duration_range range,
-                                           int64_t *duration_ms, oriel_error *err)
-{
-    return is_given(given) ? read_duration(whole_of(given), range, duration_ms, err) : ORIEL_OK;
-}
-
 static oriel_status read_grid(const window_arguments *given, const argument *size,
                               window_settings *settings, oriel_error *err)
 {
@@ -128,6 +114,9 @@ static oriel_status read_lateness(const window_arguments *given, window_settings
     ORI_TRY(allow_only(&given->delay, has_time, "--time or --ingestion-time", err));
     ORI_TRY(allow_only(&given->allowed_lateness, has_time, "--time or --ingestion-time", err));
     settings->has_delay = is_given(&given->delay);
+    ORI_TRY(allow_only(&given->run.advance_after,
+                       settings->has_delay || settings->time == TIME_INGESTION,
+                       "--delay, without which windows close only at the end of the input", err));
     ORI_TRY(read_optional_duration(&given->delay, ZERO_OR_LONGER, &settings->delay_ms, err));
     return read_optional_duration(&given->allowed_lateness, ZERO_OR_LONGER, &settings->lateness_ms,
                                   err);

@@ -45,6 +45,12 @@ typedef struct oriel_sql_options {
     void (*on_end)(void *user, const oriel_sql_counts *counts);
     /* Such as that a sum has wrapped around. */
     void (*on_warning)(void *user, const char *message);
+    /*
+     * A folder for checkpoints, from which the same script resumes. Tables are then exactly-once as
+     * far as their connectors are, while on_rows gets the rows since the last checkpoint again. The
+     * period is the script's 'execution.checkpointing.interval', or 10 s.
+     */
+    const char *checkpoint_folder;
 } oriel_sql_options;
 
 /*

@@ -6,8 +6,9 @@
  * it, and oriel_job_start returns the failure. Arguments are copied, except `user` pointers, which
  * must outlive the job. Streams belong to their job, and any number of operators may read one.
  *
- * One thread at a time may use a job, and callbacks must not call it. The functions that read
- * counters are the exception to both. Sinks and sources run on the thread that drives the job.
+ * One thread at a time may use a job, and callbacks must not call it. oriel_job_stop and the
+ * functions that read counters are the exception to both. Sinks and sources run on the thread that
+ * drives the job.
  *
  * After ORIEL_ERR_INVALID and ORIEL_ERR_BAD_ROW from a push, the job goes on. After any other
  * failure it returns that error from every call, and can still be freed.
@@ -34,6 +35,12 @@ typedef struct oriel_job_options {
     /* Replaces the system's clock, in milliseconds since 1970. Optional. */
     int64_t (*clock)(void *user);
     void *user;
+    /*
+     * Once every partition has been quiet for this long, event time moves on with the clock while
+     * any window is open: the watermarks are the newest, plus the time since the last row. Rows
+     * that come after that may be late. 0 is never.
+     */
+    int64_t advance_after_ms;
 } oriel_job_options;
 
 /* `options` may be NULL. Without memory it returns NULL, which oriel_job_start reports. */
@@ -100,6 +107,9 @@ typedef struct oriel_source {
      * gives -1, the partition is asked again every 10 ms. */
     int (*descriptor)(void *user, size_t partition);
     void *user;
+    /* Optional. When the job is restored or resumed, and before any pull: the partition is to go on
+     * after its first `rows` rows. */
+    oriel_status (*seek)(void *user, size_t partition, int64_t rows);
 } oriel_source;
 
 ORIEL_API oriel_stream *oriel_job_source(oriel_job *job, const oriel_source *described);
@@ -178,8 +188,16 @@ ORIEL_API void oriel_stream_sink(oriel_stream *input, const oriel_sink_ops *sink
 /* Ends the building, and reports its first mistake. The calls below start a job that is not. */
 ORIEL_API oriel_status oriel_job_start(oriel_job *job, oriel_error *err);
 
-/* Ends the sources that are pushed into, and runs the others to their end. */
+/* Ends the sources that are pushed into, and runs the others to their end, or until it is stopped.
+ */
 ORIEL_API oriel_status oriel_job_run(oriel_job *job, oriel_error *err);
+
+/*
+ * Makes the oriel_job_run that is under way, or the next, return ORIEL_OK soon. The windows stay
+ * open, the sinks are flushed, and a job that keeps checkpoints takes one. It can be run again.
+ * Any thread and any signal handler may call this.
+ */
+ORIEL_API void oriel_job_stop(oriel_job *job);
 
 /*
  * Reads the clock, runs the timers that are due and pulls a bounded number of rows, without waiting
@@ -225,10 +243,55 @@ ORIEL_API oriel_status oriel_job_snapshot(oriel_job *job, oriel_write_fn write, 
 
 /*
  * Like oriel_job_start, but goes on from a snapshot of a job that was built in the same way, with
- * any number of threads. Each partition must then go on after the `rows` of its counters.
+ * any number of threads. A partition with no `seek` must then go on after the `rows` of its
+ * counters.
  */
 ORIEL_API oriel_status oriel_job_restore(oriel_job *job, const void *bytes, size_t length,
                                          oriel_error *err);
+
+/* ---- Checkpoints: snapshots that the job takes, stores and resumes from by itself ---- */
+
+typedef struct oriel_checkpoint_options {
+    size_t size;        /* sizeof(oriel_checkpoint_options) */
+    const char *folder; /* is made if it is missing, and is locked until the job is freed */
+    int64_t period_ms;  /* 0 for 10 s */
+    /* Optional text that tells this job from another, such as the version of your callbacks. A
+     * checkpoint that has other text is refused. */
+    const char *description;
+    /* Optional. Hears, for example, that the newest checkpoint was damaged. */
+    void (*on_warning)(void *user, const char *message);
+    void *user;
+} oriel_checkpoint_options;
+
+/*
+ * The job then starts from the folder's newest checkpoint, if it has one. It takes one when it
+ * starts afresh, when it ends or stops, and in oriel_job_step and oriel_job_run whenever the period
+ * is over and it has read or written anything. A thread of its own stores each, even in a job of
+ * one thread. A checkpoint that cannot be stored fails the job.
+ */
+ORIEL_API void oriel_job_keep_checkpoints(oriel_job *job, const oriel_checkpoint_options *options);
+
+/* What a sink, or anything else of yours, does to be exactly-once. Each is optional. */
+typedef struct oriel_participant_ops {
+    size_t size; /* sizeof(oriel_participant_ops) */
+    /* On the driving thread, after the sinks' flush: gives its state to `write`. Checkpoints count
+     * from 1, and one is over before the next is saved. */
+    oriel_status (*save)(void *user, int64_t number, oriel_write_fn write, void *write_user);
+    /* These two run on the checkpoint's thread while the job goes on: the first before the
+     * checkpoint is stored, and the second after. */
+    oriel_status (*sync)(void *user);
+    oriel_status (*commit)(void *user);
+    /* When the job resumes, with what `save` gave: undoes all that came later, and commits if a
+     * crash came first. If the newest checkpoint was damaged, this is the one before. */
+    oriel_status (*restore)(void *user, int64_t number, const void *bytes, size_t length);
+} oriel_participant_ops;
+
+/* A job that resumes must have participants of the same names, in the same order. */
+ORIEL_API void oriel_job_participant(oriel_job *job, const char *name,
+                                     const oriel_participant_ops *ops, void *user);
+
+/* Takes a checkpoint now, and returns when it is committed. */
+ORIEL_API oriel_status oriel_job_checkpoint(oriel_job *job, oriel_error *err);
 
 /* ---- Counters. Any thread may read them, and gets them as of the job's last step. ---- */
 

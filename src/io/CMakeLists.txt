@@ -35,6 +35,7 @@ add_library(oriel_io STATIC
     decimal.c
     digit_column.c
     java_map.c
+    kept_output.c
     number.c
     output_file.c
     read/convert.c

@@ -30,7 +30,7 @@ static oriel_status check(const output_file *file, oriel_error *err)
     return ORIEL_OK;
 }
 
-oriel_status ori_output_file_open(const char *path, output_file **out, oriel_error *err)
+static oriel_status open_file(const char *path, int flags, output_file **out, oriel_error *err)
 {
     *out = NULL;
     memory mem = {0};
@@ -44,7 +44,7 @@ oriel_status ori_output_file_open(const char *path, output_file **out, oriel_err
     do {
         file->descriptor =
             is_standard ? fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0)
-                        : open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC | O_NOCTTY, 0666);
+                        : open(path, flags | O_WRONLY | O_APPEND | O_CLOEXEC | O_NOCTTY, 0666);
     } while (file->descriptor < 0 && errno == EINTR);
     file->failure = file->descriptor < 0 ? errno : 0;
     oriel_status status = check(file, err);
@@ -54,6 +54,16 @@ oriel_status ori_output_file_open(const char *path, output_file **out, oriel_err
     }
     *out = file;
     return ORIEL_OK;
+}
+
+oriel_status ori_output_file_open(const char *path, output_file **out, oriel_error *err)
+{
+    return open_file(path, O_CREAT | O_TRUNC, out, err);
+}
+
+oriel_status ori_output_file_reopen(const char *path, output_file **out, oriel_error *err)
+{
+    return open_file(path, 0, out, err);
 }
 
 /* Returns 0 if the write that has just failed is worth trying again, and otherwise the cause. */

@@ -12,6 +12,9 @@ typedef struct output_file output_file;
 /* Creates or empties `path`, where "-" is standard output. */
 oriel_status ori_output_file_open(const char *path, output_file **out, oriel_error *err);
 
+/* Keeps what a file has, and writes at its end. It creates none. */
+oriel_status ori_output_file_reopen(const char *path, output_file **out, oriel_error *err);
+
 oriel_status ori_output_file_write(output_file *file, oriel_text bytes, oriel_error *err);
 
 /* Adds a line feed. */

@@ -113,6 +113,11 @@ static oriel_status begin(writer *results, oriel_error *err)
     return send_text(results, format->begin(format, &results->own.text), err);
 }
 
+void ori_writer_omit_header(writer *results)
+{
+    results->has_begun = true;
+}
+
 oriel_status ori_writer_write(writer *results, const chunk *rows, oriel_error *err)
 {
     if (rows->row_count == 0) {

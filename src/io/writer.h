@@ -37,6 +37,9 @@ oriel_status ori_writer_write(writer *results, const chunk *rows, oriel_error *e
 oriel_status ori_writer_sink(writer *results, size_t thread_count, stream_sink *out,
                              oriel_error *err);
 
+/* For an output that has its header already, or is to get none. */
+void ori_writer_omit_header(writer *results);
+
 /* Gets all rows so far into the file. */
 oriel_status ori_writer_flush(writer *results, oriel_error *err);
 

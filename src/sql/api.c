@@ -4,10 +4,12 @@
 #include "base/batch.h"
 #include "sql/plan/script.h"
 #include "sql/run/job.h"
+#include "sql/syntax/description.h"
 
 typedef struct script_run {
     oriel_sql_options options;
     pool store;
+    checkpoint_folder *checkpoints;
     sql_job *job;
     batch_exporter exporter;
 } script_run;
@@ -70,20 +72,14 @@ static oriel_status explain(script_run *run, oriel_error *err)
     return give_rows(run, &(chunk){1, &column, .column_count = 1}, err);
 }
 
-static void warn(void *self, const char *message)
-{
-    const oriel_sql_options *options = &((script_run *)self)->options;
-    if (options->on_warning != NULL) {
-        options->on_warning(options->user, message);
-    }
-}
-
 static oriel_status execute(script_run *run, const plan *steps, oriel_error *err)
 {
     ORI_TRY(steps->sinks.items[0].table == NULL ? describe_results(run, steps->sinks.items, err)
                                                 : ORIEL_OK);
-    ORI_TRY(ori_sql_job_run(run->job, &(stream_sink){run, .write = give_rows}, err));
-    ori_sql_job_warn(run->job, warn, run);
+    const stream_sink results = {run, .write = give_rows};
+    ORI_TRY(ori_sql_job_start(run->job, &results, err));
+    ORI_TRY(ori_sql_job_run(run->job, err));
+    ori_sql_job_warn(run->job);
     if (run->options.on_end != NULL) {
         const graph_counts counts = ori_sql_job_counts(run->job);
         run->options.on_end(run->options.user,
@@ -104,11 +100,21 @@ static oriel_status run_script(script_run *run, oriel_text text, oriel_error *er
     const sql_text script = {run->options.name != NULL ? run->options.name : "script", text};
     script_plan planned;
     ORI_TRY(ori_plan_script(&run->store, &script, &planned, err));
+    const listener warnings = {run->options.on_warning, run->options.user};
     for (size_t i = 0; i < planned.warnings.count; i++) {
-        warn(run, planned.warnings.items[i]);
+        ori_tell(warnings, planned.warnings.items[i]);
     }
-    const sql_job_options options = {ori_max_size(run->options.threads, 1), .style = FOR_PROGRAM};
-    for (const plan *steps = planned.jobs; steps != NULL; steps = steps->next) {
+    if (run->options.checkpoint_folder != NULL) {
+        folder_options wanted = {run->options.checkpoint_folder, .warnings = warnings};
+        ORI_TRY(ori_describe_script(&run->store, planned.statements, &wanted.description, err));
+        ORI_TRY(ori_folder_open(&wanted, &run->checkpoints, err));
+    }
+    sql_job_options options = {ori_max_size(run->options.threads, 1), .style = FOR_PROGRAM,
+                               .warnings = warnings, .checkpoints = run->checkpoints};
+    for (const plan *steps = planned.jobs; steps != NULL; steps = steps->next, options.step++) {
+        if (ori_step_is_done(run->checkpoints, options.step)) {
+            continue;
+        }
         ORI_TRY(ori_sql_job_new(steps, &options, &run->job, err));
         const oriel_status status =
             steps->is_explained ? explain(run, err) : execute(run, steps, err);
@@ -131,6 +137,7 @@ oriel_status oriel_sql_run(const char *script, size_t length, const oriel_sql_op
         *err = failure;
         err->status = status;
     }
+    ori_folder_close(run.checkpoints);
     ori_exporter_free(&run.exporter, &run.store.mem);
     ori_pool_free(&run.store);
     return status;

@@ -46,6 +46,7 @@ graph *ori_graph_new(const oriel_job_options *options)
                    .round_chunks = ori_min_size(round_chunks, MOST_ROUND_CHUNKS),
                    .parcels.allocator = mem.allocator,
                    .stop = NO_STOP_REQUEST};
+    job->uses_clock = job->times_sinks = options->advance_after_ms != 0;
     job->options.allocator = NULL;
     job->options.clock = options->clock == NULL ? system_clock : options->clock;
     return job;

@@ -66,18 +66,13 @@ typedef struct input_options {
     /* Whether the job reads on while a partition is pending. If not, it keeps its order and waits.
      */
     bool is_live;
-    int64_t idle_ms; /* of a live input; 0 for never */
+    int64_t idle_ms; /* 0 for never. It makes the input live, as does the job's advance_after_ms. */
     partition_finder finder;
     /* Whether a snapshot's partitions are found again by their names, and not by their order. */
     bool has_named_partitions;
 } input_options;
 
 stream *ori_graph_input(graph *job, const input_options *options);
-
-/* Once every partition of the job has been quiet for this long, and while any window is open, the
- * watermarks are ahead of the newest by the time that it has been quiet. 0 is never. Its inputs
- * must be live. */
-void ori_graph_advance_after(graph *job, int64_t quiet_ms);
 
 /* ---- Stages ---- */
 
@@ -250,6 +245,7 @@ typedef struct graph_counts {
     int64_t late;
     int64_t outside;
     int64_t results; /* of the windows */
+    int64_t open_windows;
 } graph_counts;
 
 graph_counts ori_graph_counts(const graph *job);

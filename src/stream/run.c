@@ -144,9 +144,11 @@ static void end_round(graph *job, bool has_no_input, oriel_status status, oriel_
     } else if (is_over) {
         job->has_ended = true;
         ori_graph_dismiss_crew(job);
-        (void)run_at_rest(job, ori_checkpoints_take_now, NULL);
     }
     ori_graph_show_counters(job);
+    if (job->has_ended) {
+        (void)run_at_rest(job, ori_checkpoints_take_now, NULL);
+    }
 }
 
 static oriel_status set_off(graph *job, const oriel_text *snapshot, oriel_error *err)
@@ -165,9 +167,8 @@ static oriel_status set_off(graph *job, const oriel_text *snapshot, oriel_error 
     if (job->options.threads > 1 && !job->has_ended) {
         ORI_TRY(ori_crew_new(&job->mem, job->options.threads, &job->team, err));
     }
-    ORI_TRY(ori_checkpoints_begin(job, err));
     ori_graph_show_counters(job);
-    return ORIEL_OK;
+    return ori_checkpoints_begin(job, err);
 }
 
 static oriel_status start(graph *job, const oriel_text *snapshot, oriel_error *err)

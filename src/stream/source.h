@@ -57,6 +57,7 @@ typedef struct source_place {
     bookmark mark;        /* the last that came with what was taken */
     int64_t line;         /* of the last row taken since the bookmark, or 0 */
     int64_t rows_on_line; /* that were taken */
+    oriel_text preface;   /* only for `resume`, which borrows it */
 } source_place;
 
 typedef enum resumption {
@@ -76,6 +77,8 @@ typedef struct replay {
     void (*acknowledge)(void *self, const source_place *place);
     /* Optional: how many records are there to read after this place, or -1. It does not wait. */
     int64_t (*backlog)(void *self, const source_place *place);
+    /* Optional: what else it needs to go on, such as a header that its file may no longer have. */
+    oriel_text (*preface)(void *self);
 } replay;
 
 /* ---- Sources ---- */

@@ -165,7 +165,6 @@ struct graph {
     int64_t round_in_sinks_ms;    /* 0 unless `times_sinks` */
     int64_t rested_at_ms;
     int64_t flushed_at_ms;
-    int64_t advance_after_ms;
     int64_t next_sequence;
 };
 

@@ -44,6 +44,7 @@ typedef struct job_context {
     bool keeps_raw_rows;
     bool keeps_checkpoints;
     bool follows_files;
+    bool is_live; /* so nothing may wait for a header */
     listener warnings;
 } job_context;
 

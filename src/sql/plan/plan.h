@@ -182,6 +182,7 @@ typedef struct plan {
     bool is_explained;
     time_zone zone;
     int64_t idle_ms;
+    int64_t checkpoint_period_ms; /* 0 if the script does not say */
     bool needs_one_thread; /* for random numbers with a seed, whose order is that of the rows */
     ORI_ARRAY(slot_info) slots;
     size_t node_count;

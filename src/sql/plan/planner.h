@@ -51,6 +51,7 @@ typedef struct catalog_entry {
 typedef struct session_settings {
     time_zone zone;
     int64_t idle_ms;
+    int64_t checkpoint_period_ms;
 } session_settings;
 
 typedef struct planner {

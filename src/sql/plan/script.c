@@ -156,12 +156,14 @@ oriel_status ori_plan_script(pool *store, const sql_text *script, script_plan *o
     *out = (script_plan){0};
     const statement_syntax *statement;
     ORI_TRY(ori_parse_script(store, script, &statement, err));
+    out->statements = statement;
     planner p = {store, .err = err, .script = out, .database = DEFAULT_DATABASE};
     plan **end = &out->jobs;
     for (; statement != NULL && (p.job = ori_plan_alloc(&p, sizeof(plan))) != NULL;
          statement = statement->next) {
         *p.job = (plan){statement->where, statement->is_explained, p.settings.zone,
-                        .idle_ms = p.settings.idle_ms};
+                        .idle_ms = p.settings.idle_ms,
+                        .checkpoint_period_ms = p.settings.checkpoint_period_ms};
         p.making.zone = &p.job->zone;
         if (statement->kind <= STATEMENT_USE) {
             ori_plan_definition(&p, statement);

@@ -6,6 +6,7 @@
 
 /* Everything lives in `store`, and points into the script's text. */
 typedef struct script_plan {
+    const statement_syntax *statements;
     plan *jobs; /* the first, in the order in which they run */
     ORI_ARRAY(const char *) warnings;
 } script_plan;

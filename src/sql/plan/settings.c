@@ -16,11 +16,20 @@ static void set_zone(planner *p, const option_syntax *option)
     }
 }
 
+static void set_duration(planner *p, const option_syntax *option, int64_t *duration_ms)
+{
+    *duration_ms = 0;
+    p->status = ori_option_duration(option->value == NULL ? NULL : option, duration_ms, p->err);
+}
+
 static void set_idle_timeout(planner *p, const option_syntax *option)
 {
-    p->settings.idle_ms = 0;
-    p->status =
-        ori_option_duration(option->value == NULL ? NULL : option, &p->settings.idle_ms, p->err);
+    set_duration(p, option, &p->settings.idle_ms);
+}
+
+static void set_checkpoint_period(planner *p, const option_syntax *option)
+{
+    set_duration(p, option, &p->settings.checkpoint_period_ms);
 }
 
 static const struct setting {
@@ -31,6 +40,7 @@ static const struct setting {
 } settings[] = {
     {"table.local-time-zone", .set = set_zone},
     {"table.exec.source.idle-timeout", .set = set_idle_timeout},
+    {"execution.checkpointing.interval", .set = set_checkpoint_period},
     {"execution.runtime-mode", .only_value = "streaming",
      "; so that no row is late, give the WATERMARK a delay longer than the input"},
     {"table.sql-dialect", .only_value = "default", ""},

@@ -63,6 +63,7 @@ struct sql_job {
 
     const stream_sink *limited;
     int64_t rows_left; /* under a LIMIT */
+    int64_t resumed_results;
 };
 
 /* ---- flows.c ---- */
@@ -117,11 +118,14 @@ flow ori_continue(sql_job *job, const flow *in);
 
 origins ori_origins(const sql_job *job);
 
-static inline job_context ori_job_context(const sql_job *job)
-{
-    return (job_context){job->options.threads,
-                         .keeps_raw_rows = ori_origins(job) == LINES_AND_RAW_ROWS};
-}
+/* ---- inputs.c ---- */
+
+job_context ori_job_context(const sql_job *job);
+
+/* ---- report.c ---- */
+
+/* Keeps the job's counts in its checkpoints. */
+participant ori_counts_participant(sql_job *job);
 
 /* ---- The nodes ---- */
 

@@ -14,6 +14,15 @@ static oriel_status give_bare_rows(void *self, source_event *event, chunk *rows,
     return ORIEL_OK;
 }
 
+static oriel_status resume_bare_rows(void *self, resumption how, source_place *place,
+                                     oriel_error *err)
+{
+    (void)how, (void)err;
+    size_t *count = self;
+    *count -= ori_min_size(*count, (size_t)place->rows);
+    return ORIEL_OK;
+}
+
 static table_partitions bare_rows(sql_job *job, size_t count)
 {
     size_t *left = ori_job_alloc(job, sizeof *left);
@@ -22,7 +31,8 @@ static table_partitions bare_rows(sql_job *job, size_t count)
         return (table_partitions){0};
     }
     *left = count;
-    *only = (source){"VALUES", left, .next = give_bare_rows};
+    *only = (source){"VALUES", left, .next = give_bare_rows,
+                     .again = {left, .resume = resume_bare_rows}};
     return (table_partitions){only, .count = 1};
 }
 
@@ -36,6 +46,24 @@ static bool follows_clock(const plan *steps)
     return false;
 }
 
+static int64_t idle_time(const sql_job *job)
+{
+    return job->options.idle_ms != 0 ? job->options.idle_ms : job->plan->idle_ms;
+}
+
+job_context ori_job_context(const sql_job *job)
+{
+    const sql_job_options *options = &job->options;
+    return (job_context){
+        .thread_count = options->threads,
+        .keeps_raw_rows = ori_origins(job) == LINES_AND_RAW_ROWS,
+        .keeps_checkpoints = options->checkpoints != NULL,
+        .follows_files = options->follows_files,
+        .is_live = options->follows_files || idle_time(job) != 0 || options->advance_after_ms != 0,
+        .warnings = options->warnings,
+    };
+}
+
 static stream *add_input(sql_job *job, table_partitions partitions, size_t column_count,
                          time_rule time)
 {
@@ -44,8 +72,10 @@ static stream *add_input(sql_job *job, table_partitions partitions, size_t colum
         .source_count = partitions.count,
         .column_count = column_count,
         .time = time,
-        .is_live = job->plan->idle_ms != 0 || follows_clock(job->plan),
-        .idle_ms = job->plan->idle_ms,
+        .is_live = follows_clock(job->plan),
+        .idle_ms = idle_time(job),
+        .finder = partitions.finder,
+        .has_named_partitions = true,
     };
     return is_broken(job) ? NULL : ori_graph_input(job->graph, &options);
 }
@@ -81,28 +111,54 @@ static table_partitions open_table(sql_job *job, const plan_node *node, flow *ou
                : (table_partitions){0};
 }
 
+/* Gives a table's partitions their time attribute, those that are found later too. */
+typedef struct timekeeper {
+    sql_job *job;
+    timing rule;
+    partition_finder finder;
+} timekeeper;
+
+static source add_time(timekeeper *keeper, source plain)
+{
+    timed_source *timed = ori_job_alloc(keeper->job, sizeof *timed);
+    if (timed == NULL) {
+        return plain;
+    }
+    *timed = (timed_source){plain, .rule = &keeper->rule};
+    ori_job_on_free(keeper->job, ori_timed_source_free, timed);
+    return ori_timed_source(timed);
+}
+
+static oriel_status find_timed(void *self, source *found, oriel_error *err)
+{
+    timekeeper *keeper = self;
+    ORI_TRY(keeper->finder.find(keeper->finder.self, found, err));
+    *found = found->next == NULL ? *found : add_time(keeper, *found);
+    return is_broken(keeper->job) ? ori_fail_nomem(err) : ORIEL_OK;
+}
+
 static table_partitions with_times(sql_job *job, const scan_node *scan, table_partitions plain,
                                    flow *out)
 {
-    timing *rule = ori_job_alloc(job, sizeof *rule);
-    timed_source *timed = ori_job_alloc(job, plain.count * sizeof *timed);
+    timekeeper *keeper = ori_job_alloc(job, sizeof *keeper);
     source *sources = ori_job_alloc(job, plain.count * sizeof *sources);
-    if (rule == NULL || timed == NULL || sources == NULL) {
+    if (keeper == NULL || sources == NULL) {
         return plain;
     }
-    *rule = (timing){
-        out->slots.count, {ori_for_columns(job, out, scan->time.value)}, 1, scan->time_name};
+    *keeper = (timekeeper){
+        job,
+        {out->slots.count, {ori_for_columns(job, out, scan->time.value)}, 1, scan->time_name},
+        plain.finder};
     push(job, &out->slots, scan->time.slot);
     if (scan->watermark != NULL) {
-        rule->added[rule->added_count++] = ori_for_columns(job, out, scan->watermark);
+        keeper->rule.added[keeper->rule.added_count++] = ori_for_columns(job, out, scan->watermark);
         push(job, &out->slots, NO_SLOT);
     }
     for (size_t i = 0; i < plain.count; i++) {
-        timed[i] = (timed_source){plain.sources[i], .rule = rule};
-        sources[i] = ori_timed_source(&timed[i]);
-        ori_job_on_free(job, ori_timed_source_free, &timed[i]);
+        sources[i] = add_time(keeper, plain.sources[i]);
     }
-    return (table_partitions){sources, plain.count, plain.finder};
+    return (table_partitions){
+        sources, plain.count, {keeper, plain.finder.find == NULL ? NULL : find_timed}};
 }
 
 flow ori_build_scan(sql_job *job, const plan_node *node)

@@ -108,7 +108,8 @@ static stream *build_output(sql_job *job, const plan_sink *sink)
 static void build(sql_job *job)
 {
     const plan *steps = job->plan;
-    job->graph = ori_graph_new(&(oriel_job_options){.threads = job->options.threads});
+    job->graph = ori_graph_new(&(oriel_job_options){
+        .threads = job->options.threads, .advance_after_ms = job->options.advance_after_ms});
     job->flows = ori_job_alloc(job, steps->nodes.count * sizeof *job->flows);
     job->strategies = ori_job_alloc(job, steps->nodes.count * sizeof(char *));
     job->outputs = ori_job_alloc(job, steps->sinks.count * sizeof(stream *));
@@ -201,8 +202,11 @@ static oriel_status write_limited(void *self, const chunk *rows, oriel_error *er
         ORI_TRY(sink->write(sink->self, &head, err));
     }
     job->rows_left -= (int64_t)head.row_count;
-    return job->rows_left > 0 ? ORIEL_OK
-                              : ori_fail(err, ORIEL_ERR_CALLBACK, "the limit is reached");
+    if (job->rows_left > 0) {
+        return ORIEL_OK;
+    }
+    ori_graph_cut_short(job->graph);
+    return ori_fail(err, ORIEL_ERR_CALLBACK, "the limit is reached");
 }
 
 static oriel_status flush_limited(void *self, oriel_error *err)
@@ -221,8 +225,9 @@ static oriel_status connect_sink(sql_job *job, size_t index, const stream_sink *
             return ori_fail_nomem(err);
         }
         const job_context context = ori_job_context(job);
-        ORI_TRY(ori_table_writer_open(wanted->table, &context,
-                                      &job->writers.items[job->writers.count - 1], &sink, err));
+        table_writer **output = &job->writers.items[job->writers.count - 1];
+        ORI_TRY(ori_table_writer_open(wanted->table, &context, output, &sink, err));
+        ori_graph_add_participant(job->graph, ori_table_writer_participant(*output));
     } else if (wanted->limit >= 0) {
         job->limited = results;
         job->rows_left = wanted->limit;
@@ -233,17 +238,36 @@ static oriel_status connect_sink(sql_job *job, size_t index, const stream_sink *
     return ORIEL_OK;
 }
 
-oriel_status ori_sql_job_run(sql_job *job, const stream_sink *results, oriel_error *err)
+graph *ori_sql_job_graph(const sql_job *job)
 {
+    return job->graph;
+}
+
+/* By now the script itself has been found sound. */
+static oriel_status as_failure_to_run(oriel_status status, oriel_error *err)
+{
+    return status == ORIEL_ERR_INVALID ? err->status = ORIEL_ERR_IO : status;
+}
+
+oriel_status ori_sql_job_start(sql_job *job, const stream_sink *results, oriel_error *err)
+{
+    const sql_job_options *options = &job->options;
     for (size_t i = 0; i < job->plan->sinks.count; i++) {
         ORI_TRY(connect_sink(job, i, results, err));
     }
-    const oriel_status status = ori_graph_run(job->graph, err);
-    if (status != ORIEL_OK && (job->limited == NULL || job->rows_left > 0)) {
-        /* By now the script itself has been found sound. */
-        return err->status = status == ORIEL_ERR_INVALID ? ORIEL_ERR_IO : status;
-    }
-    for (size_t i = 0; i < job->writers.count; i++) {
+    const participant counts = ori_counts_participant(job);
+    ori_graph_add_participant(job->graph, &counts);
+    ori_graph_keep_checkpoints(job->graph, options->checkpoints, options->step,
+                               options->checkpoint_period_ms != 0
+                                   ? options->checkpoint_period_ms
+                                   : job->plan->checkpoint_period_ms);
+    return as_failure_to_run(ori_graph_start(job->graph, err), err);
+}
+
+oriel_status ori_sql_job_run(sql_job *job, oriel_error *err)
+{
+    ORI_TRY(as_failure_to_run(ori_graph_run(job->graph, err), err));
+    for (size_t i = 0; job->options.checkpoints == NULL && i < job->writers.count; i++) {
         ORI_TRY(ori_table_writer_commit(job->writers.items[i], err));
     }
     return ORIEL_OK;

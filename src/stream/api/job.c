@@ -12,7 +12,9 @@ static oriel_status read_options(const oriel_job_options *given, oriel_job_optio
         return ori_fail(err, ORIEL_ERR_INVALID, "a job has %zu threads; the limit is %d",
                         options->threads, MAX_THREADS);
     }
-    return ORIEL_OK;
+    return options->advance_after_ms >= 0
+               ? ORIEL_OK
+               : ori_fail(err, ORIEL_ERR_INVALID, "a job's advance_after_ms is negative");
 }
 
 oriel_job *oriel_job_new(const oriel_job_options *options)
@@ -159,6 +161,13 @@ oriel_status oriel_job_step(oriel_job *job, int64_t *wake_ms, oriel_error *err)
     *wake_ms = ORIEL_TIME_MAX;
     ORI_TRY(ori_job_enter(job, err));
     return ori_job_leave(job, ori_graph_step(job->graph, wake_ms, err));
+}
+
+void oriel_job_stop(oriel_job *job)
+{
+    if (job != NULL) {
+        ori_graph_stop(job->graph);
+    }
 }
 
 bool oriel_job_has_ended(const oriel_job *job)

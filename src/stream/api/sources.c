@@ -115,6 +115,22 @@ static int descriptor_of(void *self)
     return given->descriptor == NULL ? -1 : given->descriptor(given->user, p->index);
 }
 
+static oriel_status seek_partition(void *self, resumption how, source_place *place,
+                                   oriel_error *err)
+{
+    const api_partition *p = self;
+    const oriel_source *given = &p->owner->given;
+    if (how != RESUME_OPEN || given->seek == NULL) {
+        return ORIEL_OK;
+    }
+    const oriel_status status =
+        ori_callback_status(given->seek(given->user, p->index, place->rows), "seek", err);
+    if (status != ORIEL_OK) {
+        ori_error_prefix(err, "%s: ", p->name);
+    }
+    return status;
+}
+
 /* ---- Pushing ---- */
 
 static const oriel_batch NOTHING = {.size = sizeof(oriel_batch)};
@@ -252,7 +268,8 @@ static bool add_partitions(api_source *one, source *sources)
         sources[i] = (source){.name = p->name,
                               .self = p,
                               .next = one->given.pull == NULL ? NULL : pull_next,
-                              .descriptor = descriptor_of};
+                              .descriptor = descriptor_of,
+                              .again = {p, .resume = seek_partition}};
         if (p->name == NULL ||
             !ori_importer_init(&p->importer, &one->job->mem, one->rows.fields, one->rows.count)) {
             return false;

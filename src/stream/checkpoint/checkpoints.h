@@ -7,6 +7,7 @@
 
 #include "stream/checkpoint/capture.h"
 #include "stream/checkpoint/keeping.h"
+#include "stream/stage.h"
 
 typedef struct checkpoints {
     checkpoint_folder *folder;
@@ -23,6 +24,7 @@ typedef struct checkpoints {
     int64_t begun_at_ms;
     capture state;
     bool has_state;
+    bool is_last;
     wire_writer participants_state;
     size_t size;
     oriel_error failure;

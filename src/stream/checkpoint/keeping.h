@@ -6,13 +6,10 @@
 #include "stream/checkpoint/participant.h"
 #include "stream/graph.h"
 
-enum {
-    USUAL_CHECKPOINT_PERIOD_MS = 10000
-};
-
 /*
  * The folder outlives the graph. Jobs that run one after the other share one, and each has its
  * `step`. The one that the folder's checkpoint is of resumes, and the caller skips those before.
+ * With a NULL folder it keeps none, and a period of 0 is the usual one.
  */
 void ori_graph_keep_checkpoints(graph *job, checkpoint_folder *folder, int64_t step,
                                 int64_t period_ms);

@@ -10,6 +10,7 @@ void ori_record_put_heading(wire_writer *out, const checkpoint_record *record)
     ori_frame_begin(out, &format, 0);
     ori_wire_put_count(out, (uint64_t)record->number);
     ori_wire_put_count(out, (uint64_t)record->step);
+    ori_wire_put_count(out, record->has_ended);
     ori_wire_put_bytes(out, record->description.bytes, record->description.length);
     ori_wire_put_bytes(out, record->participants.bytes, record->participants.length);
     ori_wire_put_count(out, record->piece_count);
@@ -57,6 +58,7 @@ oriel_status ori_record_read(oriel_text bytes, checkpoint_record *record, oriel_
     }
     record->number = (int64_t)ori_wire_tally(&in);
     record->step = (int64_t)ori_wire_tally(&in);
+    record->has_ended = ori_wire_count(&in) != 0;
     record->description = ori_wire_bytes(&in);
     record->participants = ori_wire_bytes(&in);
     record->pieces = snapshot;

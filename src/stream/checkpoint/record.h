@@ -8,6 +8,7 @@
 typedef struct checkpoint_record {
     int64_t number;
     int64_t step; /* which of the jobs that run one after the other, from 0 */
+    bool has_ended;
     oriel_text description;
     oriel_text participants;
     const oriel_text *pieces; /* of the snapshot; none for a job that was cut short */

@@ -3,6 +3,10 @@
 #include "stream/checkpoint/checkpoints.h"
 #include "stream/input/input.h"
 
+enum {
+    USUAL_PERIOD_MS = 10000
+};
+
 static checkpoints *open_checkpoints(graph *job)
 {
     if (ori_graph_is_open(job) && job->checkpoints == NULL) {
@@ -18,7 +22,7 @@ void ori_graph_keep_checkpoints(graph *job, checkpoint_folder *folder, int64_t s
     if (all != NULL) {
         all->folder = folder;
         all->step = step;
-        all->period_ms = period_ms;
+        all->period_ms = period_ms != 0 ? period_ms : USUAL_PERIOD_MS;
         all->participants_state.mem = &job->mem;
     }
 }

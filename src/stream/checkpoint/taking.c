@@ -20,6 +20,7 @@ static oriel_status store(checkpoints *all, oriel_error *err)
     const wire_writer *states = &all->participants_state;
     checkpoint_record record = {
         .step = all->step,
+        .has_ended = all->is_last,
         .participants = {(const char *)states->bytes.items, states->bytes.count}};
     if (all->has_state) {
         ori_capture_seal(&all->state);
@@ -76,6 +77,7 @@ static oriel_status start_writing(graph *job, oriel_error *err)
     checkpoints *all = job->checkpoints;
     all->begun_at_ms = ori_read_steady_clock(job);
     ORI_TRY(ori_graph_flush(job, ORIEL_OK, err));
+    all->is_last = job->has_ended;
     all->has_state = !job->is_cut_short;
     ORI_TRY(all->has_state ? ori_capture_take(job, &all->state, err) : ORIEL_OK);
     ORI_TRY(save_participants(job, err));

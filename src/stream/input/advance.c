@@ -4,14 +4,6 @@
 #include "stream/input/input.h"
 #include "stream/timing.h"
 
-void ori_graph_advance_after(graph *job, int64_t quiet_ms)
-{
-    if (job != NULL && quiet_ms != 0) {
-        job->advance_after_ms = quiet_ms;
-        job->uses_clock = job->times_sinks = true;
-    }
-}
-
 /* With nothing to close, moving on could only make rows late, and keep the job awake. */
 static bool has_open_windows(const graph *job)
 {
@@ -27,7 +19,7 @@ static bool has_open_windows(const graph *job)
 static int64_t quiet_time(const graph *job)
 {
     const reading *all = job->reading;
-    if (job->advance_after_ms == 0 || all->open_count == 0 || !has_open_windows(job)) {
+    if (job->options.advance_after_ms == 0 || all->open_count == 0 || !has_open_windows(job)) {
         return -1;
     }
     int64_t quiet_ms = INT64_MAX;
@@ -43,7 +35,7 @@ static int64_t quiet_time(const graph *job)
 int64_t ori_advance_time(const graph *job)
 {
     const int64_t quiet_ms = quiet_time(job);
-    const int64_t left_ms = job->advance_after_ms - quiet_ms;
+    const int64_t left_ms = job->options.advance_after_ms - quiet_ms;
     return quiet_ms < 0
                ? ORIEL_TIME_MAX
                : ori_add_saturating(job->rested_at_ms, left_ms > 0 ? left_ms : CLOCK_PERIOD_MS);
@@ -62,7 +54,7 @@ static int64_t newest_watermark(const feed *f)
 void ori_advance_in_quiet(graph *job)
 {
     const int64_t quiet_ms = quiet_time(job);
-    if (quiet_ms < job->advance_after_ms) {
+    if (quiet_ms < job->options.advance_after_ms) {
         return;
     }
     const reading *all = job->reading;

@@ -135,8 +135,9 @@ bool ori_express_start(partition *p)
     const input_options *options = &p->feed->options;
     if (job->options.threads == 1 || job->reading->partitions.count > 1 ||
         p->source.blocks == NULL || options->time.source == TIME_INGESTION ||
-        options->time.on_row != NULL || options->idle_ms != 0 || job->advance_after_ms != 0 ||
-        p->source.is_endless || options->finder.find != NULL) {
+        options->time.on_row != NULL || options->idle_ms != 0 ||
+        job->options.advance_after_ms != 0 || p->source.is_endless ||
+        options->finder.find != NULL) {
         return true;
     }
     p->express =

@@ -190,6 +190,7 @@ stream *ori_graph_input(graph *job, const input_options *options)
     }
     f->options = *options;
     f->options.sources = NULL;
+    f->options.is_live |= options->idle_ms != 0 || job->options.advance_after_ms != 0;
     f->stage.outputs->has_distinct_sequences = true;
     job->uses_clock |= is_stamped || options->idle_ms != 0;
     job->times_sinks |= options->idle_ms != 0;

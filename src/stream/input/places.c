@@ -46,6 +46,10 @@ static void save_place(const partition *p, wire_writer *out)
         }
         ori_wire_put_count(out, (uint64_t)p->taken.line);
         ori_wire_put_count(out, (uint64_t)p->taken.rows_on_line);
+        const replay *again = &p->source.again;
+        const oriel_text preface =
+            again->preface == NULL ? (oriel_text){0} : again->preface(again->self);
+        ori_wire_put_bytes(out, preface.bytes, preface.length);
     }
 }
 
@@ -59,6 +63,7 @@ static void load_place(partition *p, wire_reader *in)
         }
         p->taken.line = (int64_t)ori_wire_tally(in);
         p->taken.rows_on_line = ori_load_counter(in);
+        p->taken.preface = ori_wire_bytes(in);
     }
     if (!p->feed->options.has_named_partitions) {
         p->taken = (source_place){.rows = p->taken.rows};
@@ -140,6 +145,7 @@ oriel_status ori_reading_resume(graph *job, oriel_error *err)
                             ori_quote_string(p->source.name).text);
         }
         ORI_TRY(again->resume == NULL ? ORIEL_OK : again->resume(again->self, how, &p->taken, err));
+        p->taken.preface = (oriel_text){0};
         p->rows_to_pass = p->taken.rows_on_line;
         /* The last watermark is out, so nothing that it has could be in a result. */
         if (how == RESUME_NEW && p->feed->watermarks.watermark_ms == ORIEL_TIME_MAX) {

@@ -123,6 +123,7 @@ static void keyed_count(const stage *self, graph_counts *counts)
     counts->late += stats.late_rows;
     counts->outside += stats.outside_rows;
     counts->results += stats.results;
+    counts->open_windows += stats.open_windows;
 }
 
 /* ---- Snapshots ---- */
