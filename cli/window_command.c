@@ -7,6 +7,7 @@
 #include <stdio.h>
 
 #include "command.h"
+#include "io/text.h"
 #include "job_description.h"
 #include "missing_columns.h"
 #include "mixed_extremes.h"

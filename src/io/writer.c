@@ -185,6 +185,6 @@ oriel_status ori_writer_sink(writer *results, size_t thread_count, stream_sink *
             return ori_fail_nomem(err);
         }
     }
-    *out = (stream_sink){results, NULL, flush_rows, encode_rows, write_bytes};
+    *out = (stream_sink){results, NULL, flush_rows, encode_rows, .write_bytes = write_bytes};
     return ORIEL_OK;
 }

@@ -2,6 +2,8 @@
 #ifndef ORIEL_SQL_POOL_H
 #define ORIEL_SQL_POOL_H
 
+#include <string.h>
+
 #include "base/arena.h"
 
 typedef struct pool {
@@ -39,6 +41,31 @@ static inline bool ori_pool_on_free(pool *store, void (*release)(void *data), vo
     store->cleanups = cleanup;
     return true;
 }
+
+static inline bool ori_pool_grow(pool *store, void *items_pointer, size_t *capacity,
+                                 size_t item_size)
+{
+    const size_t larger = *capacity == 0 ? 4 : 2 * *capacity;
+    void *items = ori_pool_alloc(store, larger * item_size);
+    if (items == NULL) {
+        return false;
+    }
+    void *old;
+    memcpy(&old, items_pointer, sizeof old);
+    if (*capacity > 0) {
+        memcpy(items, old, *capacity * item_size);
+    }
+    memcpy(items_pointer, &items, sizeof items);
+    *capacity = larger;
+    return true;
+}
+
+/* As ori_array_push, for an array whose memory is the pool's own. */
+#define ori_pool_push(store, array, item)                       \
+    (((array)->count < (array)->capacity ||                     \
+      ori_pool_grow(store, &(array)->items, &(array)->capacity, \
+                    sizeof(__typeof__(*(array)->items)))) &&    \
+     ((array)->items[(array)->count++] = (item), true))
 
 static inline void ori_pool_free(pool *store)
 {

@@ -178,6 +178,8 @@ typedef struct stream_sink {
     oriel_status (*encode)(void *self, size_t thread, const chunk *rows, oriel_text *bytes,
                            oriel_error *err);
     oriel_status (*write_bytes)(void *self, oriel_text bytes, oriel_error *err);
+    /* Optional: the clock's reading at which it needs a flush even in a quiet job. */
+    int64_t (*wake_ms)(void *self);
 } stream_sink;
 
 void ori_stream_sink(stream *input, const stream_sink *sink);

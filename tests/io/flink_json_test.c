@@ -18,8 +18,7 @@ static const size_t PATHS[][2] = {{0}, {1}, {2, 0}, {3}, {4}};
 
 static flink_format format_of(bool ignores_errors)
 {
-    return (flink_format){true,
-                          {TYPE_ROW, .part_count = ORI_COUNT(FIELDS), .parts = FIELDS},
+    return (flink_format){true, .row = {TYPE_ROW, .part_count = ORI_COUNT(FIELDS), .parts = FIELDS},
                           .ignores_errors = ignores_errors};
 }
 

@@ -61,7 +61,7 @@ oriel_status ori_open_console(const void *settings, table_writer *output, oriel_
     }
     to->label = given->label;
     to->stream = given->is_standard_error ? stderr : stdout;
-    output->sink = (stream_sink){to, NULL, flush, encode, write_bytes};
+    output->sink = (stream_sink){to, NULL, flush, encode, .write_bytes = write_bytes};
     output->checkpoints.caveat = "a table that is printed cannot be taken back, so after a crash "
                                  "the rows since the last checkpoint are printed again";
     output->self = to;

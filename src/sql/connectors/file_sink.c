@@ -96,7 +96,7 @@ oriel_status ori_open_file_sink(const void *settings, table_writer *output, orie
         return ori_fail_nomem(err);
     }
     to->files = files;
-    output->sink = (stream_sink){to, NULL, flush, encode, write_bytes};
+    output->sink = (stream_sink){to, NULL, flush, encode, .write_bytes = write_bytes};
     output->self = to;
     output->commit = commit;
     output->close = close_sink;

@@ -2,23 +2,6 @@
 
 #include <string.h>
 
-bool ori_pool_grow(pool *store, void *items_pointer, size_t *capacity, size_t item_size)
-{
-    const size_t larger = *capacity == 0 ? 4 : 2 * *capacity;
-    void *items = ori_pool_alloc(store, larger * item_size);
-    if (items == NULL) {
-        return false;
-    }
-    void *old;
-    memcpy(&old, items_pointer, sizeof old);
-    if (*capacity > 0) {
-        memcpy(items, old, *capacity * item_size);
-    }
-    memcpy(items_pointer, &items, sizeof items);
-    *capacity = larger;
-    return true;
-}
-
 const expression *ori_rewrite(pool *store, const expression *tree, replace_fn replace, void *user)
 {
     const expression *replaced = replace(user, tree);

@@ -199,15 +199,6 @@ static inline bool ori_node_needs(const plan_node *node, size_t slot)
     return slot != NO_SLOT && (node->needs[slot / 64] >> slot % 64 & 1) != 0;
 }
 
-/* As ori_array_push, for an array whose memory is the pool's own. */
-#define ori_pool_push(store, array, item)                       \
-    (((array)->count < (array)->capacity ||                     \
-      ori_pool_grow(store, &(array)->items, &(array)->capacity, \
-                    sizeof(__typeof__(*(array)->items)))) &&    \
-     ((array)->items[(array)->count++] = (item), true))
-
-bool ori_pool_grow(pool *store, void *items_pointer, size_t *capacity, size_t item_size);
-
 /* Gives the expression for a part of another, or NULL to go on into its operands. */
 typedef const expression *(*replace_fn)(void *user, const expression *part);
 

@@ -14,12 +14,12 @@ static oriel_status give_bare_rows(void *self, source_event *event, chunk *rows,
     return ORIEL_OK;
 }
 
-static oriel_status resume_bare_rows(void *self, resumption how, source_place *place,
+static oriel_status resume_bare_rows(void *self, resumption how, source_place *taken,
                                      oriel_error *err)
 {
     (void)how, (void)err;
     size_t *count = self;
-    *count -= ori_min_size(*count, (size_t)place->rows);
+    *count -= ori_min_size(*count, (size_t)taken->rows);
     return ORIEL_OK;
 }
 

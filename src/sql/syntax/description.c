@@ -60,7 +60,7 @@ static oriel_status next_that_counts(lexer *input, token *out, oriel_error *err)
     }
 }
 
-static oriel_status digest_tokens(place where, uint64_t *digest, oriel_error *err)
+static oriel_status digest_tokens(place where, uint64_t *hash, oriel_error *err)
 {
     lexer input = {&(sql_text){where.source->name, where.text}, .offset = 0};
     for (token one;;) {
@@ -69,9 +69,9 @@ static oriel_status digest_tokens(place where, uint64_t *digest, oriel_error *er
             return ORIEL_OK;
         }
         uint8_t chain[16];
-        ori_store64(chain, *digest);
+        ori_store64(chain, *hash);
         ori_store64(chain + 8, ori_fixed_hash(one.where.text.bytes, one.where.text.length));
-        *digest = ori_fixed_hash(chain, sizeof chain);
+        *hash = ori_fixed_hash(chain, sizeof chain);
     }
 }
 
@@ -86,10 +86,10 @@ static oriel_status describe_statement(const statement_syntax *statement, size_t
     *line = '\0';
     const option_syntax *option = statement->options;
     if (statement->kind != STATEMENT_SET && statement->kind != STATEMENT_RESET) {
-        uint64_t digest = 0;
-        ORI_TRY(digest_tokens(statement->where, &digest, err));
+        uint64_t hash = 0;
+        ORI_TRY(digest_tokens(statement->where, &hash, err));
         (void)snprintf(line, LINE_SIZE, "statement %zu with the digest %016" PRIx64 "\n", ++*number,
-                       digest);
+                       hash);
     } else if (option == NULL || strcmp(option->key, "table.local-time-zone") == 0) {
         (void)snprintf(line, LINE_SIZE, "the time zone %.64s after statement %zu\n",
                        option == NULL || option->value == NULL ? "default" : option->value,

@@ -51,6 +51,9 @@ void ori_checkpoints_free(graph *job);
 /* Finishes a checkpoint that has been written, and starts one that is due. */
 oriel_status ori_checkpoints_tend(graph *job, oriel_error *err);
 
+/* Counts it as unsaved work if one of them is unsettled. */
+void ori_checkpoints_ask_participants(graph *job);
+
 /* When that next has work, on the job's clock. */
 int64_t ori_checkpoints_wake_time(const graph *job);
 

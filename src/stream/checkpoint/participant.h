@@ -39,6 +39,9 @@ typedef struct participant {
     /* Whether it holds so much that the job should wait for a checkpoint now. Asked at each rest.
      */
     bool (*is_full)(void *self);
+    /* Asked after a `commit`, or a `begin`: whether the checkpoint still holds what has been
+     * committed. The job then takes another, though it has done nothing since. */
+    bool (*is_unsettled)(void *self);
 } participant;
 
 #endif

@@ -141,5 +141,6 @@ oriel_status ori_checkpoints_begin(graph *job, oriel_error *err)
     all->due_ms = ori_add_saturating(ori_read_steady_clock(job), all->period_ms);
     /* The first pins down where the sources start, and what the sinks are called. */
     job->has_unsaved_work = all->stats.resumed_from == 0;
+    ori_checkpoints_ask_participants(job);
     return ori_checkpoints_take_now(job, err);
 }

@@ -103,6 +103,15 @@ void ori_checkpoints_settle(graph *job)
     }
 }
 
+void ori_checkpoints_ask_participants(graph *job)
+{
+    const checkpoints *all = job->checkpoints;
+    for (size_t i = 0; i < all->participants.count; i++) {
+        const participant *one = &all->participants.items[i];
+        job->has_unsaved_work |= one->is_unsettled != NULL && one->is_unsettled(one->self);
+    }
+}
+
 static oriel_status finish_writing(graph *job, oriel_error *err)
 {
     checkpoints *all = job->checkpoints;
@@ -120,6 +129,7 @@ static oriel_status finish_writing(graph *job, oriel_error *err)
     all->stats.duration_ms = ori_read_steady_clock(job) - all->begun_at_ms;
     all->stats.size = all->size;
     ori_reading_acknowledge(job);
+    ori_checkpoints_ask_participants(job);
     return ORIEL_OK;
 }
 
@@ -163,8 +173,11 @@ oriel_status ori_checkpoints_take_now(graph *job, oriel_error *err)
         return ORIEL_OK;
     }
     ORI_TRY(finish_writing(job, err));
-    ORI_TRY(job->has_unsaved_work ? start_writing(job, err) : ORIEL_OK);
-    return finish_writing(job, err);
+    while (job->has_unsaved_work) {
+        ORI_TRY(start_writing(job, err));
+        ORI_TRY(finish_writing(job, err));
+    }
+    return ORIEL_OK;
 }
 
 checkpoint_stats ori_checkpoint_stats(const graph *job)

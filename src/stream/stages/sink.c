@@ -77,10 +77,16 @@ static oriel_status sink_flush(stage *self, oriel_error *err)
     return leave_sink(self->job, entered_ms, sink->flush(sink->self, err));
 }
 
+static int64_t sink_wake_time(const stage *self)
+{
+    const stream_sink *sink = &((const sink_stage *)self)->sink;
+    return sink->wake_ms == NULL ? ORIEL_TIME_MAX : sink->wake_ms(sink->self);
+}
+
 void ori_stream_sink(stream *input, const stream_sink *sink)
 {
     static const stage_ops ops = {sizeof(sink_stage), .push = sink_push, .take = sink_take,
-                                  .flush = sink_flush};
+                                  .flush = sink_flush, .wake_time = sink_wake_time};
     sink_stage *s = ori_stage_new(input, &ops, 0, 0);
     if (s != NULL) {
         s->stage.is_parallel = sink->encode != NULL;
