@@ -2,7 +2,11 @@
 #include "sql/connectors/filesystem.h"
 
 #include <string.h>
+#include <strings.h>
 
+#include "io/calendar.h"
+#include "io/number.h"
+#include "io/text.h"
 #include "sql/connectors/format_options.h"
 #include "sql/connectors/listing.h"
 
@@ -10,9 +14,6 @@
 static const char *const TUNING[] = {
     "source.report-statistics",
     "sink.parallelism",
-    "sink.rolling-policy.file-size",
-    "sink.rolling-policy.rollover-interval",
-    "sink.rolling-policy.inactivity-interval",
     "sink.rolling-policy.check-interval",
     "sink.shuffle-by-partition.enable",
     "sink.partition-commit.trigger",
@@ -131,6 +132,55 @@ static oriel_status read_commit_policy(option_reader *options, bool is_written,
                : ori_refuse_value(policy, "'success-file', as no other policy is supported", err);
 }
 
+/* The power of 1,024 that the word stands for, or -1. */
+static int size_unit(oriel_text word)
+{
+    static const char *const units[][3] = {{"", "b", "bytes"},
+                                           {"k", "kb", "kibibytes"},
+                                           {"m", "mb", "mebibytes"},
+                                           {"g", "gb", "gibibytes"},
+                                           {"t", "tb", "tebibytes"}};
+    for (size_t i = 0; i < 3 * ORI_COUNT(units); i++) {
+        const char *unit = units[i / 3][i % 3];
+        if (strlen(unit) == word.length && strncasecmp(unit, word.bytes, word.length) == 0) {
+            return (int)(i / 3);
+        }
+    }
+    return -1;
+}
+
+static oriel_status read_size(const option_syntax *option, int64_t *out, oriel_error *err)
+{
+    if (option == NULL) {
+        return ORIEL_OK;
+    }
+    const size_t length = strspn(option->value, " 0123456789");
+    const oriel_value count = ori_parse_number((oriel_text){option->value, length});
+    const int power = size_unit(ori_trim_blanks(ori_text_of(option->value + length)));
+    return count.type == ORIEL_INT64 && count.integer > 0 && power >= 0 &&
+                   !__builtin_mul_overflow(count.integer, INT64_C(1) << 10 * power, out)
+               ? ORIEL_OK
+               : ori_refuse_value(option, "a size above 0, such as '128 MB'", err);
+}
+
+static oriel_status read_interval(const option_syntax *option, int64_t *out_ms, oriel_error *err)
+{
+    ORI_TRY(ori_option_duration(option, out_ms, err));
+    return *out_ms > 0 ? ORIEL_OK : ori_refuse_value(option, "a duration above 0", err);
+}
+
+static oriel_status read_rolling_policy(option_reader *options, rolling_policy *policy,
+                                        oriel_error *err)
+{
+    *policy = (rolling_policy){128 << 20, 30 * MINUTE_MS, 30 * MINUTE_MS};
+    ORI_TRY(
+        read_size(ori_ask_option(options, "sink.rolling-policy.file-size"), &policy->size, err));
+    ORI_TRY(read_interval(ori_ask_option(options, "sink.rolling-policy.rollover-interval"),
+                          &policy->rollover_ms, err));
+    return read_interval(ori_ask_option(options, "sink.rolling-policy.inactivity-interval"),
+                         &policy->inactivity_ms, err);
+}
+
 static oriel_status configure(option_reader *options, bool is_written, const void **settings,
                               oriel_error *err)
 {
@@ -153,6 +203,7 @@ static oriel_status configure(option_reader *options, bool is_written, const voi
     files->pattern = ori_ask_option(options, "source.path.regex-pattern");
     ORI_TRY(files->pattern != NULL ? ori_check_path_pattern(files->pattern, err) : ORIEL_OK);
     ORI_TRY(read_commit_policy(options, is_written, files, err));
+    ORI_TRY(read_rolling_policy(options, &files->rolling, err));
     ORI_TRY(ori_read_format_options(options, &files->format, err));
     ORI_TRY(read_path(options, files, err));
     return check_columns(files, is_written, err);

@@ -4,6 +4,13 @@
 
 #include "sql/connectors/kinds.h"
 
+/* A part file is finished once it passes any of these. */
+typedef struct rolling_policy {
+    int64_t size;
+    int64_t rollover_ms;   /* since its first row */
+    int64_t inactivity_ms; /* since its last */
+} rolling_policy;
+
 typedef struct file_settings {
     const stored_table *table;
     const char *path;
@@ -11,6 +18,7 @@ typedef struct file_settings {
     const option_syntax *pattern; /* of the paths to read, or NULL */
     const char *null_partition;   /* the folder's value for NULL */
     const char *success_file;     /* or NULL */
+    rolling_policy rolling;
 } file_settings;
 
 /* Without its file: scheme, if it has one. NULL for any other scheme, and for another host. */

@@ -1,48 +1,94 @@
 #include "sql/connectors/part_files.h"
 
 #include <errno.h>
+#include <inttypes.h>
 #include <search.h>
 #include <stdio.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 
-#include "io/text.h"
-#include "sql/connectors/listing.h"
+#include "base/time_math.h"
 
 enum {
     HELD_BY_ONE = 256 * 1024,
     HELD_BY_ALL = 32 * 1024 * 1024,
+    LEAST_CHECK_INTERVAL_MS = 50, /* since a check goes through all the open files */
 };
 
-typedef struct part_file {
-    oriel_text key;
-    char *folder;
-    const char *hidden_path;
-    const char *path;
-    byte_array held;
-    bool is_committed;
-    struct part_file *older;
-} part_file;
+/* ---- Paths ---- */
 
-static oriel_status cannot_write(const char *path, oriel_error *err)
+oriel_status ori_cannot_write(const char *path, oriel_error *err)
 {
     const char *cause = strerror(errno);
     return ori_fail(err, ORIEL_ERR_IO, "cannot write %s: %s", ori_quote_string(path).text, cause);
 }
 
-/* The path ends with a slash. */
-static oriel_status make_folders(char *path, oriel_error *err)
+static part_path path_of(const part_files *parts, const char *folder, const char *name)
 {
+    const char *table = parts->files->path;
+    part_path path;
+    (void)snprintf(path.text, sizeof path.text, "%s%s%s%s", table,
+                   table[strlen(table) - 1] == '/' ? "" : "/", folder, name);
+    return path;
+}
+
+part_path ori_part_folder(const part_files *parts, const char *folder)
+{
+    return path_of(parts, folder, "");
+}
+
+part_path ori_part_path(const part_files *parts, const part_file *part, bool is_hidden)
+{
+    char name[sizeof parts->job_id + 64];
+    (void)snprintf(name, sizeof name, "%spart-%s-0-%" PRId64 "%s", is_hidden ? "." : "",
+                   parts->job_id, part->number, is_hidden ? ".inprogress" : "");
+    return path_of(parts, part->folder.bytes, name);
+}
+
+oriel_status ori_make_part_folder(part_path folder, oriel_error *err)
+{
+    char *path = folder.text;
     for (char *slash = path; (slash = strchr(slash + 1, '/')) != NULL;) {
         *slash = '\0';
         const bool is_there = mkdir(path, 0777) == 0 || errno == EEXIST;
         *slash = '/';
         if (!is_there) {
-            return cannot_write(path, err);
+            return ori_cannot_write(path, err);
         }
     }
-    return access(path, W_OK) == 0 ? ORIEL_OK : cannot_write(path, err);
+    return access(path, W_OK) == 0 ? ORIEL_OK : ori_cannot_write(path, err);
 }
+
+static oriel_status append_to(const char *path, oriel_text bytes, oriel_error *err)
+{
+    FILE *file = fopen(path, "ae");
+    if (file == NULL) {
+        return ori_cannot_write(path, err);
+    }
+    const bool was_written = fwrite(bytes.bytes, 1, bytes.length, file) == bytes.length;
+    return fclose(file) == 0 && was_written ? ORIEL_OK : ori_cannot_write(path, err);
+}
+
+oriel_status ori_mark_success(const part_files *parts, const part_file *part, oriel_error *err)
+{
+    const char *name = parts->files->success_file;
+    if (name == NULL) {
+        return ORIEL_OK;
+    }
+    const part_path marker = path_of(parts, part->folder.bytes, name);
+    return append_to(marker.text, ori_text_of(""), err);
+}
+
+oriel_status ori_publish_part(const part_files *parts, const part_file *part, oriel_error *err)
+{
+    const part_path hidden = ori_part_path(parts, part, true);
+    const part_path shown = ori_part_path(parts, part, false);
+    return rename(hidden.text, shown.text) == 0 ? ori_mark_success(parts, part, err)
+                                                : ori_cannot_write(shown.text, err);
+}
+
+/* ---- The files in memory ---- */
 
 static bool draw_job_id(char *out)
 {
@@ -58,10 +104,10 @@ static bool draw_job_id(char *out)
     return true;
 }
 
-oriel_status ori_part_files_open(part_files *parts, const file_settings *files, pool *store,
-                                 oriel_error *err)
+oriel_status ori_part_files_open(part_files *parts, const file_settings *files,
+                                 table_writer *output, oriel_error *err)
 {
-    *parts = (part_files){files, .store = store};
+    *parts = (part_files){files, &output->context, .mem = &output->store.mem};
     struct stat facts;
     if (stat(files->path, &facts) == 0 && !S_ISDIR(facts.st_mode)) {
         return ori_fail(
@@ -69,119 +115,245 @@ oriel_status ori_part_files_open(part_files *parts, const file_settings *files, 
             "cannot write into %s: it is a file, and a table is written as a folder of files",
             ori_quote_string(files->path).text);
     }
-    char *folder = ori_join_path(store, files->path, "");
-    if (folder == NULL) {
-        return ori_fail_nomem(err);
+    if (!draw_job_id(parts->job_id)) {
+        return ori_cannot_write(files->path, err);
     }
-    return draw_job_id(parts->job_id) ? make_folders(folder, err) : cannot_write(folder, err);
+    return parts->context->keeps_checkpoints
+               ? ORIEL_OK
+               : ori_make_part_folder(ori_part_folder(parts, ""), err);
 }
 
-static int by_key(const void *a, const void *b)
+static int by_folder(const void *a, const void *b)
 {
-    return ori_text_compare(((const part_file *)a)->key, ((const part_file *)b)->key);
+    return ori_text_compare(((const part_file *)a)->folder, ((const part_file *)b)->folder);
 }
 
-static bool name_file(part_files *parts, part_file *part, oriel_text folder)
+static part_file *find_open(const part_files *parts, oriel_text folder)
 {
-    pool *store = parts->store;
-    char name[sizeof parts->job_id + 64];
-    part->key = (oriel_text){ori_pool_string(store, folder), folder.length};
-    if (part->key.bytes == NULL ||
-        (part->folder = ori_join_path(store, parts->files->path, part->key.bytes)) == NULL) {
-        return false;
-    }
-    (void)snprintf(name, sizeof name, "part-%s-0-%zu", parts->job_id, parts->count);
-    part->path = ori_join_path(store, part->folder, name);
-    (void)snprintf(name, sizeof name, ".part-%s-0-%zu.inprogress", parts->job_id, parts->count);
-    part->hidden_path = ori_join_path(store, part->folder, name);
-    return part->path != NULL && part->hidden_path != NULL;
+    part_file *const *found = tfind(&(part_file){.folder = folder}, &parts->by_folder, by_folder);
+    return found != NULL ? *found : NULL;
 }
 
-static oriel_status find_part(part_files *parts, oriel_text folder, part_file **part,
-                              oriel_error *err)
+static void link_part(part_file **list, part_file *part)
 {
-    part_file *const *found = tfind(&(part_file){.key = folder}, &parts->by_folder, by_key);
-    *part = found != NULL ? *found : ori_pool_alloc(parts->store, sizeof **part);
-    if (found != NULL) {
-        return ORIEL_OK;
+    part->previous = NULL;
+    part->next = *list;
+    if (*list != NULL) {
+        (*list)->previous = part;
     }
-    if (*part == NULL || !name_file(parts, *part, folder) ||
-        tsearch(*part, &parts->by_folder, by_key) == NULL) {
-        return ori_fail_nomem(err);
-    }
-    (*part)->older = parts->newest;
-    parts->newest = *part;
-    parts->count++;
-    return make_folders((*part)->folder, err);
+    *list = part;
 }
 
-static oriel_status append_to(const char *path, oriel_text bytes, oriel_error *err)
+static void unlink_part(part_file **list, part_file *part)
 {
-    FILE *file = fopen(path, "ae");
-    if (file == NULL) {
-        return cannot_write(path, err);
+    *(part->previous != NULL ? &part->previous->next : list) = part->next;
+    if (part->next != NULL) {
+        part->next->previous = part->previous;
     }
-    const bool was_written = fwrite(bytes.bytes, 1, bytes.length, file) == bytes.length;
-    return fclose(file) == 0 && was_written ? ORIEL_OK : cannot_write(path, err);
 }
+
+static void free_part(part_files *parts, part_file *part)
+{
+    ori_array_free(parts->mem, &part->held);
+    ori_free(parts->mem, part, sizeof *part + part->folder.length + 1);
+}
+
+void ori_free_part_list(part_files *parts, part_file **list)
+{
+    for (part_file *part; (part = *list) != NULL;) {
+        *list = part->next;
+        free_part(parts, part);
+    }
+}
+
+part_file *ori_part_files_add(part_files *parts, oriel_text folder, int64_t number, bool is_open)
+{
+    part_file *part = ori_alloc_zeroed(parts->mem, sizeof *part + folder.length + 1);
+    if (part == NULL) {
+        return NULL;
+    }
+    char *name = (char *)(part + 1);
+    part->folder = ori_text_between(name, ori_put_text(name, folder));
+    part->number = number;
+    if (is_open && tsearch(part, &parts->by_folder, by_folder) == NULL) {
+        free_part(parts, part);
+        return NULL;
+    }
+    link_part(is_open ? &parts->open : &parts->rolled, part);
+    return part;
+}
+
+/* ---- Rolling ---- */
 
 static oriel_status write_held(part_files *parts, part_file *part, oriel_error *err)
 {
     const oriel_text bytes = {part->held.items, part->held.count};
+    if (bytes.length == 0) {
+        return ORIEL_OK;
+    }
+    const part_path hidden = ori_part_path(parts, part, true);
+    const oriel_status status = append_to(hidden.text, bytes, err);
     parts->held_size -= bytes.length;
-    oriel_status status = bytes.length > 0 ? append_to(part->hidden_path, bytes, err) : ORIEL_OK;
-    ori_array_free(&parts->store->mem, &part->held);
+    ori_array_free(parts->mem, &part->held);
     return status;
 }
 
-oriel_status ori_part_files_write(part_files *parts, oriel_text folder, oriel_text bytes,
-                                  oriel_error *err)
+static oriel_status write_all_held(part_files *parts, oriel_error *err)
 {
-    part_file *part;
-    ORI_TRY(find_part(parts, folder, &part, err));
-    if (!ori_append_bytes(&parts->store->mem, &part->held, bytes)) {
-        return ori_fail_nomem(err);
-    }
-    parts->held_size += bytes.length;
-    if (parts->held_size > HELD_BY_ALL) {
-        return ori_part_files_flush(parts, err);
-    }
-    return part->held.count < HELD_BY_ONE ? ORIEL_OK : write_held(parts, part, err);
-}
-
-oriel_status ori_part_files_flush(part_files *parts, oriel_error *err)
-{
-    for (part_file *part = parts->newest; part != NULL && parts->held_size > 0;
-         part = part->older) {
+    for (part_file *part = parts->open; part != NULL && parts->held_size > 0; part = part->next) {
         ORI_TRY(write_held(parts, part, err));
     }
     return ORIEL_OK;
 }
 
-oriel_status ori_part_files_commit(part_files *parts, oriel_error *err)
+static oriel_status roll(part_files *parts, part_file *part, oriel_error *err)
 {
-    ORI_TRY(ori_part_files_flush(parts, err));
-    for (part_file *part = parts->newest; part != NULL; part = part->older) {
-        if (!part->is_committed && rename(part->hidden_path, part->path) != 0) {
-            return cannot_write(part->path, err);
-        }
-        part->is_committed = true;
-        if (parts->files->success_file != NULL) {
-            const char *marker =
-                ori_join_path(parts->store, part->folder, parts->files->success_file);
-            ORI_TRY(marker != NULL ? append_to(marker, ori_text_of(""), err) : ori_fail_nomem(err));
-        }
+    ORI_TRY(write_held(parts, part, err));
+    (void)tdelete(part, &parts->by_folder, by_folder);
+    unlink_part(&parts->open, part);
+    link_part(&parts->rolled, part);
+    return ORIEL_OK;
+}
+
+oriel_status ori_part_files_roll_all(part_files *parts, oriel_error *err)
+{
+    while (parts->open != NULL) {
+        ORI_TRY(roll(parts, parts->open, err));
     }
     return ORIEL_OK;
 }
 
+static int64_t due_time(const part_files *parts, const part_file *part)
+{
+    const rolling_policy *policy = &parts->files->rolling;
+    return ori_min(ori_add_saturating(part->opened_ms, policy->rollover_ms),
+                   ori_add_saturating(part->written_ms, policy->inactivity_ms));
+}
+
+static oriel_status roll_due(part_files *parts, oriel_error *err)
+{
+    struct timespec now;
+    (void)clock_gettime(CLOCK_REALTIME, &now);
+    parts->now_ms = (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
+    if (parts->now_ms < parts->due_ms) {
+        return ORIEL_OK;
+    }
+    int64_t soonest_ms = ORIEL_TIME_MAX;
+    for (part_file *part = parts->open, *next; part != NULL; part = next) {
+        next = part->next;
+        const int64_t due_ms = due_time(parts, part);
+        if (due_ms <= parts->now_ms) {
+            ORI_TRY(roll(parts, part, err));
+        } else {
+            soonest_ms = ori_min(soonest_ms, due_ms);
+        }
+    }
+    parts->due_ms = ori_max(soonest_ms, parts->now_ms + LEAST_CHECK_INTERVAL_MS);
+    return ORIEL_OK;
+}
+
+/* Oldest first, so that a consumer never sees a partition's files out of order. */
+static oriel_status publish_rolled(part_files *parts, oriel_error *err)
+{
+    part_file *part = parts->rolled;
+    while (part != NULL && part->next != NULL) {
+        part = part->next;
+    }
+    for (part_file *newer; part != NULL; part = newer) {
+        newer = part->previous;
+        ORI_TRY(ori_publish_part(parts, part, err));
+        unlink_part(&parts->rolled, part);
+        free_part(parts, part);
+    }
+    return ORIEL_OK;
+}
+
+/* A job that only reads files to their end shows all or nothing. It flushes once, when it ends or
+ * fails, so one that goes on after a flush is live. */
+oriel_status ori_part_files_tick(part_files *parts, oriel_error *err)
+{
+    ORI_TRY(roll_due(parts, err));
+    const bool is_live = parts->context->follows_files || parts->was_flushed;
+    return is_live && !parts->context->keeps_checkpoints ? publish_rolled(parts, err) : ORIEL_OK;
+}
+
+oriel_status ori_part_files_flush(part_files *parts, oriel_error *err)
+{
+    ORI_TRY(ori_part_files_tick(parts, err));
+    parts->was_flushed = true;
+    return write_all_held(parts, err);
+}
+
+int64_t ori_part_files_wake_ms(const part_files *parts)
+{
+    if (parts->rolled != NULL && !parts->context->keeps_checkpoints && parts->was_flushed) {
+        return parts->now_ms;
+    }
+    return parts->open != NULL ? parts->due_ms : ORIEL_TIME_MAX;
+}
+
+/* ---- Writing ---- */
+
+int64_t ori_part_files_room(const part_files *parts, oriel_text folder)
+{
+    const part_file *part = find_open(parts, folder);
+    return parts->files->rolling.size - (part != NULL ? part->length : 0);
+}
+
+static oriel_status start_part(part_files *parts, oriel_text folder, part_file **out,
+                               oriel_error *err)
+{
+    part_file *part = *out = ori_part_files_add(parts, folder, parts->next_number++, true);
+    if (part == NULL) {
+        return ori_fail_nomem(err);
+    }
+    part->opened_ms = part->written_ms = parts->now_ms;
+    parts->due_ms = ori_min(parts->due_ms, due_time(parts, part));
+    return ori_make_part_folder(ori_part_folder(parts, part->folder.bytes), err);
+}
+
+oriel_status ori_part_files_write(part_files *parts, oriel_text folder, oriel_text bytes,
+                                  oriel_error *err)
+{
+    part_file *part = find_open(parts, folder);
+    ORI_TRY(part == NULL ? start_part(parts, folder, &part, err) : ORIEL_OK);
+    if (!ori_append_bytes(parts->mem, &part->held, bytes)) {
+        return ori_fail_nomem(err);
+    }
+    part->length += (int64_t)bytes.length;
+    part->written_ms = parts->now_ms;
+    parts->held_size += bytes.length;
+    parts->has_written = true;
+    if (part->length > parts->files->rolling.size) {
+        return roll(parts, part, err);
+    }
+    if (parts->held_size > HELD_BY_ALL) {
+        return write_all_held(parts, err);
+    }
+    return part->held.count < HELD_BY_ONE ? ORIEL_OK : write_held(parts, part, err);
+}
+
+oriel_status ori_part_files_commit(part_files *parts, oriel_error *err)
+{
+    ORI_TRY(ori_part_files_roll_all(parts, err));
+    return publish_rolled(parts, err);
+}
+
+static void remove_hidden(const part_files *parts, const part_file *list)
+{
+    for (; list != NULL && !parts->context->keeps_checkpoints; list = list->next) {
+        const part_path hidden = ori_part_path(parts, list, true);
+        (void)unlink(hidden.text);
+    }
+}
+
 void ori_part_files_close(part_files *parts)
 {
-    for (part_file *part = parts->newest; part != NULL; part = part->older) {
-        if (!part->is_committed) {
-            (void)unlink(part->hidden_path);
-        }
-        (void)tdelete(part, &parts->by_folder, by_key);
-        ori_array_free(&parts->store->mem, &part->held);
+    for (part_file *part = parts->open; part != NULL; part = part->next) {
+        (void)tdelete(part, &parts->by_folder, by_folder);
     }
+    remove_hidden(parts, parts->open);
+    remove_hidden(parts, parts->rolled);
+    ori_free_part_list(parts, &parts->open);
+    ori_free_part_list(parts, &parts->rolled);
 }
