@@ -435,6 +435,23 @@ static int descriptor_of(void *self)
 
 /* ---- Resuming ---- */
 
+static oriel_text preface_of(void *self)
+{
+    return ((reader *)self)->header.line;
+}
+
+static oriel_status restore_header(reader *input, oriel_text line, oriel_error *err)
+{
+    char *text = ori_arena_zeroed(&input->store, &input->mem, line.length + 1 + BLOCK_PADDING);
+    if (text == NULL) {
+        return ori_memory_fail(&input->mem, err);
+    }
+    *ori_put_text(text, line) = '\n';
+    ori_block_parser_free(input->own.parser);
+    input->own.parser = NULL;
+    return take_header(input, &(row_block){.rows = {text, line.length + 1}}, err);
+}
+
 /* The bookmark is that of the last block with rows, so no row may come after that block. */
 static oriel_status check_end(reader *input, const block_place *last, oriel_error *err)
 {
@@ -464,8 +481,11 @@ static oriel_status go_back(reader *input, resumption how, const source_place *t
         return ori_fail(err, ORIEL_ERR_IO, "it was not among the job's inputs");
     }
     const block_place at = ori_block_place_of(taken->mark);
-    input->has_started = false;
-    ORI_TRY(at.is_past_header ? read_header(input, err) : ORIEL_OK);
+    /* Until it is passed, the header of a file that is no log is the file's own to give. */
+    if (input->expects_header && taken->preface.length > 0 &&
+        (at.is_past_header || at.read.is_in_log)) {
+        ORI_TRY(restore_header(input, taken->preface, err));
+    }
     ORI_TRY(ori_cutter_return(&input->blocks, &at, err));
     input->is_past_header = at.is_past_header;
     input->has_started = true;
@@ -491,7 +511,7 @@ static oriel_status resume(void *self, resumption how, source_place *taken, orie
 source ori_reader_source(reader *input)
 {
     static const block_source in_blocks = {cut_for_hand, parse_in_hand, drop_hands};
-    const replay again = {input, input->start, .resume = resume};
+    const replay again = {input, input->start, resume, .preface = preface_of};
     return (source){input->name,
                     input,
                     next_rows,

@@ -110,11 +110,11 @@ static oriel_status read_more(cutter *self, arrival *got, oriel_error *err)
         return ori_fail(err, ORIEL_ERR_IO,
                         "its last line was taken for a row before it had been written in full");
     }
-    self->expects_line_end &= got->length == 0 && !got->is_end;
-    if (got->is_broken_off) {
+    if (got->is_broken_off && !self->expects_line_end) {
         pending->count = 0;
         forget_survey(self);
     }
+    self->expects_line_end &= got->length == 0 && !got->is_end;
     if (got->is_end && self->state.is_in_quotes) {
         blame_opening_quote(self);
         return ori_fail(err, ORIEL_ERR_IO,
@@ -167,6 +167,9 @@ oriel_status ori_cutter_return(cutter *self, const block_place *to, oriel_error 
     const place_request wanted = {to->read, .kept = &self->pending,
                                   .kept_length = to->read.length - to->start};
     ORI_TRY(ori_trail_return(self->input, &wanted, err));
+    if (!make_room_to_read(self->mem, &self->pending, self->pending.count)) {
+        return ori_memory_fail(self->mem, err);
+    }
     forget_survey(self);
     self->offset = to->start;
     self->lines_before = to->lines_before;

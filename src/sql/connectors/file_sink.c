@@ -110,6 +110,11 @@ static oriel_status flush(void *self, oriel_error *err)
     return ori_part_files_flush(&((file_sink *)self)->parts, err);
 }
 
+static int64_t wake_time(void *self)
+{
+    return ori_part_files_wake_ms(&((file_sink *)self)->parts);
+}
+
 static oriel_status commit(void *self, oriel_error *err)
 {
     return ori_part_files_commit(&((file_sink *)self)->parts, err);
@@ -136,7 +141,7 @@ oriel_status ori_open_file_sink(const void *settings, table_writer *output, orie
         return ori_fail_nomem(err);
     }
     to->files = files;
-    output->sink = (stream_sink){to, NULL, flush, encode, .write_bytes = write_bytes};
+    output->sink = (stream_sink){to, NULL, flush, encode, write_bytes, .wake_ms = wake_time};
     output->self = to;
     output->commit = commit;
     output->close = close_sink;

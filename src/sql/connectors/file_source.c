@@ -49,7 +49,7 @@ static oriel_status open_partition(file_partition *p, oriel_error *err)
                                     .spares_descriptor = all->count > MOST_KEPT_OPEN,
                                     .keeps_bookmarks = context->keeps_checkpoints,
                                     .follows = context->follows_files,
-                                    .defers_header = true,
+                                    .defers_header = context->is_live,
                                     .warnings = context->warnings,
                                     .flink = &all->files->format};
     ORI_TRY(ori_reader_open(p->file->path, &options, &p->input, err));
@@ -145,6 +145,14 @@ static oriel_status resume(void *self, resumption how, source_place *taken, orie
         end_partition(p);
     }
     return ORIEL_OK;
+}
+
+static oriel_text preface_of(void *self)
+{
+    const file_partition *p = self;
+    const replay *inner = &p->inner.again;
+    return p->input != NULL && inner->preface != NULL ? inner->preface(inner->self)
+                                                      : ori_text_of("");
 }
 
 static oriel_status read_header(void *self, oriel_text *line, oriel_error *err)
@@ -290,7 +298,7 @@ static oriel_status add_partition(file_source *all, const listed_file *file, sou
         strcmp(file->path, "-") == 0 ? "standard input" : file->path, p, next_rows, descriptor_of,
         .blocks = all->files->format.is_json && starts_with_array(file) ? NULL : &in_blocks};
     if (all->context->keeps_checkpoints && file->is_regular) {
-        out->again = (replay){p, .resume = resume};
+        out->again = (replay){p, .resume = resume, .preface = preface_of};
     }
     /* A followed file is held from the start, before it can be rotated. */
     if (all->context->follows_files) {

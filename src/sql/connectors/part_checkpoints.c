@@ -9,6 +9,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/disk.h"
+
 static oriel_status sync_path(const char *path, oriel_error *err)
 {
     const int descriptor = open(path, O_RDONLY | O_CLOEXEC);
@@ -29,7 +31,7 @@ static oriel_status sync_folder_of(const part_files *parts, const part_file *par
 /* Each folder on the way to this one whose path has at least `least_length` bytes. */
 static oriel_status sync_folders(part_path folder, size_t least_length, oriel_error *err)
 {
-    for (size_t length = strlen(folder.text); length >= least_length && length > 0; length--) {
+    for (size_t length = strlen(folder.text); length >= least_length; length--) {
         folder.text[length] = '\0';
         ORI_TRY(folder.text[length - 1] == '/' ? sync_path(folder.text, err) : ORIEL_OK);
     }
@@ -282,20 +284,6 @@ static oriel_status go_back(part_files *parts, oriel_error *err)
     return ORIEL_OK;
 }
 
-/* Syncs the names that it adds, and no folder further up, which it may have no right to read. */
-static oriel_status make_table_folder(const part_files *parts, oriel_error *err)
-{
-    const part_path table = ori_part_folder(parts, "");
-    part_path present = table;
-    size_t length = strlen(table.text);
-    while (length > 0 && (present.text[length - 1] != '/' || length_of(present) < 0)) {
-        present.text[--length] = '\0';
-    }
-    ORI_TRY(ori_make_part_folder(table, err));
-    ORI_TRY(sync_folders(table, length, err));
-    return length == 0 ? sync_path(".", err) : ORIEL_OK;
-}
-
 static oriel_status begin(void *user, oriel_error *err)
 {
     const part_checkpoints *self = user;
@@ -307,7 +295,10 @@ static oriel_status begin(void *user, oriel_error *err)
     if (self->has_ended) {
         return ORIEL_OK;
     }
-    ORI_TRY(make_table_folder(parts, err));
+    const char *table = parts->files->path;
+    if (!ori_make_folder(table) || access(table, W_OK) != 0) {
+        return ori_cannot_write(table, err);
+    }
     return self->resumes ? go_back(parts, err) : ORIEL_OK;
 }
 

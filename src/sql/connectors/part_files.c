@@ -8,6 +8,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "base/disk.h"
 #include "base/time_math.h"
 
 enum {
@@ -20,8 +21,9 @@ enum {
 
 oriel_status ori_cannot_write(const char *path, oriel_error *err)
 {
-    const char *cause = strerror(errno);
-    return ori_fail(err, ORIEL_ERR_IO, "cannot write %s: %s", ori_quote_string(path).text, cause);
+    const failure_cause cause = ori_errno_cause();
+    return ori_fail(err, ORIEL_ERR_IO, "cannot write %s: %s", ori_quote_string(path).text,
+                    cause.text);
 }
 
 static part_path path_of(const part_files *parts, const char *folder, const char *name)
@@ -46,7 +48,7 @@ part_path ori_part_path(const part_files *parts, const part_file *part, bool is_
     return path_of(parts, part->folder.bytes, name);
 }
 
-oriel_status ori_make_part_folder(part_path folder, oriel_error *err)
+static oriel_status make_folders(part_path folder, oriel_error *err)
 {
     char *path = folder.text;
     for (char *slash = path; (slash = strchr(slash + 1, '/')) != NULL;) {
@@ -118,9 +120,8 @@ oriel_status ori_part_files_open(part_files *parts, const file_settings *files,
     if (!draw_job_id(parts->job_id)) {
         return ori_cannot_write(files->path, err);
     }
-    return parts->context->keeps_checkpoints
-               ? ORIEL_OK
-               : ori_make_part_folder(ori_part_folder(parts, ""), err);
+    return parts->context->keeps_checkpoints ? ORIEL_OK
+                                             : make_folders(ori_part_folder(parts, ""), err);
 }
 
 static int by_folder(const void *a, const void *b)
@@ -273,7 +274,7 @@ static oriel_status publish_rolled(part_files *parts, oriel_error *err)
 oriel_status ori_part_files_tick(part_files *parts, oriel_error *err)
 {
     ORI_TRY(roll_due(parts, err));
-    const bool is_live = parts->context->follows_files || parts->was_flushed;
+    const bool is_live = parts->context->is_live || parts->was_flushed;
     return is_live && !parts->context->keeps_checkpoints ? publish_rolled(parts, err) : ORIEL_OK;
 }
 
@@ -309,7 +310,7 @@ static oriel_status start_part(part_files *parts, oriel_text folder, part_file *
     }
     part->opened_ms = part->written_ms = parts->now_ms;
     parts->due_ms = ori_min(parts->due_ms, due_time(parts, part));
-    return ori_make_part_folder(ori_part_folder(parts, part->folder.bytes), err);
+    return make_folders(ori_part_folder(parts, part->folder.bytes), err);
 }
 
 oriel_status ori_part_files_write(part_files *parts, oriel_text folder, oriel_text bytes,

@@ -89,9 +89,6 @@ part_path ori_part_path(const part_files *parts, const part_file *part, bool is_
 /* With the cause that errno gives. */
 oriel_status ori_cannot_write(const char *path, oriel_error *err);
 
-/* And those above it. */
-oriel_status ori_make_part_folder(part_path folder, oriel_error *err);
-
 /* These two touch nothing but files. The first does what the second does too. */
 oriel_status ori_publish_part(const part_files *parts, const part_file *part, oriel_error *err);
 oriel_status ori_mark_success(const part_files *parts, const part_file *part, oriel_error *err);
