@@ -5,20 +5,31 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "sql/secrets.h"
 #include "sql/utf8.h"
 
 enum {
     CONTEXT_BYTES = 60 /* of the line, on each side of the caret */
 };
 
-/* As ori_quote shows it, but without the quotes and with spaces for tabs. */
-static quoted excerpt(const char *from, const char *to)
+#define HIDDEN "***"
+
+/* As ori_quote shows it, but without the quotes and secrets, and with spaces for tabs. */
+static quoted excerpt(oriel_text sql, const char *from, const char *to)
 {
-    char plain[CONTEXT_BYTES];
-    size_t length = (size_t)(to - from);
-    for (size_t i = 0; i < length; i++) {
-        plain[i] = isspace((unsigned char)from[i]) ? ' ' : from[i];
+    char plain[CONTEXT_BYTES * sizeof HIDDEN];
+    char *out = plain;
+    while (from < to) {
+        const oriel_text secret = ori_next_secret(sql, from);
+        for (; from < to && from < secret.bytes; from++) {
+            *out++ = isspace((unsigned char)*from) ? ' ' : *from;
+        }
+        if (from < to) {
+            out = stpcpy(out, HIDDEN);
+            from = secret.bytes + secret.length;
+        }
     }
+    const size_t length = (size_t)(out - plain);
     quoted shown = ori_quote((oriel_text){plain, length});
     size_t inner_length = strlen(shown.text) - 2;
     memmove(shown.text, shown.text + 1, inner_length);
@@ -26,7 +37,8 @@ static quoted excerpt(const char *from, const char *to)
     return shown;
 }
 
-static void append_caret(oriel_error *err, const char *line, const char *at, const char *line_end)
+static void append_caret(oriel_error *err, oriel_text sql, const char *line, const char *at,
+                         const char *line_end)
 {
     const char *from = at - ori_min_size((size_t)(at - line), CONTEXT_BYTES);
     const char *to = at + ori_min_size((size_t)(line_end - at), CONTEXT_BYTES);
@@ -37,11 +49,33 @@ static void append_caret(oriel_error *err, const char *line, const char *at, con
         to--;
     }
     const char *cut = from > line ? "..." : "";
-    quoted before = excerpt(from, at);
+    quoted before = excerpt(sql, from, at);
     size_t indent = strlen(cut) + ori_utf8_count((oriel_text){before.text, strlen(before.text)});
     size_t used = strlen(err->message);
     (void)snprintf(err->message + used, sizeof err->message - used, "\n  %s%s%s%s\n  %*s^", cut,
-                   before.text, excerpt(at, to).text, to < line_end ? "..." : "", (int)indent, "");
+                   before.text, excerpt(sql, at, to).text, to < line_end ? "..." : "", (int)indent,
+                   "");
+}
+
+/* A message may quote the text that it is about, or what is within that text's own quotes. */
+static void hide_quoted_secret(oriel_error *err, place where)
+{
+    const oriel_text text = where.text;
+    const oriel_text secret = ori_next_secret(where.source->text, text.bytes);
+    if (secret.length == 0 || secret.bytes >= text.bytes + text.length) {
+        return;
+    }
+    const quoted forms[] = {
+        ori_quote(text),
+        ori_quote(text.length > 2 ? (oriel_text){text.bytes + 1, text.length - 2} : text)};
+    for (size_t i = 0; i < ORI_COUNT(forms); i++) {
+        const oriel_error was = *err;
+        const char *found = strstr(was.message, forms[i].text);
+        if (found != NULL) {
+            ori_error_set(err, was.status, was.row, "%.*s'" HIDDEN "'%s",
+                          (int)(found - was.message), was.message, found + strlen(forms[i].text));
+        }
+    }
 }
 
 void ori_error_locate(oriel_error *err, place where)
@@ -49,6 +83,7 @@ void ori_error_locate(oriel_error *err, place where)
     if (err == NULL) {
         return;
     }
+    hide_quoted_secret(err, where);
     const char *start = where.source->text.bytes;
     const char *end = start + where.source->text.length;
     const char *at = where.text.bytes;
@@ -62,7 +97,7 @@ void ori_error_locate(oriel_error *err, place where)
     }
     const char *line_end = memchr(at, '\n', (size_t)(end - at));
     if (start < end) {
-        append_caret(err, line, at, line_end != NULL ? line_end : end);
+        append_caret(err, where.source->text, line, at, line_end != NULL ? line_end : end);
     }
     if (line == start && line_end == NULL) {
         ori_error_prefix(err, "%s: ", where.source->name);

@@ -15,7 +15,8 @@ typedef struct place {
     oriel_text text; /* lies within the source's */
 } place;
 
-/* Puts the source's name in front of the message, and the line with a caret below it. */
+/* Puts the source's name in front of the message, and the line with a caret below it. Neither
+ * then shows a secret (sql/secrets.h). */
 void ori_error_locate(oriel_error *err, place where);
 
 #define ori_fail_at(err, where, ...)                                                      \
