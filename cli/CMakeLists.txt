@@ -26,6 +26,8 @@ add_executable(oriel_command
 if(ORIEL_KAFKA)
     file(GLOB kafka_sources CONFIGURE_DEPENDS kafka_*.c)
     target_sources(oriel_command PRIVATE ${kafka_sources})
+else()
+    target_sources(oriel_command PRIVATE without_kafka.c)
 endif()
 set_target_properties(oriel_command PROPERTIES OUTPUT_NAME oriel
                       RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "file_identity.h"
+#include "io/kafka/address.h"
 #include "io/reader.h"
 #include "io/text.h"
 #include "values.h"
@@ -17,9 +18,16 @@ static const oriel_field reject_fields[] = {
     {"row", ORIEL_TEXT},
 };
 
+static bool names_topic(const argument *given)
+{
+    return is_given(given) && ori_is_kafka_address(given->text.bytes);
+}
+
+/* Beside a topic, standard output still takes what EXPLAIN says. */
 static const char *results_path(const output_arguments *given)
 {
-    return is_given(&given->output) ? given->output.text.bytes : "-";
+    return is_given(&given->output) && !names_topic(&given->output) ? given->output.text.bytes
+                                                                    : "-";
 }
 
 /* ---- Checks ---- */
@@ -88,14 +96,30 @@ static oriel_status read_format(const argument *given, output_format *format, or
     return ORIEL_OK;
 }
 
+static oriel_status check_topic(outputs *all, output_format format, oriel_error *err)
+{
+    const output_arguments *given = all->given;
+    if (names_topic(&given->late) || names_topic(&given->rejects)) {
+        return wrong_call(err, "%s takes a file; only --output takes a Kafka topic",
+                          names_topic(&given->late) ? given->late.name : given->rejects.name);
+    }
+    if (!names_topic(&given->output)) {
+        return ORIEL_OK;
+    }
+    return format == OUTPUT_TABLE
+               ? wrong_call(err, "the messages of a Kafka topic can be jsonl or csv, but no table")
+               : kafka_output_new(given->output.text.bytes, &all->topic, err);
+}
+
 oriel_status outputs_check(outputs *all, const output_arguments *given, word_list input_paths,
                            oriel_error *err)
 {
     all->given = given;
     output_format format = OUTPUT_CSV;
     ORI_TRY(read_format(&given->output_format, &format, err));
+    ORI_TRY(check_topic(all, format, err));
     target targets[] = {
-        {.role = "results", .path = results_path(given)},
+        {.role = "results", .path = all->topic == NULL ? results_path(given) : NULL},
         {.role = "late rows", .path = given->late.text.bytes},
         {.role = "rejected rows", .path = given->rejects.text.bytes},
     };
@@ -183,7 +207,8 @@ static output_format format_by_extension(const char *path)
 
 output_format outputs_format(const outputs *all)
 {
-    output_format format = format_by_extension(results_path(all->given));
+    output_format format =
+        all->topic != NULL ? OUTPUT_JSONL : format_by_extension(results_path(all->given));
     (void)read_format(&all->given->output_format, &format, NULL);
     return format;
 }
@@ -259,7 +284,9 @@ oriel_status outputs_open(outputs *all, const checkpoint_folder *checkpoints,
         ORI_TRY(flush_late(all, err));
     }
     ORI_TRY(is_given(&given->rejects) ? open_rejects(all, err) : ORIEL_OK);
-    return open_output(all, &all->results_file, "results", results_path(given), err);
+    return all->topic != NULL
+               ? ori_output_file_open(results_path(given), &all->results_file.file, err)
+               : open_output(all, &all->results_file, "results", results_path(given), err);
 }
 
 void outputs_join(outputs *all, graph *job, bool is_last_job)
@@ -272,24 +299,35 @@ void outputs_join(outputs *all, graph *job, bool is_last_job)
             ori_graph_add_participant(job, &own);
         }
     }
+    if (all->checkpoints != NULL && all->topic_part.name != NULL) {
+        ori_graph_add_participant(job, &all->topic_part);
+    }
 }
 
-oriel_status outputs_begin_results(outputs *all, schema results, int64_t step, size_t thread_count,
-                                   stream_sink *sink, oriel_error *err)
+oriel_status outputs_begin_results(outputs *all, const job_results *results, stream_sink *sink,
+                                   oriel_error *err)
 {
+    if (all->topic != NULL) {
+        const kafka_results messages = {results->columns,         results->key_count,
+                                        outputs_format(all),      results->thread_count,
+                                        all->checkpoints != NULL, results->warnings};
+        return kafka_output_begin(all->topic, &messages, sink, &all->topic_part, err);
+    }
     output_file *file = all->results_file.file;
     const bool is_table =
         !is_given(&all->given->output_format) && ori_output_file_is_terminal(file);
-    ORI_TRY(ori_writer_new(file, is_table ? OUTPUT_TABLE : outputs_format(all), results.fields,
-                           results.count, &all->results, err));
+    ORI_TRY(ori_writer_new(file, is_table ? OUTPUT_TABLE : outputs_format(all),
+                           results->columns.fields, results->columns.count, &all->results, err));
     const checkpoint_record *found = found_checkpoint(all);
     ORI_TRY(settle_header(all, &all->results_file, all->results,
-                          found != NULL && found->step == step, err));
-    return ori_writer_sink(all->results, thread_count, sink, err);
+                          found != NULL && found->step == results->step, err));
+    return ori_writer_sink(all->results, results->thread_count, sink, err);
 }
 
 oriel_status outputs_end_results(outputs *all, oriel_error *err)
 {
+    all->topic_part = (participant){0};
+    ORI_TRY(all->topic == NULL ? ORIEL_OK : kafka_output_end(all->topic, err));
     ORI_TRY(all->results == NULL ? ORIEL_OK : ori_writer_finish(all->results, err));
     ori_writer_free(all->results);
     all->results = NULL;
@@ -309,6 +347,7 @@ oriel_status outputs_close(outputs *all, oriel_error *err)
 
 void outputs_free(outputs *all)
 {
+    kafka_output_free(all->topic);
     ori_writer_free(all->results);
     ori_writer_free(all->rejects);
     output *const files[] = {&all->results_file, &all->late_file, &all->rejects_file};

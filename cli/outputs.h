@@ -1,9 +1,10 @@
-/* The files that a job writes: its results, its late rows and its rejected rows. */
+/* What a job writes: its results, its late rows and its rejected rows. */
 #ifndef ORIEL_CLI_OUTPUTS_H
 #define ORIEL_CLI_OUTPUTS_H
 
 #include "io/kept_output.h"
 #include "io/writer.h"
+#include "kafka_output.h"
 #include "options.h"
 #include "stream/checkpoint/keeping.h"
 
@@ -32,6 +33,8 @@ typedef struct outputs {
     output results_file;
     output late_file;
     output rejects_file;
+    kafka_output *topic; /* takes the results, if it is not NULL */
+    participant topic_part;
     writer *results;
     writer *rejects;
     header_source late_header;
@@ -56,9 +59,17 @@ oriel_status outputs_open(outputs *all, const checkpoint_folder *checkpoints,
 /* Has them take part in the checkpoints of a job, which may be the last to write to them. */
 void outputs_join(outputs *all, graph *job, bool is_last_job);
 
-/* A script has results for each SELECT, one after the other. `step` is as for checkpoints. */
-oriel_status outputs_begin_results(outputs *all, schema results, int64_t step, size_t thread_count,
-                                   stream_sink *sink, oriel_error *err);
+typedef struct job_results {
+    schema columns;
+    size_t key_count; /* the first so many columns are the key, if one is known */
+    int64_t step;     /* as for checkpoints */
+    size_t thread_count;
+    listener warnings;
+} job_results;
+
+/* A script has results for each SELECT, one after the other. */
+oriel_status outputs_begin_results(outputs *all, const job_results *results, stream_sink *sink,
+                                   oriel_error *err);
 oriel_status outputs_end_results(outputs *all, oriel_error *err);
 
 /* Each is zeroed unless its option was given. They work once the files are open. */

@@ -12,7 +12,8 @@
 #define AT(member) offsetof(run_arguments, member)
 
 const option_entry output_options[] = {
-    {"--output", "FILE", AT(files.output), "Write the results here, and not to standard output."},
+    {"--output", "FILE", AT(files.output),
+     "Write the results here, and not to standard output. It may be kafka://HOST/TOPIC."},
     {"--output-format", "FORMAT", AT(files.output_format),
      "csv, jsonl or table. The default is a table on a terminal, and else goes by the extension."},
     {"--late", "FILE", AT(files.late),

@@ -175,10 +175,10 @@ static oriel_status execute(sql_run *run, const plan *steps, int64_t step, oriel
 {
     const run_settings *running = &run->running;
     const schema results = ori_sql_job_results(run->job);
+    const job_results written = {results, 0, step, running->thread_count, running->warnings};
     stream_sink sink = {0};
     ORI_TRY(results.count == 0 ? ORIEL_OK
-                               : outputs_begin_results(&run->files, results, step,
-                                                       running->thread_count, &sink, err));
+                               : outputs_begin_results(&run->files, &written, &sink, err));
     graph *job = ori_sql_job_graph(run->job);
     outputs_join(&run->files, job, steps->next == NULL);
     ORI_TRY(ori_sql_job_start(run->job, &sink, err));

@@ -300,7 +300,10 @@ static oriel_status connect_outputs(window_job *job, oriel_error *err)
     ORI_TRY(
         outputs_open(files, job->running.checkpoints, (header_source){read_late_header, job}, err));
     stream_sink sink;
-    ORI_TRY(outputs_begin_results(files, results, 0, job->running.thread_count, &sink, err));
+    const job_results written = {results, job->columns.key_count,
+                                 .thread_count = job->running.thread_count,
+                                 .warnings = job->running.warnings};
+    ORI_TRY(outputs_begin_results(files, &written, &sink, err));
     ori_stream_sink(job->results, &sink);
     sink = outputs_late_sink(files);
     ori_stream_sink(job->late, &sink);

@@ -14,6 +14,11 @@ static inline int64_t ori_max(int64_t a, int64_t b)
     return a > b ? a : b;
 }
 
+static inline int64_t ori_clamp(int64_t number, int64_t least, int64_t greatest)
+{
+    return ori_min(ori_max(number, least), greatest);
+}
+
 static inline int64_t ori_add_saturating(int64_t a, int64_t b)
 {
     int64_t sum;

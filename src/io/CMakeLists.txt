@@ -96,7 +96,7 @@ if(ORIEL_KAFKA)
         message(FATAL_ERROR "Kafka needs librdkafka-dev: install it, "
                             "or build without Kafka with -DORIEL_KAFKA=OFF")
     endif()
-    file(GLOB kafka_sources CONFIGURE_DEPENDS kafka/*.c)
+    file(GLOB_RECURSE kafka_sources CONFIGURE_DEPENDS kafka/*.c)
     target_sources(oriel_io PRIVATE ${kafka_sources})
     target_include_directories(oriel_io SYSTEM PUBLIC ${RDKAFKA_INCLUDE_DIR})
     target_link_libraries(oriel_io PUBLIC ${RDKAFKA_LIBRARY})

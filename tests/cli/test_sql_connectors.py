@@ -246,7 +246,7 @@ def test_datagen_keeps_its_pace_and_has_no_end():
         ("'path' = 's3://bucket/key'", "the file system 's3' is not supported"),
         ("'source.monitor-interval' = '1s'", "'source.monitor-interval' is not supported"),
         ("'source.path.regex-pattern' = '*.csv'", "is not a regular expression"),
-        ("'connector' = 'kafka'", "the connector 'kafka' is not supported"),
+        ("'connector' = 'jdbc'", "the connector 'jdbc' is not supported"),
         ("'connector' = 'print'", "cannot be read"),
     ],
 )

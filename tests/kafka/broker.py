@@ -33,6 +33,11 @@ LISTENERS = {
     "MUTUAL": "SSL",
 }
 
+# A port that the tests hold, and on which nothing listens.
+DEAF = socket.socket()
+DEAF.bind(("127.0.0.1", 0))
+NOWHERE = f"127.0.0.1:{DEAF.getsockname()[1]}"
+
 
 def wait_until(condition, what):
     """Gives the first true value of `condition()`."""
@@ -219,6 +224,7 @@ class Broker:
         """A message is its value, or the keywords of Producer.produce."""
         failures = []
         producer = self.producer(queue_buffering_max_messages=0)
+        producer.list_topics(topic, DEADLINE_S)  # or it would look the topic up a second later
         common["on_delivery"] = lambda failure, _: failures.append(failure)
         for message in messages:
             own = message if isinstance(message, dict) else {"value": message}

@@ -9,6 +9,7 @@ enum {
     WARNING_GAP_MS = 60000,
     FIRST_ATTEMPT_MS = 250,
     LONGEST_ATTEMPT_MS = 8000,
+    FIRST_WITH_STRICT_SCRAM = 0x020601ff,
 };
 
 /* Java's, where librdkafka's differ or once did. */
@@ -39,6 +40,13 @@ static void on_log(const rd_kafka_t *handle, int level, const char *facility, co
     }
 }
 
+/* librdkafka repeats a trouble only twice a minute. */
+static bool has_recent_trouble(const kafka_client *client)
+{
+    return client->trouble.text[0] != '\0' &&
+           ori_kafka_now_ms() - client->trouble_ms < WARNING_GAP_MS;
+}
+
 static void on_error(rd_kafka_t *handle, int code, const char *reason, void *opaque)
 {
     (void)handle;
@@ -50,9 +58,10 @@ static void on_error(rd_kafka_t *handle, int code, const char *reason, void *opa
     if (code != RD_KAFKA_RESP_ERR__ALL_BROKERS_DOWN && code != RD_KAFKA_RESP_ERR__FATAL) {
         client->trouble = ori_kafka_plain(reason);
         client->trouble_ms = now_ms;
-        client->is_turned_away = is_turned_away;
+        /* A broker that goes down in mid-handshake looks the same. */
+        client->is_turned_away = is_turned_away && !client->was_welcome;
     } else if (code != RD_KAFKA_RESP_ERR__FATAL && now_ms >= client->next_warning_ms &&
-               client->trouble.text[0] != '\0' && !client->is_turned_away) {
+               has_recent_trouble(client) && !client->is_turned_away) {
         char message[sizeof client->servers + sizeof client->trouble + 64];
         (void)snprintf(message, sizeof message, "Kafka at %s: no broker answers; trying again (%s)",
                        client->servers.text, client->trouble.text);
@@ -109,6 +118,7 @@ oriel_status ori_kafka_client_open(const kafka_client_spec *spec, kafka_client *
                              .patience_ms = ori_kafka_patience_ms(spec->given, spec->type),
                              .servers = ori_quote_string(servers),
                              .warnings = spec->warnings,
+                             .was_welcome = spec->is_second,
                              .shows_log = ori_kafka_property(spec->given, "debug") != NULL,
                              .lock = PTHREAD_MUTEX_INITIALIZER};
     rd_kafka_conf_t *conf = rd_kafka_conf_new();
@@ -135,6 +145,19 @@ void ori_kafka_client_free(kafka_client *client)
     free(client);
 }
 
+kafka_words ori_kafka_setting(const kafka_client *client, const char *name)
+{
+    kafka_words value = {""};
+    size_t size = sizeof value.text;
+    (void)rd_kafka_conf_get(rd_kafka_conf(client->handle), name, value.text, &size);
+    return value;
+}
+
+int64_t ori_kafka_number(const kafka_client *client, const char *name)
+{
+    return strtoll(ori_kafka_setting(client, name).text, NULL, 10);
+}
+
 void ori_kafka_explain(kafka_client *client, oriel_error *err, const char *reason,
                        const char *what_format, ...)
 {
@@ -145,9 +168,7 @@ void ori_kafka_explain(kafka_client *client, oriel_error *err, const char *reaso
     va_end(arguments);
 
     pthread_mutex_lock(&client->lock);
-    /* librdkafka repeats a trouble only twice a minute. */
-    const bool is_recent =
-        client->trouble.text[0] != '\0' && ori_kafka_now_ms() - client->trouble_ms < WARNING_GAP_MS;
+    const bool is_recent = has_recent_trouble(client);
     ori_error_set(err, ORIEL_ERR_IO, 0, "Kafka at %s: %s: %s%s%s%s", client->servers.text, what,
                   ori_kafka_plain(reason).text, is_recent ? " (" : "",
                   is_recent ? client->trouble.text : "", is_recent ? ")" : "");
@@ -165,14 +186,25 @@ oriel_status ori_kafka_client_poll(kafka_client *client, int timeout_ms, oriel_e
     return ORIEL_ERR_IO;
 }
 
-static oriel_status check_welcome(kafka_client *client, oriel_error *err)
+/* A broker words its refusal of the old libraries' mistake as that of a wrong password. */
+static const char *login_advice(const kafka_client *client)
+{
+    return rd_kafka_version() < FIRST_WITH_STRICT_SCRAM &&
+                   strstr(client->trouble.text, "SCRAM") != NULL
+               ? ". If the password is right: SCRAM at Kafka 4 needs librdkafka 2.6.1 or later"
+               : "";
+}
+
+static oriel_status check_welcome(kafka_client *client, bool has_answer, oriel_error *err)
 {
     pthread_mutex_lock(&client->lock);
-    const oriel_status status = client->is_turned_away
-                                    ? ori_fail(err, ORIEL_ERR_IO, "Kafka at %s: cannot log in: %s",
-                                               client->servers.text, client->trouble.text)
-                                    : ORIEL_OK;
-    client->is_turned_away = false;
+    client->was_welcome |= has_answer;
+    client->is_turned_away &= !has_answer;
+    const oriel_status status =
+        client->is_turned_away
+            ? ori_fail(err, ORIEL_ERR_IO, "Kafka at %s: cannot log in: %s%s", client->servers.text,
+                       client->trouble.text, login_advice(client))
+            : ORIEL_OK;
     pthread_mutex_unlock(&client->lock);
     return status;
 }
@@ -191,10 +223,10 @@ oriel_status ori_kafka_client_metadata(kafka_client *client, rd_kafka_topic_t *t
                                     : left_ms < attempt_ms ? left_ms
                                                            : attempt_ms));
         if (code == RD_KAFKA_RESP_ERR_NO_ERROR) {
-            return ORIEL_OK;
+            return check_welcome(client, true, err);
         }
         ORI_TRY(ori_kafka_client_poll(client, 10, err));
-        ORI_TRY(check_welcome(client, err));
+        ORI_TRY(check_welcome(client, false, err));
         if (ori_kafka_now_ms() >= deadline_ms) {
             return ori_kafka_fail(client, err, code, "no broker has answered in %d ms",
                                   client->patience_ms);

@@ -12,7 +12,8 @@ typedef struct kafka_client_spec {
     /* Each outranks the one before. Only `given` may have the Java client's names. */
     kafka_properties defaults, given, fixed;
     listener warnings;
-    bool is_second; /* another client has told the user of what `given` has in vain */
+    bool
+        is_second; /* another client has logged in with `given`, and warned of what is idle in it */
     /* Optional: sets callbacks, whose opaque pointer is the kafka_client. */
     void (*prepare)(rd_kafka_conf_t *conf);
     void *owner;
@@ -30,7 +31,8 @@ typedef struct kafka_client {
     pthread_mutex_t lock; /* over what follows, and the telling of warnings */
     kafka_words trouble;  /* the last with a connection */
     int64_t trouble_ms;
-    bool is_turned_away; /* that trouble was with the login or with TLS */
+    bool was_welcome;    /* a broker has answered this client, or its first */
+    bool is_turned_away; /* before that, the login or TLS has failed */
     int64_t next_warning_ms;
 } kafka_client;
 
@@ -47,8 +49,8 @@ void ori_kafka_client_free(kafka_client *client);
 oriel_status ori_kafka_client_poll(kafka_client *client, int timeout_ms, oriel_error *err);
 
 /* Asks for one topic, or with NULL for all. It waits for a broker as long as the client's patience
- * lasts, but fails at once if the login or TLS does. The topic's own `err` is for the caller to
- * check. Free the answer with rd_kafka_metadata_destroy. */
+ * lasts, but fails at once if the first login or TLS does. The topic's own `err` is for the caller
+ * to check. Free the answer with rd_kafka_metadata_destroy. */
 oriel_status ori_kafka_client_metadata(kafka_client *client, rd_kafka_topic_t *topic,
                                        const rd_kafka_metadata_t **out, oriel_error *err);
 
@@ -58,6 +60,10 @@ void ori_kafka_explain(kafka_client *client, oriel_error *err, const char *reaso
 
 #define ori_kafka_fail(client, err, code, ...) \
     (ori_kafka_explain(client, err, rd_kafka_err2str(code), __VA_ARGS__), ORIEL_ERR_IO)
+
+/* The value in force of a property that is not a topic's, by librdkafka's name. */
+kafka_words ori_kafka_setting(const kafka_client *client, const char *name);
+int64_t ori_kafka_number(const kafka_client *client, const char *name);
 
 /* A clock that never goes back. */
 int64_t ori_kafka_now_ms(void);

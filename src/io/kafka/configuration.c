@@ -4,6 +4,7 @@
 #include <limits.h>
 #include <stdio.h>
 
+#include "base/time_math.h"
 #include "io/kafka/security.h"
 #include "io/number.h"
 #include "io/secret.h"
@@ -173,11 +174,6 @@ static oriel_status read_integer(kafka_property property, int64_t *out, oriel_er
                           ori_quote_string(property.name).text);
 }
 
-static int64_t clamp(int64_t number, int64_t least, int64_t greatest)
-{
-    return number < least ? least : number > greatest ? greatest : number;
-}
-
 static void tell_unheeded(listener warnings, const char *name, const char *why)
 {
     char message[sizeof(quoted) + 80];
@@ -203,7 +199,7 @@ static oriel_status apply(rd_kafka_conf_t *conf, kafka_property property, listen
     case RESCALED:
         ORI_TRY(read_integer(property, &number, err));
         (void)snprintf(digits, sizeof digits, "%" PRId64,
-                       clamp(number / how.unit, how.least, how.greatest));
+                       ori_clamp(number / how.unit, how.least, how.greatest));
         return ori_kafka_set(conf, how.target, digits, name, err);
     case RESPELLED:
         return ori_kafka_set(conf, name,
@@ -258,6 +254,6 @@ int ori_kafka_patience_ms(kafka_properties given, rd_kafka_type_t type)
     const kafka_property property = {name, ori_kafka_property(given, name)};
     int64_t number = 0;
     return property.value != NULL && read_integer(property, &number, NULL) == ORIEL_OK
-               ? (int)clamp(number, 1, INT_MAX)
+               ? (int)ori_clamp(number, 1, INT_MAX)
                : DEFAULT_PATIENCE_MS;
 }

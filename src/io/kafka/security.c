@@ -190,7 +190,7 @@ static oriel_status set_trust_store(rd_kafka_conf_t *conf, kafka_properties give
     if (rd_kafka_conf_set_ssl_cert(conf, RD_KAFKA_CERT_CA, RD_KAFKA_CERT_ENC_PKCS12,
                                    file->bytes.bytes, file->bytes.length, reason,
                                    sizeof reason) != RD_KAFKA_CONF_OK) {
-        return ori_fail(err, ORIEL_ERR_INVALID,
+        return ori_fail(err, ORIEL_ERR_IO,
                         "%s is not PEM, and does not open as PKCS #12 with "
                         "'ssl.truststore.password': %s",
                         ori_quote_string(file->path).text, ori_kafka_plain(reason).text);
@@ -230,7 +230,7 @@ static oriel_status set_store(rd_kafka_conf_t *conf, kafka_properties given, con
         file.bytes = (oriel_text){bytes.items, bytes.count};
         file.is_pem = strstr(bytes.items, DASHES "BEGIN ") != NULL;
         status = is_javas_own_store(file.bytes)
-                     ? ori_fail(err, ORIEL_ERR_INVALID,
+                     ? ori_fail(err, ORIEL_ERR_IO,
                                 "%s is a JKS store, which only Java reads. Convert it: keytool "
                                 "-importkeystore -srckeystore OLD -destkeystore NEW "
                                 "-deststoretype PKCS12",

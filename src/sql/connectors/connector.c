@@ -1,15 +1,25 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "io/kafka/address.h"
 #include "sql/connectors/filesystem.h"
 #include "sql/connectors/kinds.h"
 #include "sql/speller.h"
 
-static const connector *const CONNECTORS[] = {&ORI_FILESYSTEM, &ORI_DATAGEN, &ORI_PRINT,
-                                              &ORI_BLACKHOLE};
+static const connector *const CONNECTORS[] = {
+    &ORI_FILESYSTEM, &ORI_DATAGEN, &ORI_PRINT, &ORI_BLACKHOLE,
+#if ORIEL_KAFKA
+    &ORI_KAFKA,
+#endif
+};
 
 static oriel_status refuse_connector(const option_syntax *option, oriel_error *err)
 {
+    if (strcmp(option->value, "kafka") == 0) {
+        const oriel_status status = ori_fail_without_kafka(err);
+        ori_error_locate(err, option->value_place);
+        return status;
+    }
     speller guess = {.word = option->value};
     for (size_t i = 0; i < ORI_COUNT(CONNECTORS); i++) {
         ori_speller_offer(&guess, CONNECTORS[i]->name);
@@ -18,7 +28,7 @@ static oriel_status refuse_connector(const option_syntax *option, oriel_error *e
                        ori_quote_string(option->value).text,
                        guess.nearest != NULL
                            ? ori_speller_hint(&guess).text
-                           : "; there are filesystem, datagen, print and blackhole");
+                           : "; there are filesystem, kafka, datagen, print and blackhole");
 }
 
 static oriel_status find_connector(option_reader *options, const connector **kind, oriel_error *err)

@@ -11,6 +11,18 @@ size_t ori_written_index(const stored_table *table, size_t column)
     return index;
 }
 
+static bool make_rooms(encoder *lines, size_t thread_count, pool *store)
+{
+    const size_t size = lines->row.part_count * sizeof(oriel_value) + CACHE_LINE;
+    lines->rooms = ori_pool_alloc(store, thread_count * sizeof(encoder_room));
+    for (; lines->rooms != NULL && lines->room_count < thread_count; lines->room_count++) {
+        if ((lines->rooms[lines->room_count].values = ori_pool_alloc(store, size)) == NULL) {
+            return false;
+        }
+    }
+    return lines->rooms != NULL;
+}
+
 bool ori_encoder_init(encoder *lines, const stored_table *table, const flink_format *format,
                       size_t thread_count, pool *store)
 {
@@ -18,9 +30,8 @@ bool ori_encoder_init(encoder *lines, const stored_table *table, const flink_for
     data_field *fields = ori_pool_alloc(store, most * sizeof *fields);
     *lines = (encoder){format,
                        {TYPE_ROW, .parts = fields},
-                       ori_pool_alloc(store, most * sizeof(size_t)),
-                       .rooms = ori_pool_alloc(store, thread_count * sizeof(encoder_room))};
-    if (fields == NULL || lines->columns == NULL || lines->rooms == NULL) {
+                       .columns = ori_pool_alloc(store, most * sizeof(size_t))};
+    if (fields == NULL || lines->columns == NULL) {
         return false;
     }
     for (size_t i = 0; i < most; i++) {
@@ -30,14 +41,19 @@ bool ori_encoder_init(encoder *lines, const stored_table *table, const flink_for
             fields[lines->row.part_count++] = (data_field){column->name, column->type};
         }
     }
-    for (; lines->room_count < thread_count; lines->room_count++) {
-        encoder_room *room = &lines->rooms[lines->room_count];
-        if ((room->values = ori_pool_alloc(store, most * sizeof(oriel_value) + CACHE_LINE)) ==
-            NULL) {
-            return false;
-        }
+    return make_rooms(lines, thread_count, store);
+}
+
+bool ori_encoder_init_part(encoder *lines, const stored_table *table, const flink_format *format,
+                           const size_t *columns, size_t thread_count, pool *store)
+{
+    const size_t count = format->row.part_count;
+    *lines =
+        (encoder){format, format->row, .columns = ori_pool_alloc(store, count * sizeof(size_t))};
+    for (size_t i = 0; lines->columns != NULL && i < count; i++) {
+        lines->columns[i] = ori_written_index(table, columns[i]);
     }
-    return true;
+    return lines->columns != NULL && make_rooms(lines, thread_count, store);
 }
 
 void ori_encoder_free(encoder *lines)

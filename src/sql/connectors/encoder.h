@@ -25,6 +25,11 @@ typedef struct encoder {
  * either way. */
 bool ori_encoder_init(encoder *lines, const stored_table *table, const flink_format *format,
                       size_t thread_count, pool *store);
+
+/* The same for the format's own row, whose fields are these of the table's columns. */
+bool ori_encoder_init_part(encoder *lines, const stored_table *table, const flink_format *format,
+                           const size_t *columns, size_t thread_count, pool *store);
+
 void ori_encoder_free(encoder *lines);
 
 /* Empties the thread's bytes. */

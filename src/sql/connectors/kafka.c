@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "io/kafka/configuration.h"
 #include "sql/connectors/format_options.h"
 
 /* As in Flink, a table may have the options of the other direction, whose values are not read. */
@@ -42,6 +43,31 @@ static oriel_status read_topics(option_reader *options, kafka_settings *kafka, o
     return kafka->topics.count > 0 || kafka->pattern != NULL
                ? ORIEL_OK
                : refuse_missing(options, "'topic' or 'topic-pattern'", err);
+}
+
+static oriel_status read_properties(option_reader *options, kafka_settings *kafka, oriel_error *err)
+{
+    static const char prefix[] = "properties.";
+    ORI_ARRAY(kafka_property) list = {0};
+    for (const option_syntax *one = options->table->options; one != NULL; one = one->next) {
+        if (strncmp(one->key, prefix, strlen(prefix)) != 0 ||
+            ori_ask_option(options, one->key) != one) {
+            continue;
+        }
+        const kafka_property property = {one->key + strlen(prefix), one->value};
+        const oriel_status status = ori_kafka_check_property(property, err);
+        if (status != ORIEL_OK) {
+            ori_error_locate(err, one->key_place);
+            return status;
+        }
+        if (!ori_pool_push(options->store, &list, property)) {
+            return ori_fail_nomem(err);
+        }
+    }
+    kafka->properties = (kafka_properties){list.items, list.count};
+    return ori_kafka_property(kafka->properties, "bootstrap.servers") != NULL
+               ? ORIEL_OK
+               : refuse_missing(options, "'properties.bootstrap.servers'", err);
 }
 
 /* ---- Keys and values ---- */
@@ -182,9 +208,9 @@ static oriel_status configure(option_reader *options, bool is_written, const voi
     kafka->table = options->table;
     ori_accept_options(options, EITHER_DIRECTION);
     ORI_TRY(read_topics(options, kafka, err));
+    ORI_TRY(read_properties(options, kafka, err));
     ORI_TRY(read_parts(options, kafka, err));
-    return (is_written ? ori_configure_kafka_sink : ori_configure_kafka_source)(options, kafka,
-                                                                                err);
+    return is_written ? ori_configure_kafka_sink(options, kafka, err) : ORIEL_OK;
 }
 
-const connector ORI_KAFKA = {"kafka", configure, ori_open_kafka_source, ori_open_kafka_sink};
+const connector ORI_KAFKA = {"kafka", configure, NULL, ori_open_kafka_sink};

@@ -2,6 +2,7 @@
 #ifndef ORIEL_SQL_CONNECTORS_KAFKA_H
 #define ORIEL_SQL_CONNECTORS_KAFKA_H
 
+#include "io/kafka/properties.h"
 #include "sql/connectors/kinds.h"
 
 /* The key or the value of a message. */
@@ -12,6 +13,7 @@ typedef struct message_part {
 
 typedef struct kafka_settings {
     const stored_table *table;
+    kafka_properties properties;  /* named without 'properties.' */
     option_list topics;           /* none if there is a pattern */
     const option_syntax *pattern; /* of topics, or NULL */
     message_part key;             /* its fields are named without 'key.fields-prefix' */

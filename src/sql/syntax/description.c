@@ -9,10 +9,15 @@
 
 /* The starts of the keys that may change between runs, as they are typed. */
 static const char *const FREE_KEYS[] = {
-    "'properties.",       "'sink.delivery-guarantee'",
-    "'sink.semantic'",    "'sink.rolling-policy.",
-    "'sink.parallelism'", "'scan.parallelism'",
-    "'rows-per-second'",  "'scan.topic-partition-discovery.interval'",
+    "'properties.",
+    "'sink.delivery-guarantee'",
+    "'sink.semantic'",
+    "'sink.transactional-id-prefix'",
+    "'sink.rolling-policy.",
+    "'sink.parallelism'",
+    "'scan.parallelism'",
+    "'rows-per-second'",
+    "'scan.topic-partition-discovery.interval'",
 };
 
 static bool is_free_key(oriel_text typed)
