@@ -486,6 +486,9 @@ static oriel_status go_back(reader *input, resumption how, const source_place *t
         (at.is_past_header || at.read.is_in_log)) {
         ORI_TRY(restore_header(input, taken->preface, err));
     }
+    if (at.is_past_header && !input->has_header && input->options.flink == NULL) {
+        return ori_fail(err, ORIEL_ERR_IO, "the checkpoint lacks its header");
+    }
     ORI_TRY(ori_cutter_return(&input->blocks, &at, err));
     input->is_past_header = at.is_past_header;
     input->has_started = true;

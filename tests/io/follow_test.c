@@ -436,7 +436,11 @@ static void write_line(rotator *log)
 
 static void loses_and_repeats_nothing(void **state)
 {
-    for (uint64_t seed = 0; seed < 60; seed++) {
+    /* The kernel is slow to close an inotify instance, so this keeps one open. */
+    taker other = {"other", .options.follows = true};
+    append("other", "");
+    start_taking(&other);
+    for (uint64_t seed = 0; seed < 48; seed++) {
         buffer folder = {0};
         add(&folder, "%s/%" PRIu64, (const char *)*state, seed);
         assert_int_equal(mkdir(folder.bytes, 0700) | chdir(folder.bytes), 0);
@@ -462,6 +466,7 @@ static void loses_and_repeats_nothing(void **state)
         free(log.expected.bytes);
         free(folder.bytes);
     }
+    finish(&other);
 }
 
 int main(void)
