@@ -48,34 +48,3 @@ uint64_t ori_fixed_hash_key(const key *k)
     key_room room;
     return ori_fixed_hash(ori_key_bytes(k, &room), ori_key_length(k));
 }
-
-/* XXH3's state needs more alignment than an allocator gives. */
-struct digest {
-    XXH3_state_t *state;
-    char room[sizeof(XXH3_state_t) + _Alignof(XXH3_state_t)];
-};
-
-digest *ori_digest_new(memory *mem)
-{
-    digest *sum = ori_alloc_zeroed(mem, sizeof *sum);
-    if (sum != NULL) {
-        sum->state = (XXH3_state_t *)(sum->room + -(uintptr_t)sum->room % _Alignof(XXH3_state_t));
-        (void)XXH3_64bits_reset(sum->state);
-    }
-    return sum;
-}
-
-void ori_digest_free(digest *sum, memory *mem)
-{
-    ori_free(mem, sum, sizeof *sum);
-}
-
-void ori_digest_add(digest *sum, const void *bytes, size_t length)
-{
-    (void)XXH3_64bits_update(sum->state, bytes, length);
-}
-
-uint64_t ori_digest_so_far(const digest *sum)
-{
-    return XXH3_64bits_digest(sum->state);
-}

@@ -18,15 +18,6 @@ void ori_hash_keys(const hash_secret *secret, const key *keys, size_t count, uin
 uint64_t ori_fixed_hash(const void *bytes, size_t length);
 uint64_t ori_fixed_hash_key(const key *k);
 
-/* The fixed hash of bytes that come in pieces. Where they are cut makes no difference. */
-typedef struct digest digest;
-
-/* NULL without memory. */
-digest *ori_digest_new(memory *mem);
-void ori_digest_free(digest *sum, memory *mem); /* accepts NULL */
-void ori_digest_add(digest *sum, const void *bytes, size_t length);
-uint64_t ori_digest_so_far(const digest *sum);
-
 /* Every row is routed by this, so a short key is only mixed. docs/snapshots.md fixes the formula.
  */
 static inline uint32_t ori_group_of_key(const key *k, uint32_t group_count)

@@ -21,6 +21,8 @@ oriel_io_needs(ZSTD_INCLUDE_DIR libzstd-dev)
 oriel_io_needs(ZSTD_LIBRARY libzstd-dev)
 
 add_library(oriel_io STATIC
+    bytes/digest.c
+    bytes/digest_avx2.c
     bytes/encoding.c
     bytes/file_watch.c
     bytes/input_file.c
@@ -74,10 +76,13 @@ add_library(oriel_io STATIC
     writer.c
     zone_rules.cpp
 )
-target_include_directories(oriel_io SYSTEM PRIVATE ${ZSTD_INCLUDE_DIR})
+target_include_directories(oriel_io SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR} ${ZSTD_INCLUDE_DIR})
 target_link_libraries(oriel_io PUBLIC oriel_core
                       PRIVATE Iconv::Iconv simdjson::simdjson absl::time ${ZSTD_LIBRARY})
 oriel_warnings(oriel_io)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64)$")
+    set_source_files_properties(bytes/digest_avx2.c PROPERTIES COMPILE_OPTIONS -mavx2)
+endif()
 
 if(ISAL_INCLUDE_DIR AND ISAL_LIBRARY)
     target_sources(oriel_io PRIVATE bytes/gzip_isal.c)

@@ -2,6 +2,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/hash.h"
+#include "io/bytes/digest.h"
 #include "taker.h"
 
 static const data_field FIELDS[] = {{"a", {.kind = ORIEL_TEXT}}, {"b", {.kind = ORIEL_TEXT}}};
@@ -165,6 +167,25 @@ static void sees_an_edit_many_blocks_back(void **state)
     free(text.bytes);
 }
 
+static void a_digest_is_the_fixed_hash_of_all_its_pieces(void **state)
+{
+    dice d = {1};
+    buffer text = make_text(LAYOUTS, &d);
+    const instruction_set sets[] = {INSTRUCTIONS_PORTABLE, ori_instruction_set()};
+    for (size_t i = 0; i < ORI_COUNT(sets); i++) {
+        memory mem = {0};
+        digest *sum = ori_digest_new(&mem, sets[i]);
+        for (size_t length = 0; length < 50000;) {
+            const size_t piece = (size_t)dice_between(&d, 0, 9 + (int64_t)length / 8);
+            ori_digest_add(sum, text.bytes + length, piece);
+            length += piece;
+            assert_int_equal(ori_digest_so_far(sum), ori_fixed_hash(text.bytes, length));
+        }
+        ori_digest_free(sum, &mem);
+    }
+    free(text.bytes);
+}
+
 static void a_pipe_is_neither_read_again_nor_followed(void **state)
 {
     assert_int_equal(mkfifo("pipe", 0600), 0);
@@ -183,6 +204,7 @@ int main(void)
         IN_FOLDER(resumes_only_a_file_that_has_grown),
         IN_FOLDER(checks_a_file_that_had_ended),
         IN_FOLDER(sees_an_edit_many_blocks_back),
+        cmocka_unit_test(a_digest_is_the_fixed_hash_of_all_its_pieces),
         IN_FOLDER(a_pipe_is_neither_read_again_nor_followed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

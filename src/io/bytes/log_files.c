@@ -5,6 +5,7 @@
 #include "io/bytes/log_files.h"
 
 #include "base/error.h"
+#include "base/hash.h"
 
 enum {
     MOST_ATTEMPTS = 100
@@ -304,7 +305,7 @@ static oriel_status pass_by_text(log_files *log, const next_request *wanted, siz
             return ORIEL_OK;
         }
     }
-    *may_follow_gap |= wanted->before.head_length == 0;
+    *may_follow_gap |= wanted->before.head_length == 0 && own.length > 0;
     return ORIEL_OK;
 }
 

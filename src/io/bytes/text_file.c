@@ -36,7 +36,7 @@ void ori_text_file_free(text_file *file)
 
 oriel_status ori_text_file_keep_digest(text_file *file, oriel_error *err)
 {
-    file->sum = ori_digest_new(file->mem);
+    file->sum = ori_digest_new(file->mem, ori_instruction_set());
     return file->sum != NULL ? ORIEL_OK : ori_memory_fail(file->mem, err);
 }
 

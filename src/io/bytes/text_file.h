@@ -2,7 +2,7 @@
 #ifndef ORIEL_IO_BYTES_TEXT_FILE_H
 #define ORIEL_IO_BYTES_TEXT_FILE_H
 
-#include "base/hash.h"
+#include "io/bytes/digest.h"
 #include "io/bytes/rotations.h"
 #include "io/bytes/text_input.h"
 #include "io/text.h"
