@@ -3,6 +3,7 @@ project(oriel VERSION 0.1.0 DESCRIPTION "Flink's window model as a C library" LA
 
 option(ORIEL_COMMAND "Build the readers, writers, expressions and the oriel command" ON)
 option(ORIEL_KAFKA "Let the command and SQL read and write Kafka" ON)
+option(ORIEL_METRICS "Let the command serve metrics over HTTP" ON)
 option(ORIEL_TOOLS "Build the examples, the scenario runner and the benchmarks" ON)
 option(ORIEL_TESTS "Build the tests" OFF)
 option(ORIEL_WERROR "Treat warnings in the source as errors" OFF)

@@ -9,6 +9,8 @@ add_executable(oriel_command
     inputs.c
     job_description.c
     main.c
+    memory_limit.c
+    metrics.c
     missing_columns.c
     mixed_extremes.c
     options.c

@@ -38,6 +38,10 @@ const option_entry run_options[] = {
     {"--checkpoint", "FOLDER", AT(checkpoint),
      "Keep checkpoints here. The same command then resumes, and loses or repeats nothing."},
     {"--checkpoint-every", "D", AT(checkpoint_every), "How often. The default is 10s."},
+    {"--metrics", "ADDRESS", AT(metrics),
+     "Serve Prometheus metrics at /metrics: on a PORT of loopback, or on HOST:PORT."},
+    {"--memory-limit", "SIZE", AT(memory_limit),
+     "Stop, and say what holds the memory, if the job needs more than this, such as 500M or 2G."},
     {"--threads", "N", AT(threads),
      "Work on this many threads; the output is the same. The default is one for each usable core."},
     {"--quiet", NULL, AT(quiet), "Print nothing on standard error but failures."},
@@ -81,11 +85,17 @@ oriel_status run_settings_read(const run_arguments *given, run_settings *setting
     if (is_given(&given->checkpoint) && given->checkpoint.text.length == 0) {
         return wrong_call(err, "--checkpoint needs a folder");
     }
-    return read_thread_count(given, &settings->thread_count, err);
+    ORI_TRY(read_thread_count(given, &settings->thread_count, err));
+    ORI_TRY(memory_limit_read(&given->memory_limit, &settings->memory_limit, err));
+    if (settings->memory_limit.limit != 0) {
+        settings->allocator = ori_budget_allocator(&settings->memory_limit);
+    }
+    return metrics_start(&settings->metrics, &given->metrics, &settings->memory_limit, err);
 }
 
 void run_settings_free(run_settings *settings)
 {
+    metrics_stop(&settings->metrics);
     ori_folder_close(settings->checkpoints);
 }
 
@@ -100,12 +110,19 @@ oriel_status open_checkpoints(const run_arguments *given, oriel_text description
                               ori_quote_string(input_paths.words[i]).text);
         }
     }
-    const folder_options options = {path, description, .warnings = settings->warnings};
-    return path == NULL ? ORIEL_OK : ori_folder_open(&options, &settings->checkpoints, err);
+    if (path == NULL) {
+        return ORIEL_OK;
+    }
+    const folder_options options = {path, description, settings->warnings, settings->allocator};
+    settings->is_resuming = true;
+    ORI_TRY(ori_folder_open(&options, &settings->checkpoints, err));
+    settings->is_resuming = ori_folder_found(settings->checkpoints) != NULL;
+    return ORIEL_OK;
 }
 
-void begin_running(const run_settings *settings, graph *job, graph_counts counts)
+void begin_running(run_settings *settings, graph *job, graph_counts counts)
 {
+    settings->is_resuming = false;
     const int64_t number = ori_checkpoint_stats(job).resumed_from;
     if (settings->speaks && number != 0 && ori_graph_has_ended(job)) {
         (void)fputs("oriel: the job had finished; to run it again, remove its checkpoint folder\n",
@@ -121,6 +138,20 @@ void begin_running(const run_settings *settings, graph *job, graph_counts counts
 void end_running(const graph *job)
 {
     signals_leave_job(!ori_graph_has_ended(job) && !ori_graph_is_endless(job));
+}
+
+void explain_failure(const run_settings *settings, const graph *job, job_language language,
+                     oriel_status status, oriel_error *err)
+{
+    const budget *limit = &settings->memory_limit;
+    if (status != ORIEL_ERR_NOMEM || limit->wanted == 0) {
+        return;
+    }
+    if (settings->is_resuming) {
+        memory_limit_explain_resuming(limit, err);
+    } else {
+        memory_limit_explain(limit, job, language, err);
+    }
 }
 
 static void print_stop(const run_settings *settings, int64_t open_windows)

@@ -2,6 +2,8 @@
 #ifndef ORIEL_CLI_RUN_H
 #define ORIEL_CLI_RUN_H
 
+#include "memory_limit.h"
+#include "metrics.h"
 #include "outputs.h"
 #include "stream/checkpoint/keeping.h"
 
@@ -12,6 +14,8 @@ typedef struct run_arguments {
     argument advance_after;
     argument checkpoint;
     argument checkpoint_every;
+    argument metrics;
+    argument memory_limit;
     argument threads;
     argument quiet;
 } run_arguments;
@@ -31,21 +35,36 @@ typedef struct run_settings {
     bool speaks;
     listener warnings;
     checkpoint_folder *checkpoints; /* once it is open */
+    bool is_resuming;               /* from then until the job has started */
+    budget memory_limit;
+    oriel_allocator allocator; /* zeros without a limit */
+    metrics metrics;
 } run_settings;
 
+/* It also starts the server of metrics. */
 oriel_status run_settings_read(const run_arguments *given, run_settings *settings,
                                oriel_error *err);
 void run_settings_free(run_settings *settings);
+
+/* For a job and its operators. NULL is malloc, at no cost for counting. */
+static inline const oriel_allocator *job_allocator(const run_settings *settings)
+{
+    return settings->memory_limit.limit == 0 ? NULL : &settings->allocator;
+}
 
 /* Opens the folder, if one was given. */
 oriel_status open_checkpoints(const run_arguments *given, oriel_text description,
                               word_list input_paths, run_settings *settings, oriel_error *err);
 
 /* For a job that has started: says if it resumes, and has signals stop it from here on. */
-void begin_running(const run_settings *settings, graph *job, graph_counts counts);
+void begin_running(run_settings *settings, graph *job, graph_counts counts);
 
 /* After its run, whatever came of that. */
 void end_running(const graph *job);
+
+/* If the failure is the memory limit's, says why it came. `job` may be NULL. */
+void explain_failure(const run_settings *settings, const graph *job, job_language language,
+                     oriel_status status, oriel_error *err);
 
 /* For a job that has ended or was stopped. */
 void print_summary(const run_settings *settings, const graph *job, graph_counts counts);

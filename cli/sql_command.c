@@ -173,7 +173,7 @@ static oriel_status explain(sql_run *run, oriel_error *err)
 
 static oriel_status execute(sql_run *run, const plan *steps, int64_t step, oriel_error *err)
 {
-    const run_settings *running = &run->running;
+    run_settings *running = &run->running;
     const schema results = ori_sql_job_results(run->job);
     const job_results written = {results, 0, step, running->thread_count, running->warnings};
     stream_sink sink = {0};
@@ -194,13 +194,15 @@ static oriel_status execute(sql_run *run, const plan *steps, int64_t step, oriel
 
 static oriel_status run_job(sql_run *run, const plan *steps, int64_t step, oriel_error *err)
 {
-    const run_settings *running = &run->running;
+    run_settings *running = &run->running;
     const sql_job_options options = {
         .threads = running->thread_count,
         .style = outputs_format(&run->files) == OUTPUT_JSONL ? FOR_JSON : FOR_TEXT,
         .late = outputs_late_sink(&run->files),
         .rejects = outputs_reject_sink(&run->files),
         .warnings = running->warnings,
+        .allocator = job_allocator(running),
+        .board = metrics_board(&running->metrics),
         .follows_files = running->follows,
         .idle_ms = running->idle_ms,
         .advance_after_ms = running->advance_after_ms,
@@ -261,6 +263,8 @@ oriel_status sql_command(int argc, char **argv, oriel_error *err)
 {
     sql_run run = {0};
     const oriel_status status = run_script(&run, argc, argv, err);
+    const graph *job = run.job == NULL ? NULL : ori_sql_job_graph(run.job);
+    explain_failure(&run.running, job, IN_SQL, status, err);
     ori_sql_job_free(run.job);
     outputs_free(&run.files);
     run_settings_free(&run.running);

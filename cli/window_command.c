@@ -203,9 +203,12 @@ static stream *add_window(window_job *job, stream *rows, const oriel_spec *spec)
 static oriel_status build_graph(window_job *job, oriel_error *err)
 {
     ORI_TRY(equip_threads(job, err));
-    job->graph = ori_graph_new(&(oriel_job_options){
-        .threads = job->running.thread_count, .advance_after_ms = job->running.advance_after_ms});
-    oriel_spec *spec = oriel_spec_new(job->columns.fields, job->columns.group.inputs.count, NULL);
+    job->graph =
+        ori_graph_new(&(oriel_job_options){.threads = job->running.thread_count,
+                                           .allocator = job_allocator(&job->running),
+                                           .advance_after_ms = job->running.advance_after_ms});
+    oriel_spec *spec = oriel_spec_new(job->columns.fields, job->columns.group.inputs.count,
+                                      job_allocator(&job->running));
     oriel_status status = describe_window(job, spec, err);
     if (status == ORIEL_OK) {
         stream *rows = add_window_rows(job, add_input(job));
@@ -316,7 +319,9 @@ static oriel_status connect_outputs(window_job *job, oriel_error *err)
 /* It never fails as a wrong call. */
 static oriel_status run_graph(window_job *job, oriel_error *err)
 {
-    const run_settings *running = &job->running;
+    run_settings *running = &job->running;
+    ori_graph_post_figures(job->graph,
+                           (figure_posting){metrics_board(&running->metrics), .job_number = 1});
     ori_graph_keep_checkpoints(job->graph, running->checkpoints, 0, running->checkpoint_period_ms);
     oriel_status status = ori_graph_start(job->graph, err);
     if (status == ORIEL_OK) {
@@ -360,6 +365,7 @@ oriel_status window_command(int argc, char **argv, oriel_error *err)
 {
     window_job job = {0};
     oriel_status status = run(&job, argc, argv, err);
+    explain_failure(&job.running, job.graph, IN_OPTIONS, status, err);
     ori_graph_free(job.graph);
     ori_evaluators_free(&job.condition);
     ori_evaluators_free(&job.window_rows);

@@ -8,6 +8,7 @@ find_package(Threads REQUIRED)
 add_library(oriel_objects OBJECT
     base/arena.c
     base/batch.c
+    base/budget.c
     base/chunk.c
     base/disk.c
     base/error.c
@@ -37,6 +38,7 @@ add_library(oriel_objects OBJECT
     stream/checkpoint/taking.c
     stream/combiner.c
     stream/counters.c
+    stream/figures.c
     stream/gather.c
     stream/graph.c
     stream/input/advance.c

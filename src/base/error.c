@@ -40,14 +40,21 @@ void ori_error_prefix(oriel_error *err, const char *format, ...)
     memcpy(err->message, joined, used + kept + 1);
 }
 
-/* The length of the printable UTF-8 character at `at`, or 0. U+0080 to U+009F are controls. */
-static size_t printable_length(const unsigned char *at, size_t left)
+/* U+0080 to U+009F are controls. */
+size_t ori_printable_length(oriel_text text)
 {
+    const unsigned char *at = (const unsigned char *)text.bytes;
     if (at[0] < 0x80) {
         return at[0] >= ' ' && at[0] != 0x7f;
     }
     size_t length = at[0] >= 0xf0 ? 4 : at[0] >= 0xe0 ? 3 : 2;
-    if (at[0] < 0xc2 || at[0] > 0xf4 || length > left || (at[0] == 0xc2 && at[1] < 0xa0)) {
+    if (at[0] < 0xc2 || at[0] > 0xf4 || length > text.length) {
+        return 0;
+    }
+    /* The second byte rules out those, overlong forms, surrogates and what lies past U+10FFFF. */
+    const unsigned least = at[0] == 0xc2 || at[0] == 0xe0 ? 0xa0 : at[0] == 0xf0 ? 0x90 : 0x80;
+    const unsigned most = at[0] == 0xed ? 0x9f : at[0] == 0xf4 ? 0x8f : 0xbf;
+    if (at[1] < least || at[1] > most) {
         return 0;
     }
     for (size_t i = 1; i < length; i++) {
@@ -66,7 +73,7 @@ quoted ori_quote(oriel_text text)
     size_t used = 1;
     size_t read = 0;
     while (read < text.length && used < room) {
-        size_t length = printable_length(bytes + read, text.length - read);
+        size_t length = ori_printable_length((oriel_text){text.bytes + read, text.length - read});
         if (length == 0) {
             used += (size_t)snprintf(out.text + used, sizeof "\\xff", "\\x%02x", bytes[read++]);
             continue;

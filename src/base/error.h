@@ -30,6 +30,9 @@ void ori_error_set(oriel_error *err, oriel_status status, size_t row, const char
 /* Puts a layer's own context, with its own punctuation, in front of the message. */
 void ori_error_prefix(oriel_error *err, const char *format, ...) ORI_PRINTF(2);
 
+/* The length of the printable UTF-8 character that starts the text, which is not empty, or 0. */
+size_t ori_printable_length(oriel_text text);
+
 typedef struct quoted {
     char text[168];
 } quoted;

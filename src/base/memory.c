@@ -17,7 +17,7 @@ static size_t real_size(size_t size)
 }
 
 /* Keys fall all over a large table, and with small pages each lookup would miss the TLB. */
-static void *system_resize(void *block, size_t size)
+void *ori_system_resize(void *block, size_t size)
 {
     char *resized = realloc(block, size);
 #ifdef MADV_HUGEPAGE
@@ -42,7 +42,7 @@ void *ori_resize(memory *mem, void *block, size_t old_size, size_t new_size)
     }
     const oriel_allocator *own = &mem->allocator;
     void *resized = own->resize != NULL ? own->resize(own->user, block, old_size, new_size)
-                                        : system_resize(block, new_size);
+                                        : ori_system_resize(block, new_size);
     if (resized == NULL) {
         mem->limit_reached = false;
         return NULL;

@@ -19,6 +19,9 @@ void *ori_resize(memory *mem, void *block, size_t old_size, size_t new_size);
 /* Accepts NULL. */
 void ori_free(memory *mem, void *block, size_t size);
 
+/* realloc, as a `memory` with no allocator of its own calls it. */
+void *ori_system_resize(void *block, size_t size);
+
 /* Explains the last refusal, and returns ORIEL_ERR_NOMEM. */
 oriel_status ori_memory_fail(const memory *mem, oriel_error *err);
 

@@ -19,6 +19,7 @@
 #include "window/definition.h"
 
 typedef struct stage stage;
+struct operator_figures;
 
 /* A watermark of this time says that an active stream has gone idle, or an idle one active. */
 #define IDLENESS_CHANGES ORIEL_TIME_MIN
@@ -102,6 +103,8 @@ typedef struct stage_ops {
     /* Starts from the rows and the watermark of the stage's input. */
     void (*report)(const stage *self, stage_report *out);
     void (*count)(const stage *self, graph_counts *counts);
+    /* For an operator. The job may have failed. */
+    void (*describe)(const stage *self, struct operator_figures *out);
 
     /* For a stage with state. Its name and shape must be the same where it is restored. */
     const char *name;
@@ -149,6 +152,7 @@ struct graph {
     struct checkpoints *checkpoints; /* NULL if it keeps none, and has no participant */
     bool has_unsaved_work;           /* it has read or written since its last checkpoint */
     stop_request stop;
+    struct poster *poster; /* NULL unless it posts its figures */
 
     bool has_started;
     bool has_ticked;
@@ -252,5 +256,8 @@ oriel_status ori_graph_load(graph *job, oriel_text snapshot, oriel_error *err);
 
 /* Makes the counters of a job at rest readable. */
 void ori_graph_show_counters(graph *job);
+
+/* Posts its figures, or gives the clock reading at which to try again. */
+int64_t ori_figures_tend(graph *job);
 
 #endif

@@ -195,6 +195,12 @@ static inline bool ori_windows_are_timed(const windows_def *windows)
     return windows->kind != WINDOWS_GLOBAL && windows->kind != WINDOWS_NUMBERED;
 }
 
+static inline bool ori_windows_store_rows(const definition *def)
+{
+    return def->evictor.kind != EVICTOR_NONE ||
+           (def->aggregate_count == 0 && def->process.ops.process != NULL);
+}
+
 static inline size_t ori_encoded_key_count(const definition *def)
 {
     return def->key_count + (def->group_column != NO_COLUMN);

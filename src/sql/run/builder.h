@@ -174,6 +174,11 @@ stream *ori_run_operator(sql_job *job, const plan_node *node, stream *rows, orie
 flow ori_run_windows(sql_job *job, const plan_node *node, const placement *at,
                      const operator_input *input, flow rows, oriel_spec *spec);
 
+/* ---- explain.c ---- */
+
+/* As EXPLAIN shows it. It lives as long as the job, and is NULL after a failure. */
+const char *ori_step_name(sql_job *job, const plan_node *node);
+
 /* ---- late_rows.c ---- */
 
 void ori_watch_late_rows(sql_job *job, stream *results, bool has_copies);

@@ -153,9 +153,14 @@ static void say_step(explainer *e, const plan_node *node)
         say_windows(e, &node->at);
         say_keys(e, node);
     }
-    if (e->job->strategies[node->position] != NULL) {
-        say(e, " [strategy: %s]", e->job->strategies[node->position]);
-    }
+}
+
+const char *ori_step_name(sql_job *job, const plan_node *node)
+{
+    explainer e = {.job = job};
+    say_step(&e, node);
+    push(job, &e.text, '\0');
+    return is_broken(job) ? NULL : e.text.items;
 }
 
 static void say_node(explainer *e, const plan_node *node, size_t depth)
@@ -164,6 +169,9 @@ static void say_node(explainer *e, const plan_node *node, size_t depth)
         say(e, "  ");
     }
     say_step(e, node);
+    if (e->job->strategies[node->position] != NULL) {
+        say(e, " [strategy: %s]", e->job->strategies[node->position]);
+    }
     const bool is_shared = e->is_shown[node->position];
     e->is_shown[node->position] = true;
     say(e, "%s\n", is_shared ? " (shared with the above)" : "");

@@ -108,8 +108,10 @@ static stream *build_output(sql_job *job, const plan_sink *sink)
 static void build(sql_job *job)
 {
     const plan *steps = job->plan;
-    job->graph = ori_graph_new(&(oriel_job_options){
-        .threads = job->options.threads, .advance_after_ms = job->options.advance_after_ms});
+    job->graph =
+        ori_graph_new(&(oriel_job_options){.threads = job->options.threads,
+                                           .allocator = job->options.allocator,
+                                           .advance_after_ms = job->options.advance_after_ms});
     job->flows = ori_job_alloc(job, steps->nodes.count * sizeof *job->flows);
     job->strategies = ori_job_alloc(job, steps->nodes.count * sizeof(char *));
     job->outputs = ori_job_alloc(job, steps->sinks.count * sizeof(stream *));
@@ -249,6 +251,11 @@ static oriel_status as_failure_to_run(oriel_status status, oriel_error *err)
     return status == ORIEL_ERR_INVALID ? err->status = ORIEL_ERR_IO : status;
 }
 
+static graph_counts count_for_figures(const void *job)
+{
+    return ori_sql_job_counts(job);
+}
+
 oriel_status ori_sql_job_start(sql_job *job, const stream_sink *results, oriel_error *err)
 {
     const sql_job_options *options = &job->options;
@@ -257,6 +264,8 @@ oriel_status ori_sql_job_start(sql_job *job, const stream_sink *results, oriel_e
     }
     const participant counts = ori_counts_participant(job);
     ori_graph_add_participant(job->graph, &counts);
+    ori_graph_post_figures(
+        job->graph, (figure_posting){options->board, options->step + 1, count_for_figures, job});
     ori_graph_keep_checkpoints(job->graph, options->checkpoints, options->step,
                                options->checkpoint_period_ms != 0
                                    ? options->checkpoint_period_ms

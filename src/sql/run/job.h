@@ -4,6 +4,7 @@
 
 #include "sql/plan/plan.h"
 #include "stream/checkpoint/keeping.h"
+#include "stream/figures.h"
 
 typedef struct sql_job sql_job;
 
@@ -20,6 +21,8 @@ typedef struct sql_job_options {
     stream_sink late;    /* optional; it gets `raw_rows`, one row at a time */
     reject_sink rejects; /* optional */
     listener warnings;
+    const oriel_allocator *allocator; /* optional; for all that grows with the input */
+    figure_board *board;              /* optional */
 
     bool follows_files;
     int64_t idle_ms; /* if not 0, in place of the script's */

@@ -61,7 +61,7 @@ oriel_spec *ori_spec_for(sql_job *job, const operator_input *input)
         names[i] = ori_column_name(i);
         fields[i] = (oriel_field){names[i].text, ori_data_storage(input->columns.items[i]->type)};
     }
-    oriel_spec *spec = oriel_spec_new(fields, count, NULL);
+    oriel_spec *spec = oriel_spec_new(fields, count, job->options.allocator);
     for (size_t i = 0; i < input->key_count; i++) {
         oriel_spec_key(spec, names[i].text);
     }
@@ -93,6 +93,7 @@ stream *ori_run_operator(sql_job *job, const plan_node *node, stream *rows, orie
     stream *results = is_broken(job) ? NULL : ori_stream_window(rows, spec, NULL, NULL);
     oriel_spec_free(spec);
     if (results != NULL) {
+        ori_stream_name(results, ori_step_name(job, node));
         job->strategies[node->position] = ori_stream_strategy(results);
     }
     return results;

@@ -210,6 +210,9 @@ flow ori_pair_rows(sql_job *job, const plan_node *node, const flow *in, size_t k
                       ori_copies_for(job, added.slots.items, added.slots.count),
                       rooms,
                       job->options.threads};
+    for (size_t i = 0; job->options.allocator != NULL && i < job->options.threads; i++) {
+        rooms[i].mem.allocator = *job->options.allocator;
+    }
     ori_job_on_free(job, free_rooms, rule);
     return ori_expand(job, in, added.slots.items, added.slots.count, pair_groups, rule);
 }

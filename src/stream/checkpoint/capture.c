@@ -63,6 +63,15 @@ void ori_capture_seal(capture *taken)
     }
 }
 
+size_t ori_capture_size(const capture *taken)
+{
+    size_t size = 0;
+    for (size_t i = 0; i < taken->sections.count; i++) {
+        size += taken->sections.items[i].bytes.capacity;
+    }
+    return size;
+}
+
 void ori_capture_free(capture *taken)
 {
     for (size_t i = 0; i < taken->sections.count; i++) {

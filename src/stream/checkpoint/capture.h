@@ -24,6 +24,9 @@ oriel_status ori_capture_take(graph *job, capture *taken, oriel_error *err);
 /* Makes the checksums. Any thread may do it, while the job goes on. */
 void ori_capture_seal(capture *taken);
 
+/* The memory that its buffers take. */
+size_t ori_capture_size(const capture *taken);
+
 void ori_capture_free(capture *taken);
 
 #endif

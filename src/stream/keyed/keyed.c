@@ -2,6 +2,8 @@
 #include "stream/keyed/keyed.h"
 
 #include "base/time_math.h"
+#include "stream/figures.h"
+#include "window/aggregates/aggregate.h"
 #include "window/snapshot/section.h"
 
 enum {
@@ -124,6 +126,41 @@ static void keyed_count(const stage *self, graph_counts *counts)
     counts->outside += stats.outside_rows;
     counts->results += stats.results;
     counts->open_windows += stats.open_windows;
+}
+
+static state_form form_of(const definition *def)
+{
+    state_form form = ori_is_function(def) ? KEYED_STATE
+                      : ori_windows_store_rows(def) && !def->windows.is_counted
+                          ? STORED_ROWS
+                          : FIXED_ACCUMULATORS;
+    for (size_t i = 0; form == FIXED_ACCUMULATORS && i < def->aggregate_count; i++) {
+        const aggregate_kind *kind = def->aggregates[i].kind;
+        form = kind == &ori_count_distinct ? DISTINCT_VALUES
+               : kind->grows_with_input    ? STORED_ROWS
+                                           : form;
+    }
+    return form;
+}
+
+static void keyed_describe(const stage *self, operator_figures *out)
+{
+    const keyed_stage *k = (const keyed_stage *)self;
+    const windows_def *windows = &k->def.windows;
+    const oriel_window_stats stats = stats_of(k);
+    const bool is_timed = !ori_is_function(&k->def) && ori_windows_are_timed(windows);
+    *out = (operator_figures){
+        .name = k->name == NULL ? "window" : k->name,
+        .open_windows = stats.open_windows,
+        .state_bytes = stats.memory_bytes,
+        .watermark_ms = stats.watermark_ms,
+        .form = form_of(&k->def),
+        .has_timed_windows = is_timed,
+        .waits_for_watermarks = is_timed ? k->def.domain == ORIEL_EVENT_TIME
+                                         : ori_is_function(&k->def) && k->def.function.on_timer,
+        .window_ms = windows->kind == WINDOWS_GRID ? windows->grid.size : windows->gap_ms,
+        .lateness_ms = ori_max(k->def.lateness_ms, k->def.watermark_lag_ms),
+    };
 }
 
 /* ---- Snapshots ---- */
@@ -262,6 +299,7 @@ stream *ori_stream_window(stream *input, const oriel_spec *spec, watermark_map_f
         .wake_time = keyed_wake_time,
         .report = keyed_report,
         .count = keyed_count,
+        .describe = keyed_describe,
         .name = "operator",
         .save = keyed_save,
         .load = keyed_load,
@@ -309,6 +347,11 @@ schema ori_stream_results(const stream *results)
 const char *ori_stream_strategy(const stream *results)
 {
     return ori_operator_stats(((const keyed_stage *)results->maker)->lanes[0]->op).strategy;
+}
+
+void ori_stream_name(stream *results, const char *name)
+{
+    ((keyed_stage *)results->maker)->name = name;
 }
 
 stream *ori_stream_side_output(stream *results, size_t index)

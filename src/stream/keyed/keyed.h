@@ -78,6 +78,7 @@ struct keyed_stage {
     stage stage;
     definition def; /* for all key groups */
     oriel_spec *spec;
+    const char *name; /* optional */
     watermark_map_fn clock_scale;
     void *user;
     int64_t clock_ms;

@@ -201,8 +201,7 @@ static oriel_status general_open(window_operator *op)
     g->event_timers.comes_first = g->clock_timers.comes_first = ori_pane_timer_comes_first;
     g->trigger = ori_triggers_init(g->triggers, def, &op->mem);
     g->merges = ori_windows_merge(&def->windows);
-    g->stores_rows = def->evictor.kind != EVICTOR_NONE ||
-                     (def->aggregate_count == 0 && def->process.ops.process != NULL);
+    g->stores_rows = ori_windows_store_rows(def);
     g->window_state_at = g->trigger->state_size;
     g->accumulator_at = g->window_state_at + ori_align8(def->process.window_state.size);
     g->pane_size = sizeof(pane) + g->accumulator_at + (g->stores_rows ? 0 : op->accumulators.size);
