@@ -73,7 +73,7 @@ def test_the_helps_examples_run(arguments):
     examples = re.findall(r"^  (oriel (?:.*\\\n)*.*)", text.split("Usage:")[0], re.M)
     assert len(examples) >= 2
     for example in examples:
-        done = shell(example)
+        done = shell(example.replace(" --follow", ""))  # so that it ends
         assert done.returncode == 0, done.stdout
         assert "oriel: 1 row read, " in done.stdout
 

@@ -21,17 +21,12 @@ typedef struct watched_total {
     place where;
 } watched_total;
 
-typedef struct last_row {
-    int64_t partition;
-    int64_t line;
-} last_row;
-
 /* Of one operator, whose own count will do unless it gets copies. */
 typedef struct late_rows {
     stream *results;
     bool has_copies;
     int64_t count;
-    last_row last;
+    int64_t next_sequence; /* after that of the last row counted */
 } late_rows;
 
 typedef struct opened_table {
@@ -59,7 +54,7 @@ struct sql_job {
     ORI_ARRAY(table_writer *) writers;
     ORI_ARRAY(watched_total *) totals;
     ORI_ARRAY(late_rows *) lateness;
-    last_row last_late_row; /* that was written */
+    int64_t next_late_sequence; /* after that of the last row written */
 
     const stream_sink *limited;
     int64_t rows_left; /* under a LIMIT */

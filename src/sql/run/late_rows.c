@@ -1,15 +1,16 @@
 /* Counting the rows that operators drop, and writing them in the order of the input. */
 #include "sql/run/builder.h"
 
-/* The copies of a row come together. */
-static bool is_another_row(last_row *last, const chunk *rows, size_t row)
+/* The copies of a row come together, and bear its number. Its line would not do, which the rows of
+ * a JSON array share. */
+static bool is_another_row(int64_t *next_sequence, const chunk *rows, size_t row)
 {
     if (rows->lines == NULL || rows->lines[row] == 0) {
         return true;
     }
-    const last_row before = *last;
-    *last = (last_row){rows->partitions[row], rows->lines[row]};
-    return last->line != before.line || last->partition != before.partition;
+    const bool is_another = rows->sequences[row] >= *next_sequence;
+    *next_sequence = rows->sequences[row] + 1;
+    return is_another;
 }
 
 static oriel_status count_rows(void *self, const chunk *rows, oriel_error *err)
@@ -17,7 +18,7 @@ static oriel_status count_rows(void *self, const chunk *rows, oriel_error *err)
     (void)err;
     late_rows *late = self;
     for (size_t i = 0; i < rows->row_count; i++) {
-        late->count += is_another_row(&late->last, rows, i);
+        late->count += is_another_row(&late->next_sequence, rows, i);
     }
     return ORIEL_OK;
 }
@@ -50,7 +51,7 @@ static oriel_status write_rows(void *self, const chunk *rows, oriel_error *err)
     sql_job *job = self;
     const stream_sink *file = &job->options.late;
     for (size_t i = 0; rows->raw_rows != NULL && i < rows->row_count; i++) {
-        if (rows->raw_rows[i].length > 0 && is_another_row(&job->last_late_row, rows, i)) {
+        if (rows->raw_rows[i].length > 0 && is_another_row(&job->next_late_sequence, rows, i)) {
             ORI_TRY(file->write(file->self,
                                 &(chunk){.row_count = 1, .raw_rows = &rows->raw_rows[i]}, err));
         }
