@@ -9,7 +9,7 @@ if(ORIEL_COMMAND)
     set(needing_sql sql)
 endif()
 foreach(name tumbling late_sessions custom_trigger custom_aggregate snapshot
-        daily_spending active_users unpaid_orders ${needing_sql})
+        daily_spending active_users unpaid_orders checkpoints ${needing_sql})
     example(${name})
     if(ORIEL_TESTS)
         add_test(NAME example_${name}

@@ -1,5 +1,6 @@
 """Input that stays open. Each test waits for a result, never for time to pass."""
 
+import os
 from contextlib import contextmanager
 from datetime import datetime, timedelta, timezone
 from pathlib import Path
@@ -103,3 +104,20 @@ def test_a_closed_pipe_stops_a_job_whose_input_is_still_open():
         send(job, "v\n1\n")
         assert job.wait() == 1
         assert job.stderr.read().startswith("oriel: cannot write to standard output: ")
+
+
+def test_in_quiet_the_last_window_closes():
+    with running("--time t --tumble 100ms --delay 50ms --advance-after 10ms", "t\n1\n2\n") as job:
+        assert receive(job) == ["1970-01-01 00:00:00.000", "1970-01-01 00:00:00.100", "2"]
+
+
+@pytest.mark.parametrize("option", ["--idle 20ms", "--advance-after 20ms"])
+def test_a_pipe_that_never_speaks_stops_holding_windows_back(option):
+    os.mkfifo("silent")
+    silent = os.open("silent", os.O_RDWR)
+    arguments = f"silent - --time t --tumble 1s --delay 0 --late late.csv {option}"
+    with running(arguments, "t\n1\n1000\n") as job:
+        assert receive(job) == ["1970-01-01 00:00:00.000", "1970-01-01 00:00:01.000", "1"]
+        os.write(silent, b"t\n2\n")
+        os.close(silent)
+    assert Path("late.csv").read_text() == "t\n2\n"

@@ -4,7 +4,7 @@
 
 #include <oriel/sql.h>
 
-#include "support/test.h"
+#include "support/scratch.h"
 
 typedef struct transcript {
     char text[2000];
@@ -135,9 +135,29 @@ static void the_script_needs_no_terminator_and_the_options_may_be_absent(void **
     assert_int_equal(oriel_sql_run("SELECT 1 +", strlen("SELECT 1"), NULL, NULL), ORIEL_OK);
 }
 
+static void a_script_resumes_from_its_folder(void **state)
+{
+    scratch folder = scratch_open();
+    const char *script = "SELECT 1 AS a; SELECT 2 AS b";
+    transcript heard = {.most_rows = 2};
+    oriel_sql_options options = {sizeof options, .user = &heard, .on_rows = on_rows,
+                                 .checkpoint_folder = folder.path};
+    oriel_error err;
+    assert_int_equal(oriel_sql_run(script, strlen(script), &options, &err), ORIEL_ERR_CALLBACK);
+    heard.most_rows = 0;
+    for (int run = 0; run < 2; run++) {
+        assert_int_equal(oriel_sql_run(script, strlen(script), &options, &err), ORIEL_OK);
+        assert_string_equal(heard.text, " 1 2 2");
+    }
+    assert_int_equal(oriel_sql_run(script, 8, &options, &err), ORIEL_ERR_SNAPSHOT);
+    assert_contains(err.message, "the job has changed");
+    scratch_remove(&folder);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_script_resumes_from_its_folder),
         cmocka_unit_test(each_type_comes_as_the_header_says),
         cmocka_unit_test(windows_give_results_counts_and_warnings),
         cmocka_unit_test(explain_is_one_row_of_text),

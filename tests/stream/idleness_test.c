@@ -254,6 +254,26 @@ static void a_pulled_partition_that_waits_for_a_slow_sink_is_not_idle(void **sta
     }
 }
 
+static void in_quiet_event_time_moves_on_with_the_clock(void **state)
+{
+    const scene scenes[] = {
+        {"0 a 1 1; 1 b 3 2; clock 4", "", 5},
+        {"0 a 2 4; clock 8", "", 9},    /* a row of any input starts the quiet anew */
+        {"clock 9; clock 10", "", 210}, /* the newest time is 3, and 6 ms have passed */
+        {"clock 11; clock 12", "a 0 10 5; b 0 10 2", ORIEL_TIME_MAX},
+        {"clock 5000; 0 a 4 8; 0 a 15 16", ""}, /* with nothing open, it has stood still */
+        {"clock 5020", "a 10 20 16", ORIEL_TIME_MAX},
+        {0}};
+    const scene one_sided[] = {{"0 a 1 1; clock 8", ""}, {"clock 9", "a 0 10 1"}, {0}};
+    idle_ms = 0;
+    rig_advance_after_ms = 5;
+    for (size_t i = 0; i < COUNT_OF(joins); i++) {
+        check_story(joins[i], scenes);
+        check_story(joins[i], one_sided);
+    }
+    rig_advance_after_ms = 0;
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -266,6 +286,7 @@ int main(void)
         cmocka_unit_test(a_pushed_partition_that_waits_for_a_slow_sink_is_not_idle),
         cmocka_unit_test(short_waits_for_a_sink_do_not_add_up_to_idleness),
         cmocka_unit_test(a_pulled_partition_that_waits_for_a_slow_sink_is_not_idle),
+        cmocka_unit_test(in_quiet_event_time_moves_on_with_the_clock),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

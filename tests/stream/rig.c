@@ -7,6 +7,7 @@
 const oriel_field rig_fields[] = {
     {"key", ORIEL_TEXT}, {"time", ORIEL_TIMESTAMP}, {"value", ORIEL_INT64}};
 const size_t thread_counts[] = {1, 2, 3, 8};
+int64_t rig_advance_after_ms;
 
 oriel_status buffer_add(void *user, const void *bytes, size_t length)
 {
@@ -68,7 +69,8 @@ void rig_renew(rig *r, size_t threads)
 {
     free_job(r);
     const oriel_allocator allocator = {sizeof allocator, resize, &r->memory};
-    const oriel_job_options options = {sizeof options, threads, &allocator, read_clock, r};
+    const oriel_job_options options = {sizeof options, threads, &allocator,
+                                       read_clock,     r,       rig_advance_after_ms};
     r->job = oriel_job_new(&options);
     (void)buffer_add(&r->output, "", 0);
 }

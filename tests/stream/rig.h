@@ -18,6 +18,7 @@ enum {
 
 extern const oriel_field rig_fields[COLUMN_COUNT];
 extern const size_t thread_counts[4];
+extern int64_t rig_advance_after_ms; /* for the jobs that are made from now on */
 
 /* Bytes that grow, and end with a zero that does not count. */
 typedef struct buffer {

@@ -44,10 +44,17 @@ oriel_status supplier_pull(void *user, size_t partition, oriel_batch *batch, ori
     return ORIEL_OK;
 }
 
+static oriel_status seek(void *user, size_t partition, int64_t rows)
+{
+    ((supplier *)user)->partitions[partition].next_row = rows;
+    return ORIEL_OK;
+}
+
 oriel_source supplier_source(supplier *s)
 {
     oriel_source described = rig_source();
     described.pull = supplier_pull;
+    described.seek = seek;
     described.user = s;
     return described;
 }
