@@ -238,10 +238,14 @@ static const checkpoint_record *found_checkpoint(const outputs *all)
 static oriel_status open_output(const outputs *all, output *one, const char *role, const char *path,
                                 oriel_error *err)
 {
-    return all->checkpoints == NULL
-               ? ori_output_file_open(path, &one->file, err)
-               : ori_kept_output_open(&one->kept, role, path, found_checkpoint(all) != NULL,
-                                      &one->file, err);
+    if (all->checkpoints == NULL) {
+        return ori_output_file_open(path, &one->file, err);
+    }
+    /* --rejects may be added to a job that has stopped at a bad row. */
+    const checkpoint_record *found = found_checkpoint(all);
+    const bool resumes =
+        found != NULL && (one != &all->rejects_file || ori_record_has_participant(found, role));
+    return ori_kept_output_open(&one->kept, role, path, resumes, &one->file, err);
 }
 
 /* A checkpoint does not say whether a header has been written, so that comes before the first. */
@@ -263,7 +267,8 @@ static oriel_status open_rejects(outputs *all, oriel_error *err)
     ORI_TRY(open_output(all, &all->rejects_file, "rejected rows", path, err));
     ORI_TRY(ori_writer_new(all->rejects_file.file, format_by_extension(path), reject_fields,
                            ORI_COUNT(reject_fields), &all->rejects, err));
-    return settle_header(all, &all->rejects_file, all->rejects, found_checkpoint(all) != NULL, err);
+    return settle_header(all, &all->rejects_file, all->rejects, all->rejects_file.kept.resumes,
+                         err);
 }
 
 oriel_status outputs_open(outputs *all, const checkpoint_folder *checkpoints,

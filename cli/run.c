@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <strings.h>
 
 #include "cores.h"
 #include "file_identity.h"
@@ -18,8 +19,6 @@ const option_entry output_options[] = {
      "csv, jsonl or table. The default is a table on a terminal, and else goes by the extension."},
     {"--late", "FILE", AT(files.late),
      "Write the late rows here, as they were read, under the input's header."},
-    {"--rejects", "FILE", AT(files.rejects),
-     "Go on past bad rows, and write each here with its file, line and reason."},
     {0},
 };
 
@@ -35,6 +34,8 @@ const option_entry live_options[] = {
 };
 
 const option_entry run_options[] = {
+    {"--rejects", "FILE", AT(files.rejects),
+     "Go on past bad rows, and write each here with its file, line and reason."},
     {"--checkpoint", "FOLDER", AT(checkpoint),
      "Keep checkpoints here. The same command then resumes, and loses or repeats nothing."},
     {"--checkpoint-every", "D", AT(checkpoint_every), "How often. The default is 10s."},
@@ -82,6 +83,12 @@ oriel_status run_settings_read(const run_arguments *given, run_settings *setting
         allow_only(&given->checkpoint_every, is_given(&given->checkpoint), "--checkpoint", err));
     ORI_TRY(read_optional_duration(&given->checkpoint_every, LONGER_THAN_ZERO,
                                    &settings->checkpoint_period_ms, err));
+    const argument *format = &given->files.output_format;
+    if (is_given(&given->checkpoint) && is_given(format) &&
+        strcasecmp(format->text.bytes, "table") == 0) {
+        return wrong_call(
+            err, "a table's columns would not line up across checkpoints; choose csv or jsonl");
+    }
     if (is_given(&given->checkpoint) && given->checkpoint.text.length == 0) {
         return wrong_call(err, "--checkpoint needs a folder");
     }

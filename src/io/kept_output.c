@@ -31,7 +31,7 @@ static oriel_status refuse(const kept_output *kept, const char *fault, oriel_err
 oriel_status ori_kept_output_open(kept_output *kept, const char *role, const char *path,
                                   bool resumes, output_file **file, oriel_error *err)
 {
-    *kept = (kept_output){role, path, .synced_length = -1};
+    *kept = (kept_output){role, path, resumes, .synced_length = -1};
     const bool is_standard = strcmp(path, "-") == 0;
     struct stat facts;
     if (resumes && !is_standard && stat(path, &facts) != 0 && errno == ENOENT) {
@@ -134,8 +134,12 @@ static oriel_status cut_file(void *self, oriel_error *err)
 participant ori_kept_output_participant(kept_output *kept, bool is_last_job)
 {
     kept->is_last_job = is_last_job;
-    return kept->is_regular ? (participant){kept->role,          kept,
-                                            .load = load_length, .begin = cut_file,
-                                            .save = save_length, .sync = sync_file}
+    return kept->is_regular ? (participant){kept->role,
+                                            kept,
+                                            .load = load_length,
+                                            .begin = cut_file,
+                                            .save = save_length,
+                                            .sync = sync_file,
+                                            .is_new = !kept->resumes}
                             : (participant){.caveat = kept->caveat.message};
 }

@@ -12,6 +12,7 @@
 typedef struct kept_output {
     const char *role;
     const char *path;
+    bool resumes;
     bool is_regular;
     int descriptor; /* its own, for all but the writing */
     int64_t length; /* in the last checkpoint that was saved or loaded */

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 import pytest
-from command import lines, sql, start_window, table, window
+from command import lines, oriel, sql, start_window, table, window
 
 ROWS = lines("t,k 1,a 1500,a 2,late soon,a 2500,b")
 JOB = "in.csv --time t --key k --tumble 1s --delay 0 --rejects bad.csv --late late.csv"
@@ -131,18 +131,18 @@ def test_a_replaced_file_is_refused(name, change, reason):
     assert reason in refusal(KEPT)
 
 
-def test_a_job_that_failed_on_a_row_resumes_once_that_is_mended():
-    good = "t\n" + "".join(f"{i}\n" for i in range(60_000))
-    job = "in.csv --time t --tumble 1s --delay 0 --output out.csv"
-    Path("in.csv").write_text(good + "soon\n")
-    kept = f"{job} --checkpoint state --checkpoint-every 1ms"
-    assert "in.csv:60002: " in window(kept, status=1).err
-    assert "in.csv:60002: " in window(kept, status=1).err
-    Path("in.csv").write_text(good + "60000\n")
-    window(kept)
-    resumed = Path("out.csv").read_text()
-    window(job)
-    assert resumed == Path("out.csv").read_text()
+@pytest.mark.parametrize("command", ["window", "sql"])
+def test_a_job_that_has_stopped_at_a_bad_row_goes_on_with_rejects(command):
+    script = table("t", " ".join(f"{'soon' if i == 40_000 else i},a,1" for i in range(41_000)))
+    Path("job.sql").write_text(script + "SELECT s FROM t")
+    job = "sql job.sql" if command == "sql" else "window t.csv --columns s,k,v --time s --count 9"
+    kept = f"{job} --output out.csv --checkpoint state --checkpoint-every 1ms"
+    for _ in range(2):
+        assert "t.csv:40001: " in oriel(kept, status=1).err
+    assert "resuming" in oriel(f"{kept} --rejects bad.csv").err
+    assert Path("out.csv").read_text() == oriel(f"{job} --rejects unbroken.csv").out
+    assert Path("bad.csv").read_text() == Path("unbroken.csv").read_text()
+    assert "it had 'rejected rows'" in oriel(kept, status=1).err
 
 
 def test_pipes_are_said_not_to_be_exactly_once():
@@ -204,6 +204,7 @@ def test_a_file_that_has_left_a_table_is_refused():
         ("--checkpoint ''", 2, "--checkpoint needs a folder"),
         ("--checkpoint in.csv", 1, "cannot keep checkpoints in 'in.csv': Not a directory"),
         ("--advance-after 1s", 2, "--advance-after goes only with --delay"),
+        ("--checkpoint state --output-format table", 2, "choose csv or jsonl"),
         ("--idle soon", 2, "--idle"),
     ],
 )

@@ -195,7 +195,7 @@ static void another_job_is_refused(void **state)
                  "had 'v1', and now has 'v2'");
     (void)build("v1", "other");
     assert_fails(&r, oriel_job_start(r.job, &r.err), ORIEL_ERR_SNAPSHOT,
-                 "'other' where it had 'notes'");
+                 "had 'notes', and now has 'other'");
     rig_print(&r, tumbling_sums(build("v1", "notes"), 20));
     assert_fails(&r, oriel_job_start(r.job, &r.err), ORIEL_ERR_SNAPSHOT, "part 3 with state");
     assert_string_equal(calls, "");

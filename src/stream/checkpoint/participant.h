@@ -42,6 +42,7 @@ typedef struct participant {
     /* Asked after a `commit`, or a `begin`: whether the checkpoint still holds what has been
      * committed. The job then takes another, though it has done nothing since. */
     bool (*is_unsettled)(void *self);
+    bool is_new; /* to a job that resumes, so it has nothing to load */
 } participant;
 
 #endif

@@ -2,8 +2,21 @@
 
 #include "base/frame.h"
 #include "base/hash.h"
+#include "base/row.h"
 
 static const frame_format format = {"ORIELCKP", 1, "checkpoint"};
+
+bool ori_record_has_participant(const checkpoint_record *record, const char *name)
+{
+    const uint8_t *start = (const uint8_t *)record->participants.bytes;
+    for (wire_reader in = {start, .end = start + record->participants.length};
+         in.at < in.end && !in.failed; (void)ori_wire_bytes(&in)) {
+        if (ori_text_compare(ori_wire_bytes(&in), (oriel_text){name, strlen(name)}) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
 
 void ori_record_put_heading(wire_writer *out, const checkpoint_record *record)
 {

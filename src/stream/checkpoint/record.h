@@ -15,6 +15,8 @@ typedef struct checkpoint_record {
     size_t piece_count;
 } checkpoint_record;
 
+bool ori_record_has_participant(const checkpoint_record *record, const char *name);
+
 /* All that comes before the pieces. */
 void ori_record_put_heading(wire_writer *out, const checkpoint_record *record);
 

@@ -52,9 +52,9 @@ static oriel_status load_participant(const participant *one, int64_t number, wir
     const oriel_text name = ori_wire_bytes(in);
     const oriel_text bytes = ori_wire_bytes(in);
     if (in->failed || ori_text_compare(name, (oriel_text){one->name, strlen(one->name)}) != 0) {
-        return ori_fail(err, ORIEL_ERR_SNAPSHOT, "the job has changed: it has %s where it had %s",
-                        ori_quote_string(one->name).text,
-                        in->failed ? "nothing" : ori_quote(name).text);
+        return ori_fail(err, ORIEL_ERR_SNAPSHOT, "the job has changed: it had %s, and now has %s",
+                        in->failed ? "nothing more" : ori_quote(name).text,
+                        ori_quote_string(one->name).text);
     }
     const uint8_t *start = (const uint8_t *)bytes.bytes;
     wire_reader own = {start, .end = start + bytes.length};
@@ -71,7 +71,8 @@ static oriel_status load_participants(const checkpoints *all, const checkpoint_r
     wire_reader in = {start, .end = start + found->participants.length};
     for (size_t i = 0; i < all->participants.count; i++) {
         const participant *one = &all->participants.items[i];
-        ORI_TRY(one->name == NULL ? ORIEL_OK : load_participant(one, found->number, &in, err));
+        ORI_TRY(one->name == NULL || one->is_new ? ORIEL_OK
+                                                 : load_participant(one, found->number, &in, err));
     }
     return in.at == in.end ? ORIEL_OK
                            : ori_fail(err, ORIEL_ERR_SNAPSHOT, "the job has changed: it had %s too",
