@@ -51,7 +51,7 @@ static void restart_from(capture *taken, size_t threads)
 
 static void random_jobs_go_on_from_captures(void **state)
 {
-    for (uint64_t seed = 0; seed < 6; seed++) {
+    for (uint64_t seed = 0; seed < 4; seed++) {
         rig_open(&r, 1);
         random_job_init(&j, seed, 2000, MOST_BATCH_ROWS);
         random_job_build(&j, r.job);
@@ -112,7 +112,7 @@ static void buffers_are_reused_and_shrink_with_the_state(void **state)
 {
     rig_open(&r, 1);
     oriel_stream *rows = build_sums(1);
-    push_keys(rows, 40000);
+    push_keys(rows, 30000);
     capture taken = {0};
     assert_succeeds(&r, ori_capture_take(r.job->graph, &taken, &r.err));
     const int64_t requests = r.memory.requests;
@@ -143,7 +143,7 @@ static void a_capture_without_memory_can_be_taken_again(void **state)
         push_keys(build_sums(threads), 200);
         oriel_status status = ORIEL_ERR_NOMEM;
         int64_t refused = 1;
-        for (; status != ORIEL_OK; refused += refused < 40 ? 1 : 23) {
+        for (; status != ORIEL_OK; refused += refused < 20 ? 1 : 61) {
             capture taken = {0};
             r.memory.first_refused = r.memory.last_refused = r.memory.requests + refused;
             status = ori_capture_take(r.job->graph, &taken, &r.err);

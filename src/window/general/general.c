@@ -232,9 +232,18 @@ static void general_close(window_operator *op)
     ori_arena_free(&g->scratch, mem);
 }
 
+static void expect_save(const window_operator *op, const void *entry)
+{
+    (void)op;
+    span_node *root = ((const keyed *)entry)->panes;
+    if (root != NULL) {
+        ori_prefetch(ori_pane_of(root), sizeof(pane) + CACHE_LINE);
+    }
+}
+
 static bool general_list(window_operator *op, state_tables *tables)
 {
-    const state_table keys = {&((general *)op->state)->keys, sizeof(keyed), NULL, NULL};
+    const state_table keys = {&((general *)op->state)->keys, sizeof(keyed), NULL, expect_save};
     return ori_array_push(&op->mem, tables, keys);
 }
 
