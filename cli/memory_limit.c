@@ -194,10 +194,14 @@ static void choose_advice(const job_figures *figures, const operator_figures *op
 
 /* From its end to its start. An operator has no count in its last firing, or without windows. */
 static void explain_operator(const job_figures *figures, const operator_figures *op,
-                             job_language language, oriel_error *cause)
+                             size_t bytes_in_transit, job_language language, oriel_error *cause)
 {
     choose_advice(figures, op, language, cause);
     ori_error_prefix(cause, ". ");
+    if (bytes_in_transit > op->state_bytes) {
+        ori_error_prefix(cause, ", and rows on their way take about %s",
+                         show_size(bytes_in_transit).text);
+    }
     if (figures->capture_bytes >= op->state_bytes / 10) {
         ori_error_prefix(cause, ", and the copy for checkpoints takes %s",
                          show_size(figures->capture_bytes).text);
@@ -225,8 +229,9 @@ void memory_limit_explain(const budget *limit, const graph *job, job_language la
         state_bytes += figures.operators.items[i].state_bytes;
     }
     oriel_error cause;
-    if (op != NULL && op->state_bytes >= LEAST_LIMIT / 2 && state_bytes >= limit->used / 3) {
-        explain_operator(&figures, op, language, &cause);
+    const size_t used = limit->used;
+    if (op != NULL && op->state_bytes >= LEAST_LIMIT / 2 && state_bytes >= used / 8) {
+        explain_operator(&figures, op, used - ori_min_size(state_bytes, used), language, &cause);
     } else {
         (void)advise(&cause, "most of it is room for rows on their way through the job. Use "
                              "fewer --threads or inputs, or");

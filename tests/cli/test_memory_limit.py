@@ -40,7 +40,7 @@ def test_the_advice_follows_the_evidence(options, advice):
     assert advice in said
     assert re.fullmatch(
         r"oriel: the job needs at least [\d.]+ MiB, and --memory-limit is 4 MiB: the window "
-        r"operator holds [\d.]+ MiB for \d+ open windows?\. .*, or raise the limit\.\n",
+        r"operator holds [\d.]+ MiB for \d+ open windows?[.,] .*, or raise the limit\.\n",
         said,
     )
 
@@ -83,7 +83,7 @@ DAYS = "TABLE(TUMBLE(TABLE a, DESCRIPTOR(ts), INTERVAL '1' DAY))"
         (
             f"SELECT l.k FROM (SELECT * FROM {DAYS}) l JOIN (SELECT * FROM {DAYS}) r ON l.k = r.k"
             " AND l.window_start = r.window_start AND l.window_end = r.window_end",
-            22,
+            20,
             "Inner join on 1 key in the input's TUMBLE of 1 d",
             "keeps rows until their window closes",
         ),

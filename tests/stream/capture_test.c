@@ -136,24 +136,30 @@ static void buffers_are_reused_and_shrink_with_the_state(void **state)
     rig_close(&r);
 }
 
+/* Refuses one of a capture's requests for memory, and says whether it made so many. */
+static bool fails_and_recovers(size_t threads, int64_t refused)
+{
+    capture taken = {0};
+    r.memory.first_refused = r.memory.last_refused = r.memory.requests + refused;
+    const oriel_status status = ori_capture_take(r.job->graph, &taken, &r.err);
+    r.memory.first_refused = r.memory.last_refused = 0;
+    if (status != ORIEL_OK) {
+        assert_int_equal(status, ORIEL_ERR_NOMEM);
+        assert_int_equal(taken.pieces.count, 0);
+        assert_succeeds(&r, ori_capture_take(r.job->graph, &taken, &r.err));
+    }
+    check_restores(&taken, threads);
+    return status != ORIEL_OK;
+}
+
 static void a_capture_without_memory_can_be_taken_again(void **state)
 {
     for (size_t threads = 1; threads <= 3; threads += 2) {
         rig_open(&r, 1);
         push_keys(build_sums(threads), 200);
-        oriel_status status = ORIEL_ERR_NOMEM;
         int64_t refused = 1;
-        for (; status != ORIEL_OK; refused += refused < 20 ? 1 : 61) {
-            capture taken = {0};
-            r.memory.first_refused = r.memory.last_refused = r.memory.requests + refused;
-            status = ori_capture_take(r.job->graph, &taken, &r.err);
-            r.memory.first_refused = r.memory.last_refused = 0;
-            if (status != ORIEL_OK) {
-                assert_int_equal(status, ORIEL_ERR_NOMEM);
-                assert_int_equal(taken.pieces.count, 0);
-                assert_succeeds(&r, ori_capture_take(r.job->graph, &taken, &r.err));
-            }
-            check_restores(&taken, threads);
+        while (fails_and_recovers(threads, refused)) {
+            refused += refused < 20 ? 1 : 61;
         }
         assert_true(refused > 128);
         rig_close(&r);

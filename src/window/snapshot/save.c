@@ -106,8 +106,8 @@ static bool list_entries(const saver *s, ordering *order)
     for (size_t i = 0; i < s->tables.count; i++) {
         count += s->tables.items[i].entries->count;
     }
-    if (!ori_array_reserve(mem, &order->entries, count) ||
-        !ori_array_reserve(mem, &order->sorted, 2 * count)) {
+    if (!ori_array_reserve(mem, &order->entries, ori_max_size(count, 1)) ||
+        !ori_array_reserve(mem, &order->sorted, 2 * ori_max_size(count, 1))) {
         return false;
     }
     for (size_t i = 0; i < s->tables.count; i++) {
