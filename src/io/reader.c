@@ -368,7 +368,8 @@ static oriel_status lend_hand(reader *input, void **held, oriel_error *err)
     return ORIEL_OK;
 }
 
-static oriel_status cut_for_hand(void *self, void **held, source_event *event, oriel_error *err)
+static oriel_status cut_for_hand(void *self, void **held, source_event *event, size_t *most_rows,
+                                 oriel_error *err)
 {
     reader *input = self;
     *event = SOURCE_END;
@@ -382,6 +383,7 @@ static oriel_status cut_for_hand(void *self, void **held, source_event *event, o
     ORI_TRY(input->has_rows_after_header ? ORIEL_OK : cut_block(input, own, event, err));
     input->has_rows_after_header = false;
     own->has_new_block = *event == SOURCE_ROWS;
+    *most_rows = own->block.rows.length;
     return own->has_new_block || input->has_header ? give_parser(input, own, err) : ORIEL_OK;
 }
 
@@ -417,7 +419,7 @@ static oriel_status next_rows(void *self, source_event *event, chunk *rows, orie
         if (*event != SOURCE_END) {
             break;
         }
-        ORI_TRY(cut_for_hand(input, &own, event, err));
+        ORI_TRY(cut_for_hand(input, &own, event, &(size_t){0}, err));
         if (*event == SOURCE_PENDING) {
             break;
         }

@@ -24,11 +24,13 @@ typedef enum source_event {
 /*
  * A source's `next` in two halves, so that several threads can read it at once. Each has a `hand`,
  * which starts as NULL, and which the source makes, owns and keeps a block in. Such a source's
- * chunks have no watermarks. Unless it is endless, they have rows, and their `lines` rise.
+ * chunks have no watermarks. Unless it is endless, they have rows and `lines`.
  */
 typedef struct block_source {
-    /* Gives the hand the next block, with SOURCE_ROWS. One thread at a time may call it. */
-    oriel_status (*cut)(void *self, void **hand, source_event *event, oriel_error *err);
+    /* Gives the hand the next block, with SOURCE_ROWS and a bound on its rows. One thread at a time
+     * may call it. */
+    oriel_status (*cut)(void *self, void **hand, source_event *event, size_t *most_rows,
+                        oriel_error *err);
     /* As `next`, where SOURCE_END is the end of the hand's block. */
     oriel_status (*parse)(void *self, void *hand, source_event *event, chunk *rows,
                           oriel_error *err);

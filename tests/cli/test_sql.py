@@ -173,6 +173,18 @@ def test_a_late_row_is_counted_once_and_kept_as_it_was_read(query, threads):
     assert sql(script + query, f"--threads {threads}") == run
 
 
+@pytest.mark.parametrize("threads", [1, 3])
+def test_rows_that_share_a_line_are_told_apart(threads):
+    script = table("t", "").replace("'csv'", "'json'")
+    Path("t.csv").write_text('{"s":21}\n[{"s":1},{"s":2},{"s":31,"v":1},{"s":31,"v":2}]')
+    run = sql(
+        f"{script} SELECT LAST_VALUE(v) FROM {TUMBLE} GROUP BY {BOUNDS}",
+        f"--late late.json --threads {threads}",
+    )
+    assert run.out.split()[-1] == "2"
+    assert Path("late.json").read_text() == '{"s":1}\n{"s":2}\n'
+
+
 def test_rows_between_windows_are_counted():
     sparse = "HOP(TABLE t, DESCRIPTOR(ts), INTERVAL '10' SECOND, INTERVAL '2' SECOND)"
     run = sql(table("t", ROWS) + f"SELECT v FROM {sparse}")

@@ -69,7 +69,8 @@ static oriel_status next_chunk(taker *job, source_event *event, chunk *rows)
     do {
         if (!job->is_in_block) {
             job->turn = job->hands[0] == NULL ? 0 : 1 - job->turn;
-            ORI_TRY(from->blocks->cut(from->self, &job->hands[job->turn], event, &job->failure));
+            ORI_TRY(from->blocks->cut(from->self, &job->hands[job->turn], event, &(size_t){0},
+                                      &job->failure));
             if (*event != SOURCE_ROWS) {
                 return ORIEL_OK;
             }

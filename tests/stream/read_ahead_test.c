@@ -7,9 +7,11 @@ enum {
     BLOCK_COUNT = 5
 };
 
-static oriel_status cut(void *self, void **hand, source_event *event, oriel_error *err)
+static oriel_status cut(void *self, void **hand, source_event *event, size_t *most_rows,
+                        oriel_error *err)
 {
     int *blocks_cut = self;
+    *most_rows = 1;
     *event = ++*blocks_cut > BLOCK_COUNT ? SOURCE_END : SOURCE_ROWS;
     return ORIEL_OK;
 }

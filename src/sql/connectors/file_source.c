@@ -2,8 +2,6 @@
  * Each file is a partition. Its reader is opened when the job first asks for rows and freed at
  * their end, so a job that takes its files in turn holds one at a time.
  */
-#include <fcntl.h>
-#include <unistd.h>
 
 #include "io/bytes/rotations.h"
 #include "io/read/block_place.h"
@@ -83,12 +81,14 @@ static oriel_status next_rows(void *self, source_event *event, chunk *rows, orie
     return ORIEL_OK;
 }
 
-static oriel_status cut_block(void *self, void **hand, source_event *event, oriel_error *err)
+static oriel_status cut_block(void *self, void **hand, source_event *event, size_t *most_rows,
+                              oriel_error *err)
 {
     file_partition *p = self;
     *event = SOURCE_END;
     ORI_TRY(open_partition(p, err));
-    return p->has_ended ? ORIEL_OK : p->inner.blocks->cut(p->inner.self, hand, event, err);
+    return p->has_ended ? ORIEL_OK
+                        : p->inner.blocks->cut(p->inner.self, hand, event, most_rows, err);
 }
 
 static oriel_status parse_block(void *self, void *hand, source_event *event, chunk *rows,
@@ -267,19 +267,6 @@ static oriel_status check_compression(const char *path, oriel_error *err)
     return ORIEL_OK;
 }
 
-/* Threads number the rows of a block by their lines, which the rows of a JSON array share. */
-static bool starts_with_array(const listed_file *file)
-{
-    const int descriptor = file->is_regular ? open(file->path, O_RDONLY | O_CLOEXEC) : -1;
-    if (descriptor < 0) {
-        return false;
-    }
-    char first;
-    const bool is_array = read(descriptor, &first, 1) == 1 && first == '[';
-    (void)close(descriptor);
-    return is_array;
-}
-
 static oriel_status add_partition(file_source *all, const listed_file *file, source *out,
                                   oriel_error *err)
 {
@@ -294,9 +281,8 @@ static oriel_status add_partition(file_source *all, const listed_file *file, sou
     }
     file_partition *p = &all->partitions[all->count++];
     *p = (file_partition){all, file, .requests = requests};
-    *out = (source){
-        strcmp(file->path, "-") == 0 ? "standard input" : file->path, p, next_rows, descriptor_of,
-        .blocks = all->files->format.is_json && starts_with_array(file) ? NULL : &in_blocks};
+    *out = (source){strcmp(file->path, "-") == 0 ? "standard input" : file->path, p, next_rows,
+                    descriptor_of, .blocks = &in_blocks};
     if (all->context->keeps_checkpoints && file->is_regular) {
         out->again = (replay){p, .resume = resume, .preface = preface_of};
     }

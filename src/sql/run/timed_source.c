@@ -121,14 +121,16 @@ static oriel_status next_rows(void *self, source_event *event, chunk *rows, orie
     return ORIEL_OK;
 }
 
-static oriel_status cut_block(void *self, void **hand, source_event *event, oriel_error *err)
+static oriel_status cut_block(void *self, void **hand, source_event *event, size_t *most_rows,
+                              oriel_error *err)
 {
     timed_source *timed = self;
     if (*hand == NULL) {
         ORI_TRY(add_hand(timed, err));
         *hand = timed->hands;
     }
-    return timed->inner.blocks->cut(timed->inner.self, &((timed_hand *)*hand)->inner, event, err);
+    return timed->inner.blocks->cut(timed->inner.self, &((timed_hand *)*hand)->inner, event,
+                                    most_rows, err);
 }
 
 static oriel_status parse_block(void *self, void *hand, source_event *event, chunk *rows,

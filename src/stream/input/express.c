@@ -19,9 +19,9 @@ typedef struct express_room {
 
 typedef struct express {
     /* These two stand still during a round. */
-    int64_t sequence_of_line_0;
+    int64_t sequence_of_row_0;
     int64_t floor_ms;
-    int64_t last_line; /* that was delivered */
+    int64_t end_row; /* of what was delivered */
     int64_t partitions[CHUNK_ROWS];
     express_room rooms[];
 } express;
@@ -29,16 +29,16 @@ typedef struct express {
 typedef struct receipt {
     taken_rows rows;
     bookmark mark;
-    int64_t last_line;
+    int64_t end_row;
     int64_t watermark_ms;
 } receipt;
 
-static bool add_receipt(partition *p, parcel *into, const chunk *rows)
+static bool add_receipt(partition *p, parcel *into, const chunk *rows, int64_t end_row)
 {
     const receipt given = {
         ori_last_of(rows, 0, rows->row_count),
         rows->bookmark != NULL ? *rows->bookmark : (bookmark){{0}},
-        rows->lines[rows->row_count - 1],
+        end_row,
         rows->watermark_count == 0 ? ORIEL_TIME_MIN
                                    : rows->watermarks[rows->watermark_count - 1].time_ms,
     };
@@ -60,8 +60,8 @@ oriel_status ori_express_take(stage *self, parcel_item *item, oriel_error *err)
     taken_rows rows = given->rows;
     rows.mark = rows.mark != NULL ? &given->mark : NULL;
     ori_partition_note(p, rows);
-    p->express->last_line = given->last_line;
-    self->job->next_sequence = p->express->sequence_of_line_0 + 2 * (given->last_line + 1);
+    p->express->end_row = given->end_row;
+    self->job->next_sequence = p->express->sequence_of_row_0 + 2 * given->end_row;
     (void)ori_combine_watermark(&f->watermarks, p->index, given->watermark_ms);
     return ORIEL_OK;
 }
@@ -84,13 +84,14 @@ static oriel_status find_times(partition *p, size_t thread, const chunk *rows,
 }
 
 /* A parsed_fn. */
-static oriel_status run_chain(void *user, const trip *way, chunk rows, const char *flaw,
-                              oriel_error *err)
+static oriel_status run_chain(void *user, const trip *way, chunk rows, int64_t first_row,
+                              const char *flaw, oriel_error *err)
 {
     partition *p = user;
     const input_options *options = &p->feed->options;
     const express *all = p->express;
     express_room *own = &p->express->rooms[way->thread];
+    const int64_t end_row = first_row + (int64_t)rows.row_count;
     const size_t passed = ori_partition_pass(p, &rows);
     if (passed == rows.row_count) {
         return ORIEL_OK;
@@ -99,7 +100,7 @@ static oriel_status run_chain(void *user, const trip *way, chunk rows, const cha
                        : ori_chunk_rows(&rows, passed, rows.row_count - passed, p->feed->columns);
     rows.partitions = all->partitions;
     if (flaw != NULL) {
-        return add_receipt(p, way->parcel, &rows) &&
+        return add_receipt(p, way->parcel, &rows, end_row) &&
                        ori_parcel_add_bad_row(way->parcel, &rows, 0, flaw)
                    ? ORIEL_OK
                    : ori_fail_nomem(err);
@@ -108,9 +109,9 @@ static oriel_status run_chain(void *user, const trip *way, chunk rows, const cha
     ORI_TRY(options->time.has_delay && options->time.source == TIME_COLUMN
                 ? find_times(p, way->thread, &rows, &times_ms, err)
                 : ORIEL_OK);
-    const int64_t first_sequence = all->sequence_of_line_0;
+    const int64_t first_sequence = all->sequence_of_row_0 + 2 * (first_row + (int64_t)passed);
     for (size_t row = 0; row < rows.row_count; row++) {
-        own->sequences[row] = first_sequence + 2 * rows.lines[row];
+        own->sequences[row] = first_sequence + 2 * (int64_t)row;
     }
     rows.sequences = own->sequences;
     rows.watermarks = own->marks;
@@ -124,7 +125,7 @@ static oriel_status run_chain(void *user, const trip *way, chunk rows, const cha
     if (options->sets_timestamps && options->time.source == TIME_COLUMN) {
         rows.timestamps_ms = rows.columns[options->time.column].integers;
     }
-    return add_receipt(p, way->parcel, &rows)
+    return add_receipt(p, way->parcel, &rows, end_row)
                ? ori_stream_push(p->feed->stage.outputs, way, &rows, err)
                : ori_fail_nomem(err);
 }
@@ -150,7 +151,7 @@ oriel_status ori_express_round(partition *p, source_event *event, oriel_error *e
 {
     graph *job = p->feed->stage.job;
     express *all = p->express;
-    all->sequence_of_line_0 = job->next_sequence - 2 * (all->last_line + 1);
+    all->sequence_of_row_0 = job->next_sequence - 2 * all->end_row;
     all->floor_ms = p->feed->watermarks.watermark_ms;
     /* While it passes over what was taken before, blocks come one at a time, on this thread. */
     size_t depth = p->rows_to_pass > 0 ? 0 : job->round_chunks;

@@ -1,8 +1,8 @@
 /*
  * The quick way for a job whose whole input is one source of blocks. With no other partition to
- * keep in step with, a row's line gives its sequence number, and a chunk's own times its
- * watermarks. So the thread that parses a block also runs the input's chain on it, while it is in
- * the cache.
+ * keep in step with, a row's place among the blocks gives its sequence number, and a chunk's own
+ * times its watermarks. So the thread that parses a block also runs the input's chain on it, while
+ * it is in the cache.
  *
  * Some of those watermarks are behind one in an earlier chunk, and have no effect.
  */

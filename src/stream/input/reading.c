@@ -110,10 +110,10 @@ const source *ori_partition_source(const graph *job, size_t number)
 /* ---- Asking a source ---- */
 
 /* A parsed_fn. */
-static oriel_status keep_parsed(void *user, const trip *way, chunk rows, const char *flaw,
-                                oriel_error *err)
+static oriel_status keep_parsed(void *user, const trip *way, chunk rows, int64_t first_row,
+                                const char *flaw, oriel_error *err)
 {
-    (void)user;
+    (void)user, (void)first_row;
     parcel *into = way->parcel;
     bool kept = flaw == NULL ? ori_parcel_add(into, &rows, NULL) != NULL
                              : ori_parcel_add_bad_row(into, &rows, 0, flaw);

@@ -27,7 +27,8 @@ struct read_ahead {
     parsed_fn on_parsed;
     void *user;
 
-    pthread_mutex_t cutting; /* guards the source's `cut` and the next three */
+    pthread_mutex_t cutting; /* guards the source's `cut` and the next four */
+    int64_t reserved_rows;
     size_t cut_count;
     bool has_stopped; /* the last cut gave no block, so the tasks after it cut none */
     hand *hands;
@@ -50,8 +51,8 @@ static hand *take_hand(read_ahead *ahead, size_t thread)
     return &ahead->hands[index];
 }
 
-static oriel_status parse_block(const read_ahead *ahead, void *state, const trip *way,
-                                oriel_error *err)
+static oriel_status parse_block(const read_ahead *ahead, void *state, int64_t first_row,
+                                const trip *way, oriel_error *err)
 {
     const source *from = ahead->from;
     for (;;) {
@@ -62,7 +63,8 @@ static oriel_status parse_block(const read_ahead *ahead, void *state, const trip
             return ORIEL_OK;
         }
         const char *flaw = event == SOURCE_BAD_ROW ? err->message : NULL;
-        ORI_TRY(ahead->on_parsed(ahead->user, way, rows, flaw, err));
+        ORI_TRY(ahead->on_parsed(ahead->user, way, rows, first_row, flaw, err));
+        first_row += (int64_t)rows.row_count;
     }
 }
 
@@ -77,14 +79,18 @@ static void read_block(task *self, size_t thread)
     ori_lock(&ahead->cutting);
     slot *one = &ahead->slots[ahead->cut_count++ % ahead->capacity];
     hand *own = take_hand(ahead, thread);
+    const int64_t first_row = ahead->reserved_rows;
     if (!ahead->has_stopped) {
-        status = from->blocks->cut(from->self, &own->state, &event, &error);
+        size_t most_rows = 0;
+        status = from->blocks->cut(from->self, &own->state, &event, &most_rows, &error);
+        ahead->reserved_rows += event == SOURCE_ROWS ? (int64_t)most_rows : 0;
         ahead->has_stopped = status != ORIEL_OK || event != SOURCE_ROWS;
     }
     pthread_mutex_unlock(&ahead->cutting);
 
     if (status == ORIEL_OK && event == SOURCE_ROWS) {
-        status = parse_block(ahead, own->state, &(trip){thread, .parcel = one->parcel}, &error);
+        status = parse_block(ahead, own->state, first_row, &(trip){thread, .parcel = one->parcel},
+                             &error);
     }
     atomic_store(&own->is_busy, false);
     one->event = event;

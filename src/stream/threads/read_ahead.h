@@ -11,10 +11,11 @@ typedef struct read_ahead read_ahead;
 
 /*
  * Runs on the thread that has parsed a chunk, and puts what is to be kept of it in the trip's
- * parcel. `flaw` is NULL, or says what is wrong with the chunk's one row.
+ * parcel. `flaw` is NULL, or says what is wrong with the chunk's one row. Rows are counted from
+ * `first_row` on: the counts rise through the source, with gaps between its blocks.
  */
-typedef oriel_status (*parsed_fn)(void *user, const trip *way, chunk rows, const char *flaw,
-                                  oriel_error *err);
+typedef oriel_status (*parsed_fn)(void *user, const trip *way, chunk rows, int64_t first_row,
+                                  const char *flaw, oriel_error *err);
 
 /* For a source with `blocks`. NULL without memory. */
 read_ahead *ori_read_ahead_new(graph *job, const source *from, parsed_fn on_parsed, void *user);
