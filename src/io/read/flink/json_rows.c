@@ -184,7 +184,9 @@ static oriel_status walk_next_element(flink_json *json, oriel_error *err)
         return ORIEL_OK;
     }
     json->can_learn_line = false;
+    const char *element = at;
     ORI_TRY(walk_row(json, &at, err));
+    json->table->raw_rows[json->table->row_count - 1] = ori_text_between(element, at);
     json->list.at = at;
     return ORIEL_OK;
 }
