@@ -3,6 +3,7 @@
 #include <string.h>
 #include <sys/resource.h>
 
+#include "io/kafka/address.h"
 #include "missing_columns.h"
 #include "values.h"
 
@@ -43,7 +44,51 @@ static oriel_status open_file(opened_input *file, const input_arguments *given, 
     if (!is_given(&given->format)) {
         file->options.format = ori_input_format_of(file->path);
     }
-    return ori_reader_open(file->path, &file->options, &file->reader, err);
+    ORI_TRY(ori_reader_open(file->path, &file->options, &file->reader, err));
+    file->name = ori_reader_source(file->reader).name;
+    return ORIEL_OK;
+}
+
+static oriel_status prepare_topic(opened_input *input, const input_arguments *given, pool *store,
+                                  oriel_error *err)
+{
+    reader_options *options = &input->options;
+    options->format = is_given(&given->format) ? options->format : INPUT_JSONL;
+    options->delimiter = options->delimiter != '\0' ? options->delimiter : ',';
+    input->header = (input_header){options->column_names,
+                                   options->format == INPUT_CSV ? options->column_name_count : 0,
+                                   {"", 0}};
+    ORI_TRY(kafka_input_new(input->path, options, store, &input->topic, err));
+    input->path = input->name = input->topic->name;
+    return ORIEL_OK;
+}
+
+static oriel_status add_partitions(inputs *all, opened_input *input, pool *store, oriel_error *err)
+{
+    if (input->topic == NULL) {
+        return ori_pool_push(store, &all->partitions, ori_reader_source(input->reader))
+                   ? ORIEL_OK
+                   : ori_fail_nomem(err);
+    }
+    ORI_TRY(kafka_input_connect(input->topic, err));
+    for (size_t i = 0; i < input->topic->partition_count; i++) {
+        if (!ori_pool_push(store, &all->partitions, input->topic->partitions[i])) {
+            return ori_fail_nomem(err);
+        }
+    }
+    return ORIEL_OK;
+}
+
+static oriel_status find_partition(void *self, source *found, oriel_error *err)
+{
+    const inputs *all = self;
+    for (size_t i = 0; i < all->count && found->next == NULL; i++) {
+        const kafka_input *topic = all->files[i].topic;
+        if (topic != NULL && topic->finder.find != NULL) {
+            ORI_TRY(topic->finder.find(topic->finder.self, found, err));
+        }
+    }
+    return ORIEL_OK;
 }
 
 static oriel_status check_csv_options(const inputs *all, const input_arguments *given,
@@ -56,7 +101,7 @@ static oriel_status check_csv_options(const inputs *all, const input_arguments *
     }
     return applies ? ORIEL_OK
                    : wrong_call(err, "%s is for CSV, but %s is read as JSON Lines", of_csv->name,
-                                ori_quote_string(all->sources[0].name).text);
+                                ori_quote_string(all->files[0].name).text);
 }
 
 /* All the files are open at once, and the usual soft limit is a mere 1,024. If it cannot be raised,
@@ -76,24 +121,37 @@ oriel_status inputs_open(inputs *all, const input_arguments *given, word_list pa
     ORI_TRY(read_options(given, store, &options, err));
     size_t count = ori_max_size(paths.count, 1);
     all->files = ori_pool_alloc(store, count * sizeof *all->files);
-    all->sources = ori_pool_alloc(store, count * sizeof *all->sources);
-    if (all->files == NULL || all->sources == NULL) {
+    if (all->files == NULL) {
         return ori_fail_nomem(err);
     }
     allow_many_files();
     size_t standard_inputs = 0;
     while (all->count < count) {
-        opened_input *file = &all->files[all->count];
-        file->path = paths.count > 0 ? paths.words[all->count] : "-";
+        const char *path = paths.count > 0 ? paths.words[all->count] : "-";
+        opened_input *file = &all->files[all->count++];
+        file->path = path;
         file->options = options;
         standard_inputs += strcmp(file->path, "-") == 0;
         if (standard_inputs > 1) {
             return wrong_call(err, "standard input is given twice");
         }
-        ORI_TRY(open_file(file, given, err));
-        all->sources[all->count++] = ori_reader_source(file->reader);
+        ORI_TRY(ori_is_kafka_address(path) ? prepare_topic(file, given, store, err)
+                                           : open_file(file, given, err));
     }
-    return check_csv_options(all, given, err);
+    ORI_TRY(check_csv_options(all, given, err));
+    for (opened_input *input = all->files; input < all->files + count; input++) {
+        ORI_TRY(add_partitions(all, input, store, err));
+        if (input->topic != NULL && input->topic->finder.find != NULL) {
+            all->finder = (partition_finder){all, find_partition};
+        }
+    }
+    return ORIEL_OK;
+}
+
+/* A topic has had its header from the start. */
+static oriel_status read_header(opened_input *input, oriel_error *err)
+{
+    return input->topic == NULL ? ori_reader_header(input->reader, &input->header, err) : ORIEL_OK;
 }
 
 oriel_status inputs_select(inputs *all, const scope *columns, pool *store, oriel_error *err)
@@ -109,9 +167,10 @@ oriel_status inputs_select(inputs *all, const scope *columns, pool *store, oriel
     }
     for (size_t i = 0; i < all->count; i++) {
         opened_input *file = &all->files[i];
-        ORI_TRY(ori_reader_header(file->reader, &file->header, err));
+        ORI_TRY(read_header(file, err));
         ORI_TRY(check_csv_columns(all, i, columns, err));
-        ORI_TRY(ori_reader_select(file->reader, requests, count, err));
+        ORI_TRY(file->topic != NULL ? kafka_input_select(file->topic, columns, requests, store, err)
+                                    : ori_reader_select(file->reader, requests, count, err));
     }
     return ORIEL_OK;
 }
@@ -132,8 +191,8 @@ oriel_status inputs_shared_header(inputs *all, oriel_text *line, oriel_error *er
 {
     const opened_input *first = NULL;
     for (opened_input *file = all->files; file < all->files + all->count; file++) {
-        ORI_TRY(ori_reader_header(file->reader, &file->header, err));
-        if (file->header.name_count == 0) {
+        ORI_TRY(read_header(file, err));
+        if (file->header.name_count == 0 && file->topic == NULL) {
             continue;
         }
         first = first != NULL ? first : file;
@@ -145,6 +204,16 @@ oriel_status inputs_shared_header(inputs *all, oriel_text *line, oriel_error *er
     }
     *line = first != NULL ? first->header.line : (oriel_text){"", 0};
     return ORIEL_OK;
+}
+
+bool inputs_have_seen(const inputs *all, size_t use)
+{
+    bool is_seen = false;
+    for (const opened_input *input = all->files; input < all->files + all->count; input++) {
+        is_seen |= input->topic != NULL ? kafka_input_has_seen(input->topic, use)
+                                        : ori_reader_has_seen(input->reader, use);
+    }
+    return is_seen;
 }
 
 void inputs_free(inputs *all)

@@ -1,7 +1,8 @@
-/* The files that a job reads, each a partition, all with the same columns. */
+/* The files and topics that a job reads, all with the same columns. */
 #ifndef ORIEL_CLI_INPUTS_H
 #define ORIEL_CLI_INPUTS_H
 
+#include "kafka_input.h"
 #include "options.h"
 #include "sql/expression/scope.h"
 
@@ -13,21 +14,24 @@ typedef struct input_arguments {
 } input_arguments;
 
 typedef struct opened_input {
-    const char *path; /* "-" for standard input */
+    const char *path; /* "-" for standard input; of a topic, its address without the query */
+    const char *name; /* for messages */
     reader_options options;
-    reader *reader;
+    reader *reader;     /* of a file */
+    kafka_input *topic; /* or else this */
     input_header header;
 } opened_input;
 
 /* Zeroed, it can be freed. */
 typedef struct inputs {
     opened_input *files;
-    source *sources;
     size_t count;
+    ORI_ARRAY(source) partitions; /* that they had at first */
+    partition_finder finder;
 } inputs;
 
-/* With no paths it opens standard input. It waits for nothing. `options` has all but what the
- * arguments give. */
+/* With no paths it opens standard input. It waits only for Kafka's brokers. `options` has all but
+ * what the arguments give. */
 oriel_status inputs_open(inputs *all, const input_arguments *given, word_list paths,
                          reader_options options, pool *store, oriel_error *err);
 
@@ -37,6 +41,9 @@ oriel_status inputs_select(inputs *all, const scope *columns, pool *store, oriel
 
 /* The header line under which rows of all the inputs can stand; a wrong call if there is none. */
 oriel_status inputs_shared_header(inputs *all, oriel_text *line, oriel_error *err);
+
+/* Whether any row so far had the column of this use, even as a null. */
+bool inputs_have_seen(const inputs *all, size_t use);
 
 void inputs_free(inputs *all);
 

@@ -5,14 +5,15 @@
 
 #include "sql/speller.h"
 
-static bool has_name(const input_header *header, const char *name)
+static bool has_column(const opened_input *input, const char *name)
 {
+    const input_header *header = &input->header;
     for (size_t i = 0; i < header->name_count; i++) {
         if (strcmp(header->names[i], name) == 0) {
             return true;
         }
     }
-    return false;
+    return input->topic != NULL && is_message_time(name);
 }
 
 static speller guess_among(const opened_input *files, size_t file_count, const column_use *use)
@@ -57,11 +58,10 @@ oriel_status check_csv_columns(const inputs *all, size_t index, const scope *col
     }
     for (size_t i = 0; i < columns->uses.count; i++) {
         const column_use *use = &columns->uses.items[i];
-        if (!has_name(&file->header, use->name)) {
+        if (!has_column(file, use->name)) {
             speller guess = guess_among(file, 1, use);
             return ori_fail_at(err, use->where, "there is no column %s in %s%s",
-                               ori_quote_string(use->name).text,
-                               ori_quote_string(all->sources[index].name).text,
+                               ori_quote_string(use->name).text, ori_quote_string(file->name).text,
                                hint_for(use, &guess, &file->header).text);
         }
     }
@@ -84,7 +84,7 @@ void warn_of_misspelt_columns(const inputs *all, const scope *columns)
         const column_use *use = &columns->uses.items[k];
         bool is_known = false;
         for (size_t i = 0; i < all->count; i++) {
-            is_known |= has_name(&all->files[i].header, use->name);
+            is_known |= has_column(&all->files[i], use->name);
         }
         if (is_known || !is_first_use(columns, use)) {
             continue;
@@ -103,11 +103,7 @@ oriel_status check_unseen_columns(const inputs *all, const scope *columns, const
 {
     for (size_t k = 0; k < columns->uses.count; k++) {
         const column_use *use = &columns->uses.items[k];
-        bool is_seen = false;
-        for (size_t i = 0; i < all->count; i++) {
-            is_seen |= ori_reader_has_seen(all->files[i].reader, k);
-        }
-        if (is_seen || !is_first_use(columns, use)) {
+        if (inputs_have_seen(all, k) || !is_first_use(columns, use)) {
             continue;
         }
         speller guess = guess_among(all->files, all->count, use);

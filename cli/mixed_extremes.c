@@ -85,17 +85,18 @@ static extreme_watch on_all_threads(const mixed_extremes *watcher, size_t index)
     return all;
 }
 
-void mixed_extremes_warn(const mixed_extremes *watcher, const inputs *all)
+void mixed_extremes_warn(const mixed_extremes *watcher, const graph *job)
 {
     for (size_t i = 0; i < watcher->count; i++) {
         const extreme_watch watch = on_all_threads(watcher, i);
         if (watch.has_number && watch.has_text) {
+            const source *from = ori_partition_source(job, (size_t)watch.partition);
             (void)fprintf(
                 stderr,
                 "oriel: warning: %s met both numbers and text, such as %s at %s:%" PRId64
                 ", and text counts as greater; leave it out with nullif, or cast to string\n",
-                ori_quote(watch.call->text).text, watch.text.text,
-                all->sources[watch.partition].name, watch.line);
+                ori_quote(watch.call->text).text, watch.text.text, from->name,
+                watch.line - from->counts_offsets);
         }
     }
 }

@@ -5,7 +5,7 @@
 #ifndef ORIEL_CLI_MIXED_EXTREMES_H
 #define ORIEL_CLI_MIXED_EXTREMES_H
 
-#include "inputs.h"
+#include "stream/graph.h"
 #include "window_columns.h"
 
 typedef struct mixed_extremes {
@@ -18,6 +18,6 @@ typedef struct mixed_extremes {
 oriel_status mixed_extremes_watch(mixed_extremes *watcher, const window_columns *columns,
                                   stream *rows, size_t thread_count, pool *store, oriel_error *err);
 
-void mixed_extremes_warn(const mixed_extremes *watcher, const inputs *all);
+void mixed_extremes_warn(const mixed_extremes *watcher, const graph *job);
 
 #endif

@@ -159,8 +159,9 @@ static stream *add_input(window_job *job)
 {
     const window_settings *settings = &job->settings;
     const input_options options = {
-        .sources = job->sources.sources,
-        .source_count = job->sources.count,
+        .sources = job->sources.partitions.items,
+        .source_count = job->sources.partitions.count,
+        .finder = job->sources.finder,
         .column_count = job->columns.read.uses.count,
         .time = {.source = settings->time,
                  .column = job->columns.time_column,
@@ -355,7 +356,7 @@ static oriel_status run(window_job *job, int argc, char **argv, oriel_error *err
         ORI_TRY(check_unseen_columns(&job->sources, &columns->read, &job->given.key, speaks, err));
     }
     if (speaks) {
-        mixed_extremes_warn(&job->extremes, &job->sources);
+        mixed_extremes_warn(&job->extremes, job->graph);
     }
     print_summary(&job->running, job->graph, ori_graph_counts(job->graph));
     return ORIEL_OK;

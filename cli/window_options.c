@@ -108,7 +108,9 @@ static const char opening[] =
     "Usage: oriel window [OPTIONS] [FILE...]\n"
     "\n"
     "Reads CSV or JSON Lines, plain or in gzip or zstd, from the files or standard\n"
-    "input. A nested JSON field is a.b. Durations read 250ms, 10s, 5m, 2h, 1d or 1w.\n";
+    "input. A nested JSON field is a.b. Durations read 250ms, 10s, 5m, 2h, 1d or 1w.\n"
+    "A FILE may be kafka://HOST/TOPIC[?start=latest&end=latest&config=FILE], whose\n"
+    "messages are JSON by default and have their time in the column kafka_timestamp.\n";
 
 static const char closing[] =
     "\n"

@@ -1,6 +1,39 @@
-/* Stands in for kafka_output.c in a build without Kafka, where no output is ever made. */
+/* Stands in for kafka_*.c in a build without Kafka, where no input or output is ever made. */
 #include "io/kafka/address.h"
+#include "kafka_input.h"
 #include "kafka_output.h"
+
+oriel_status kafka_input_new(const char *address, const reader_options *options, pool *store,
+                             kafka_input **out, oriel_error *err)
+{
+    (void)address;
+    (void)options;
+    (void)store;
+    *out = NULL;
+    return ori_fail_without_kafka(err);
+}
+
+oriel_status kafka_input_connect(kafka_input *input, oriel_error *err)
+{
+    (void)input;
+    return ori_fail_without_kafka(err);
+}
+
+oriel_status kafka_input_select(kafka_input *input, const scope *columns,
+                                const column_request *requests, pool *store, oriel_error *err)
+{
+    (void)columns;
+    (void)requests;
+    (void)store;
+    return kafka_input_connect(input, err);
+}
+
+bool kafka_input_has_seen(const kafka_input *input, size_t use)
+{
+    (void)input;
+    (void)use;
+    return false;
+}
 
 oriel_status kafka_output_new(const char *address, kafka_output **out, oriel_error *err)
 {

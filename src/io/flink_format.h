@@ -24,7 +24,6 @@ typedef enum null_key_rule {
 
 typedef struct flink_format {
     bool is_json;
-    bool is_raw;   /* one string, which is the whole key or value of a message */
     data_type row; /* the columns that are in the file */
     bool ignores_errors;
     bool writes_plain_decimals;
@@ -39,6 +38,8 @@ typedef struct flink_format {
     bool omits_null_members;
     null_key_rule null_keys;
     oriel_text null_key_literal;
+
+    bool is_raw; /* in place of CSV: one string, which is the whole key or value of a message */
 } flink_format;
 
 #endif

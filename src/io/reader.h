@@ -35,6 +35,7 @@ typedef struct reader_options {
     bool follows;           /* a regular file has no end: it grows, and is rotated */
     bool defers_header;     /* nothing waits for a first line that has not come yet */
     bool resumes;           /* its source will be resumed, and nothing is read before that */
+    bool has_messages;      /* for a block parser: each row was a message, and no line of a file */
     listener warnings;
     /* For declared columns and Flink's rules, in place of the first four members. */
     const flink_format *flink;
@@ -110,7 +111,9 @@ bool ori_reader_has_seen(const reader *input, size_t request);
 typedef struct ignored_counts {
     int64_t fields;
     int64_t rows;
-    int64_t tails; /* lines of JSON that go on after their first value */
+    int64_t tails;    /* lines of JSON that go on after their first value */
+    int64_t overfull; /* messages that go on after their first row */
+    int64_t keyless;  /* messages that were dropped because their key format found no key */
 } ignored_counts;
 
 /* While no thread is parsing. */

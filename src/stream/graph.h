@@ -227,6 +227,10 @@ void ori_graph_stop(graph *job);
 void ori_graph_cut_short(graph *job);
 bool ori_graph_was_cut_short(const graph *job);
 
+/* `number` counts through all inputs. */
+size_t ori_partition_count(const graph *job);
+const source *ori_partition_source(const graph *job, size_t number);
+
 /* Whether it can only be stopped. */
 bool ori_graph_is_endless(const graph *job);
 

@@ -6,7 +6,7 @@ if(ORIEL_METRICS)
     list(APPEND optional_parts metrics)
 endif()
 
-foreach(part checkpoints signals ${optional_parts} docs failures follow input live memory_limit output part_files real_data sql sql_connectors sql_errors sql_random sql_real_data sql_recordings threads triggers windows)
+foreach(part checkpoints signals ${optional_parts} docs failures follow input kafka_options live memory_limit output part_files real_data sql sql_connectors sql_errors sql_random sql_real_data sql_recordings threads triggers windows)
     add_test(NAME cli_${part}
              COMMAND "${ORIEL_PYTHON}" -B -m pytest -q -rs -p no:cacheprovider
                      "${CMAKE_CURRENT_SOURCE_DIR}/test_${part}.py")

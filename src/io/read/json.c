@@ -161,8 +161,8 @@ static oriel_status walk_next_line(json_splitter *json, oriel_error *err)
     const char *cause;
     oriel_status status = ori_json_walk(json->walker, raw, visit_member, json, &cause);
     if (status == ORIEL_ERR_BAD_ROW) {
-        return ori_fail_row(err, 0, "expected a JSON object on one line, but %s: %s", cause,
-                            ori_quote(raw).text);
+        return ori_fail_row(err, 0, "expected a JSON object%s, but %s: %s",
+                            ori_extent_of_row(table), cause, ori_quote(raw).text);
     }
     if (status != ORIEL_OK) {
         return ori_fail_nomem(err);

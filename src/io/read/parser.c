@@ -154,6 +154,7 @@ static oriel_status set_up(block_parser *parser, const reader_options *options,
     parser->flink = options->flink;
     parser->reach = CHUNK_ROWS;
     parser->table.mem = &parser->mem;
+    parser->table.has_messages = options->has_messages;
     if (!add_columns(parser, requests, request_count)) {
         return ori_memory_fail(&parser->mem, err);
     }
@@ -240,6 +241,11 @@ static vector next_cells(const block_parser *parser, const parsed_column *column
                     .nulls = memchr(nulls, 1, count) != NULL ? nulls : NULL};
 }
 
+static bool may_be_header(const block_parser *parser, size_t row)
+{
+    return parser->table.lines[row] == 1 && !parser->table.has_messages;
+}
+
 static oriel_status refuse_cell(const block_parser *parser, const parsed_column *column,
                                 const vector *cells, oriel_error *err)
 {
@@ -252,7 +258,7 @@ static oriel_status refuse_cell(const block_parser *parser, const parsed_column 
     }
     (void)ori_explain_flaw(parser->flink, column->field->path, &typed->values.flaw, err);
     ori_advise_on_row(parser->flink, parser->table.raw_rows[parser->next_row],
-                      parser->table.lines[parser->next_row], &typed->values.flaw, err);
+                      may_be_header(parser, parser->next_row), &typed->values.flaw, err);
     return ORIEL_ERR_BAD_ROW;
 }
 
@@ -322,7 +328,8 @@ oriel_status ori_block_parser_next(block_parser *parser, source_event *event, ch
         *rows = bad_row_at(table, table->row_count);
         (void)ori_fail_row(err, 0, "%s", parser->malformed.message);
         if (parser->flink != NULL) {
-            ori_advise_on_row(parser->flink, rows->raw_rows[0], rows->lines[0], NULL, err);
+            ori_advise_on_row(parser->flink, rows->raw_rows[0],
+                              may_be_header(parser, table->row_count), NULL, err);
         }
         parser->malformed.status = ORIEL_OK;
     } else {

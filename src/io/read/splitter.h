@@ -21,6 +21,7 @@ typedef struct cell_table {
     memory *mem;
     field_cells *fields; /* their names differ */
     size_t field_count;
+    bool has_messages; /* see reader_options */
     size_t row_count;
     int64_t lines[CHUNK_ROWS];
     oriel_text raw_rows[CHUNK_ROWS];
@@ -35,6 +36,12 @@ static inline void ori_number_lines(cell_table *table, size_t first, size_t end,
     for (size_t row = first; row < end; row++) {
         table->lines[row] = first_line++;
     }
+}
+
+/* To follow "a JSON object" in a message. */
+static inline const char *ori_extent_of_row(const cell_table *table)
+{
+    return table->has_messages ? "" : " on one line";
 }
 
 /* Room for a text that has to be unescaped, or NULL. */

@@ -178,7 +178,8 @@ static ignored_counts count_ignored(const void *self)
     ignored_counts sum = {0};
     for (const file_partition *p = all->partitions; p < all->partitions + all->count; p++) {
         const ignored_counts own = p->input != NULL ? ori_reader_ignored(p->input) : p->ignored;
-        sum = (ignored_counts){sum.fields + own.fields, sum.rows + own.rows, sum.tails + own.tails};
+        sum = (ignored_counts){sum.fields + own.fields, sum.rows + own.rows,
+                               .tails = sum.tails + own.tails};
     }
     return sum;
 }

@@ -8,7 +8,6 @@
 #include "io/number.h"
 #include "io/text.h"
 #include "sql/connectors/format_options.h"
-#include "sql/connectors/listing.h"
 
 /* They size, time or share out what Flink does, and change no row. */
 static const char *const TUNING[] = {
@@ -200,8 +199,9 @@ static oriel_status configure(option_reader *options, bool is_written, const voi
     const option_syntax *null_partition = ori_ask_option(options, "partition.default-name");
     files->null_partition =
         null_partition != NULL ? null_partition->value : "__DEFAULT_PARTITION__";
-    files->pattern = ori_ask_option(options, "source.path.regex-pattern");
-    ORI_TRY(files->pattern != NULL ? ori_check_path_pattern(files->pattern, err) : ORIEL_OK);
+    const option_syntax *pattern = ori_ask_option(options, "source.path.regex-pattern");
+    ORI_TRY(pattern != NULL ? ori_name_pattern_new(pattern, options->store, &files->pattern, err)
+                            : ORIEL_OK);
     ORI_TRY(read_commit_policy(options, is_written, files, err));
     ORI_TRY(read_rolling_policy(options, &files->rolling, err));
     ORI_TRY(ori_read_format_options(options, &files->format, err));

@@ -3,6 +3,7 @@
 #define ORIEL_SQL_CONNECTORS_FILESYSTEM_H
 
 #include "sql/connectors/kinds.h"
+#include "sql/connectors/name_pattern.h"
 
 /* A part file is finished once it passes any of these. */
 typedef struct rolling_policy {
@@ -15,9 +16,9 @@ typedef struct file_settings {
     const stored_table *table;
     const char *path;
     flink_format format;
-    const option_syntax *pattern; /* of the paths to read, or NULL */
-    const char *null_partition;   /* the folder's value for NULL */
-    const char *success_file;     /* or NULL */
+    name_pattern *pattern;      /* of the paths to read, or NULL */
+    const char *null_partition; /* the folder's value for NULL */
+    const char *success_file;   /* or NULL */
     rolling_policy rolling;
 } file_settings;
 

@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "io/kafka/address.h"
 #include "io/kafka/configuration.h"
 #include "sql/connectors/format_options.h"
 
@@ -40,6 +41,11 @@ static oriel_status read_topics(option_reader *options, kafka_settings *kafka, o
                            "'topic-pattern' cannot go with 'topic'");
     }
     ORI_TRY(ori_option_list(topic, options->store, &kafka->topics, err));
+    for (size_t i = 0; topic != NULL && i < kafka->topics.count; i++) {
+        if (!ori_is_topic_name(ori_text_of(kafka->topics.items[i]))) {
+            return ori_fail_at(err, topic->value_place, "a topic's name has " TOPIC_NAME_RULE);
+        }
+    }
     return kafka->topics.count > 0 || kafka->pattern != NULL
                ? ORIEL_OK
                : refuse_missing(options, "'topic' or 'topic-pattern'", err);
@@ -106,14 +112,19 @@ static oriel_status add_field(const part_builder *builder, size_t index, size_t 
     return ori_check_format_column(format, column, err);
 }
 
-static bool holds_column(const message_part *part, size_t column)
+size_t ori_field_of_column(const message_part *part, size_t column)
 {
     for (size_t i = 0; i < part->format.row.part_count; i++) {
         if (part->columns[i] == column) {
-            return true;
+            return i;
         }
     }
-    return false;
+    return NO_FIELD;
+}
+
+static bool holds_column(const message_part *part, size_t column)
+{
+    return ori_field_of_column(part, column) != NO_FIELD;
 }
 
 static oriel_status add_key_field(const part_builder *builder, const char *name, const char *prefix,
@@ -177,7 +188,11 @@ static oriel_status read_value(option_reader *options, bool omits_key, kafka_set
             ORI_TRY(add_field(&builder, i, 0, err));
         }
     }
-    return ORIEL_OK;
+    const flink_format *made = &kafka->value.format;
+    return made->is_json || made->row.part_count > 0
+               ? ORIEL_OK
+               : ori_fail_at(err, table->where, "table %s has no column for the value of a message",
+                             ori_quote_string(table->name).text);
 }
 
 static oriel_status read_parts(option_reader *options, kafka_settings *kafka, oriel_error *err)
@@ -210,7 +225,8 @@ static oriel_status configure(option_reader *options, bool is_written, const voi
     ORI_TRY(read_topics(options, kafka, err));
     ORI_TRY(read_properties(options, kafka, err));
     ORI_TRY(read_parts(options, kafka, err));
-    return is_written ? ori_configure_kafka_sink(options, kafka, err) : ORIEL_OK;
+    return (is_written ? ori_configure_kafka_sink : ori_configure_kafka_source)(options, kafka,
+                                                                                err);
 }
 
-const connector ORI_KAFKA = {"kafka", configure, NULL, ori_open_kafka_sink};
+const connector ORI_KAFKA = {"kafka", configure, ori_open_kafka_source, ori_open_kafka_sink};

@@ -11,6 +11,11 @@ typedef struct message_part {
     const size_t *columns; /* the table's column for each field of that row */
 } message_part;
 
+#define NO_FIELD SIZE_MAX
+
+/* Which field of the part holds this column of the table, or NO_FIELD. */
+size_t ori_field_of_column(const message_part *part, size_t column);
+
 typedef struct kafka_settings {
     const stored_table *table;
     kafka_properties properties;  /* named without 'properties.' */

@@ -2,7 +2,6 @@
 #include <inttypes.h>
 
 #include "base/time_math.h"
-#include "io/kafka/address.h"
 #include "io/kafka/write/sink.h"
 #include "sql/connectors/encoder.h"
 #include "sql/connectors/kafka.h"
@@ -96,11 +95,6 @@ static oriel_status check_topics(const kafka_settings *kafka, const kafka_writin
                            "'topic' = 'a;b'");
     }
     const place where = ori_find_option(kafka->table, "topic")->value_place;
-    for (size_t i = 0; i < kafka->topics.count; i++) {
-        if (!ori_is_topic_name(ori_text_of(kafka->topics.items[i]))) {
-            return ori_fail_at(err, where, "a topic's name has " TOPIC_NAME_RULE);
-        }
-    }
     return kafka->topics.count == 1 || writing->topic != NULL
                ? ORIEL_OK
                : ori_fail_at(err, where,

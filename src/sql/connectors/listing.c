@@ -8,40 +8,12 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define PCRE2_CODE_UNIT_WIDTH 8
-#include <pcre2.h>
-
 typedef struct lister {
     pool *store;
-    pcre2_code *pattern;
-    pcre2_match_data *match;
+    name_pattern *pattern;
     listing found;
     const listed_file **link;
 } lister;
-
-static oriel_status compile(const option_syntax *pattern, pcre2_code **code, oriel_error *err)
-{
-    int error;
-    size_t offset;
-    *code = pcre2_compile((PCRE2_SPTR)pattern->value, PCRE2_ZERO_TERMINATED,
-                          PCRE2_ANCHORED | PCRE2_ENDANCHORED | PCRE2_UTF | PCRE2_MATCH_INVALID_UTF,
-                          &error, &offset, NULL);
-    if (*code != NULL) {
-        return ORIEL_OK;
-    }
-    PCRE2_UCHAR cause[128];
-    (void)pcre2_get_error_message(error, cause, sizeof cause);
-    return ori_fail_at(err, pattern->value_place, "%s is not a regular expression: %s",
-                       ori_quote_string(pattern->value).text, (const char *)cause);
-}
-
-oriel_status ori_check_path_pattern(const option_syntax *pattern, oriel_error *err)
-{
-    pcre2_code *code;
-    oriel_status status = compile(pattern, &code, err);
-    pcre2_code_free(code);
-    return status;
-}
 
 char *ori_join_path(pool *store, const char *folder, const char *name)
 {
@@ -65,14 +37,12 @@ static oriel_status cannot_read(const char *path, oriel_error *err)
 
 static oriel_status add_file(lister *self, listed_file file, oriel_error *err)
 {
-    const int outcome = self->pattern == NULL
-                            ? 0
-                            : pcre2_match(self->pattern, (PCRE2_SPTR)file.absolute_path,
-                                          PCRE2_ZERO_TERMINATED, 0, 0, self->match, NULL);
-    if (outcome == PCRE2_ERROR_NOMATCH) {
+    const name_match match =
+        self->pattern != NULL ? ori_match_name(self->pattern, file.absolute_path) : NAME_MATCHES;
+    if (match == NAME_DIFFERS) {
         return ORIEL_OK;
     }
-    if (outcome < 0) {
+    if (match == NAME_TAKES_TOO_LONG) {
         return ori_fail(err, ORIEL_ERR_IO, "'source.path.regex-pattern' takes too long on %s",
                         ori_quote_string(file.path).text);
     }
@@ -156,15 +126,11 @@ static oriel_status add_root(lister *self, const char *path, oriel_error *err)
     return add_path(self, path, ori_join_path(self->store, here, rest), err);
 }
 
-oriel_status ori_list_files(const char *path, const option_syntax *pattern, pool *store,
-                            listing *out, oriel_error *err)
+oriel_status ori_list_files(const char *path, name_pattern *pattern, pool *store, listing *out,
+                            oriel_error *err)
 {
-    lister self = {store, .link = &self.found.first};
-    ORI_TRY(pattern != NULL ? compile(pattern, &self.pattern, err) : ORIEL_OK);
-    self.match = pcre2_match_data_create(1, NULL);
-    oriel_status status = self.match != NULL ? add_root(&self, path, err) : ori_fail_nomem(err);
-    pcre2_match_data_free(self.match);
-    pcre2_code_free(self.pattern);
+    lister self = {store, pattern, .link = &self.found.first};
+    const oriel_status status = add_root(&self, path, err);
     *out = self.found;
     return status;
 }

@@ -2,8 +2,7 @@
 #ifndef ORIEL_SQL_CONNECTORS_LISTING_H
 #define ORIEL_SQL_CONNECTORS_LISTING_H
 
-#include "sql/pool.h"
-#include "sql/syntax/script.h"
+#include "sql/connectors/name_pattern.h"
 
 typedef struct listed_file {
     const char *path; /* starts as the table's does */
@@ -19,15 +18,13 @@ typedef struct listing {
     size_t count;
 } listing;
 
-oriel_status ori_check_path_pattern(const option_syntax *pattern, oriel_error *err);
-
 /*
  * Goes through folders at any depth, each in the order of its names' bytes, and leaves out names
  * that start with a dot or an underscore. `pattern`, unless NULL, must match the whole absolute
  * path.
  */
-oriel_status ori_list_files(const char *path, const option_syntax *pattern, pool *store,
-                            listing *out, oriel_error *err);
+oriel_status ori_list_files(const char *path, name_pattern *pattern, pool *store, listing *out,
+                            oriel_error *err);
 
 /* With one slash between them. NULL without memory. */
 char *ori_join_path(pool *store, const char *folder, const char *name);

@@ -98,6 +98,22 @@ static void warn_of_ignored_input(listener to, const opened_table *input)
                        name.text, ignored.tails, plural(ignored.tails));
         ori_tell(to, warning.message);
     }
+    if (ignored.overfull > 0) {
+        (void)ori_fail(&warning, ORIEL_OK,
+                       "in table %s, %" PRId64
+                       " message%s had more after the first row, which, as in Flink, was not read; "
+                       "send each row as a message of its own",
+                       name.text, ignored.overfull, plural(ignored.overfull));
+        ori_tell(to, warning.message);
+    }
+    if (ignored.keyless > 0) {
+        (void)ori_fail(&warning, ORIEL_OK,
+                       "in table %s, %" PRId64
+                       " message%s had no key and so, as in Flink, gave no row; 'key.format' = "
+                       "'raw' reads such a key as NULL",
+                       name.text, ignored.keyless, plural(ignored.keyless));
+        ori_tell(to, warning.message);
+    }
 }
 
 static void warn_of_absent_member(listener to, const stored_table *table, column_path path)

@@ -34,10 +34,6 @@ bool ori_reading_has_ended(const graph *job);
 /* Sleeps until a partition that had nothing may have more, a stop is asked for, or `wake_ms`. */
 oriel_status ori_reading_wait(graph *job, int64_t wake_ms, oriel_error *err);
 
-/* `number` counts through all inputs. */
-size_t ori_partition_count(const graph *job);
-const source *ori_partition_source(const graph *job, size_t number);
-
 /* For a checkpoint: notes each partition's place, and later tells its source that that is safe. */
 void ori_reading_note_places(graph *job);
 void ori_reading_acknowledge(graph *job);

@@ -130,7 +130,7 @@ static const char *advice_on_delimiter(const csv_dialect *dialect, oriel_text ra
                                    : NULL;
 }
 
-static const char *advice_on_csv_row(const flink_format *format, oriel_text raw, int64_t line)
+static const char *advice_on_csv_row(const flink_format *format, oriel_text raw, bool may_be_header)
 {
     if (raw.length == 0) {
         return "to skip blank lines, set 'csv.allow-comments' = 'true'";
@@ -143,16 +143,16 @@ static const char *advice_on_csv_row(const flink_format *format, oriel_text raw,
     }
     const char *on_delimiter =
         format->row.part_count > 1 ? advice_on_delimiter(&format->dialect, raw) : NULL;
-    if (on_delimiter == NULL && line == 1 && looks_like_header(format->row, raw)) {
+    if (on_delimiter == NULL && may_be_header && looks_like_header(format->row, raw)) {
         return "to skip a header, set 'oriel.skip-header' = 'true'";
     }
     return on_delimiter;
 }
 
-void ori_advise_on_row(const flink_format *format, oriel_text raw, int64_t line,
+void ori_advise_on_row(const flink_format *format, oriel_text raw, bool may_be_header,
                        const value_flaw *flaw, oriel_error *err)
 {
-    const char *advice = format->is_json ? NULL : advice_on_csv_row(format, raw, line);
+    const char *advice = format->is_json ? NULL : advice_on_csv_row(format, raw, may_be_header);
     const bool is_of_value = advice == NULL && flaw != NULL && flaw->missing_field == NULL;
     add_advice(err, is_of_value ? advice_on_value(format, flaw) : advice);
 }

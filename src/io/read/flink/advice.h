@@ -9,7 +9,7 @@ oriel_status ori_explain_flaw(const flink_format *format, field_path cell, const
                               oriel_error *err);
 
 /* Adds to the message of a bad row its likely fix, if there is one. `flaw` may be NULL. */
-void ori_advise_on_row(const flink_format *format, oriel_text raw, int64_t line,
+void ori_advise_on_row(const flink_format *format, oriel_text raw, bool may_be_header,
                        const value_flaw *flaw, oriel_error *err);
 
 #endif

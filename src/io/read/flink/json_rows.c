@@ -54,8 +54,8 @@ static oriel_text without_end(oriel_text line)
 
 static oriel_status fail_malformed(const flink_json *json, oriel_error *err)
 {
-    return ori_fail_row(err, 0, "expected a valid JSON object on one line, found %s",
-                        ori_quote(without_end(json->line)).text);
+    return ori_fail_row(err, 0, "expected a valid JSON object%s, found %s",
+                        ori_extent_of_row(json->table), ori_quote(without_end(json->line)).text);
 }
 
 static oriel_status take_leaf(flink_json *json, field_cells *cells, json_items *items,

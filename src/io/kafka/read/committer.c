@@ -1,0 +1,88 @@
+#include "io/kafka/read/committer.h"
+
+enum {
+    LAST_ANSWER_MS = 3000
+};
+
+void ori_committer_init(committer *self, kafka_client *client, listener warnings)
+{
+    *self = (committer){client, warnings, .answers = rd_kafka_queue_new(client->handle)};
+}
+
+void ori_committer_note(committer *self, const rd_kafka_topic_partition_t *which, int64_t offset)
+{
+    if (self->client == NULL) {
+        return;
+    }
+    self->unsent = self->unsent != NULL ? self->unsent : rd_kafka_topic_partition_list_new(1);
+    rd_kafka_topic_partition_t *noted =
+        rd_kafka_topic_partition_list_find(self->unsent, which->topic, which->partition);
+    if (noted == NULL) {
+        noted = rd_kafka_topic_partition_list_add(self->unsent, which->topic, which->partition);
+    }
+    noted->offset = offset;
+}
+
+static void hear_outcome(committer *self, rd_kafka_resp_err_t code)
+{
+    if (code != RD_KAFKA_RESP_ERR_NO_ERROR && !self->is_failing) {
+        oriel_error warning;
+        (void)ori_fail(&warning, ORIEL_OK,
+                       "Kafka at %s: the group's offsets stay behind those of the checkpoint: %s",
+                       self->client->servers.text, rd_kafka_err2str(code));
+        ori_tell(self->warnings, warning.message);
+    }
+    self->is_failing = code != RD_KAFKA_RESP_ERR_NO_ERROR;
+}
+
+static void hear_answers(committer *self, int timeout_ms)
+{
+    rd_kafka_event_t *answer;
+    while (self->unanswered_count > 0 &&
+           (answer = rd_kafka_queue_poll(self->answers, timeout_ms)) != NULL) {
+        self->unanswered_count--;
+        hear_outcome(self, rd_kafka_event_error(answer));
+        rd_kafka_event_destroy(answer);
+    }
+}
+
+/* The fetcher has told the user of the same ones, and in time. */
+static void drop_troubles(const committer *self)
+{
+    rd_kafka_queue_t *troubles = rd_kafka_queue_get_main(self->client->handle);
+    for (rd_kafka_event_t *one; (one = rd_kafka_queue_poll(troubles, 0)) != NULL;) {
+        rd_kafka_event_destroy(one);
+    }
+    rd_kafka_queue_destroy(troubles);
+}
+
+void ori_committer_send(committer *self)
+{
+    if (self->unsent == NULL) {
+        return;
+    }
+    drop_troubles(self);
+    hear_answers(self, 0);
+    const rd_kafka_resp_err_t code =
+        rd_kafka_commit_queue(self->client->handle, self->unsent, self->answers, NULL, NULL);
+    if (code == RD_KAFKA_RESP_ERR_NO_ERROR) {
+        self->unanswered_count++;
+    } else {
+        hear_outcome(self, code);
+    }
+    rd_kafka_topic_partition_list_destroy(self->unsent);
+    self->unsent = NULL;
+}
+
+void ori_committer_close(committer *self)
+{
+    if (self->client == NULL) {
+        return;
+    }
+    ori_committer_send(self);
+    hear_answers(self, LAST_ANSWER_MS);
+    if (self->unanswered_count > 0) {
+        hear_outcome(self, RD_KAFKA_RESP_ERR__TIMED_OUT);
+    }
+    rd_kafka_queue_destroy(self->answers);
+}
