@@ -99,7 +99,7 @@ def test_the_address_says_where_to_start_and_end(broker):
     broker.produce(topic, [{**event(0, v=2**i), "timestamp": 1000 * (i + 1)} for i in range(4)])
     commit(broker, topic, topic, {0: 1})
     sums = {
-        "end=latest": ["15"],
+        "end=latest&max.request.size=9000000": ["15"],
         "start=latest&end=latest": [],
         "start=1970-01-01T00:00:02Z&end=4000": ["6"],
         f"start=group&end=latest&group.id={topic}": ["14"],
@@ -381,3 +381,16 @@ def test_a_broker_that_restarts_is_waited_for_and_that_time_is_not_quiet(broker)
         await_results(job, ["0 1000 1", "1000 2000 2"])
         stop(job)
     assert text_of("err.txt").count("waiting for a broker to answer") == 1
+
+
+@pytest.mark.long
+def test_a_job_stops_with_a_checkpoint_while_its_broker_is_away(broker):
+    topic = broker.topic()
+    broker.produce(topic, [event(0)])
+    job = f"window {address(broker, topic, f'group.id={topic}')} --count 1 --checkpoint state"
+    with running(f"{job} --checkpoint-every 1h") as first:
+        await_results(first, ["1"])
+        broker.kill()
+        await_that(first, lambda: "waiting for a broker" in text_of("err.txt"))
+        stop(first)
+    assert "the group's offsets stay behind those of the checkpoint" in text_of("err.txt")

@@ -422,6 +422,7 @@ static oriel_status open_client(fetcher *self, kafka_properties properties, size
         {"enable.partition.eof", "true"},
         {"group.id", ""},
         {"log.connection.close", "true"}, /* or a broker that closes one is no trouble */
+        {"message.max.bytes", "1000000"}, /* a producer's limit, which may not exceed a fetch */
         {"queued.max.messages.kbytes", DIGITS_OF(MOST_QUEUED_KIB)},
         {"queued.min.messages", DIGITS_OF(MOST_QUEUED_MESSAGES)},
     };
@@ -430,7 +431,7 @@ static oriel_status open_client(fetcher *self, kafka_properties properties, size
                    share_among(partition_count) / FETCHES_IN_SHARE);
     const kafka_property defaults[] = {
         {"check.crcs", "true"},
-        {"fetch.max.bytes", "4194304"},
+        {"fetch.max.bytes", "2097152"},
         /* A broker gets one request at a time, so a partition that starts may wait this long. */
         {"fetch.wait.max.ms", "100"},
         JAVAS_ISOLATION,

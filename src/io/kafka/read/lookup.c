@@ -60,32 +60,36 @@ static oriel_status check_topic(kafka_client *client, const char *name,
                                 ori_quote_string(name).text);
 }
 
-/* With NULL for the name, it asks for all topics. */
+/* With NULL for the topic, it asks for all. */
+static oriel_status ask_for(kafka_client *client, const topic_choice *topics,
+                            rd_kafka_topic_t *topic, partition_list *list, oriel_error *err)
+{
+    const rd_kafka_metadata_t *answer;
+    ORI_TRY(ori_kafka_client_metadata(client, topic, &answer, err));
+    const oriel_status status =
+        topic != NULL ? check_topic(client, rd_kafka_topic_name(topic), answer, err) : ORIEL_OK;
+    ori_add_chosen_partitions(topics, answer, list);
+    rd_kafka_metadata_destroy(answer);
+    return status;
+}
+
 static oriel_status ask_for_topic(kafka_client *client, const topic_choice *topics,
                                   const char *name, partition_list *list, oriel_error *err)
 {
-    rd_kafka_topic_t *topic = name != NULL ? rd_kafka_topic_new(client->handle, name, NULL) : NULL;
-    if (name != NULL && topic == NULL) {
+    rd_kafka_topic_t *topic = rd_kafka_topic_new(client->handle, name, NULL);
+    if (topic == NULL) {
         return ori_kafka_fail(client, err, rd_kafka_last_error(), "cannot read the topic %s",
                               ori_quote_string(name).text);
     }
-    const rd_kafka_metadata_t *answer = NULL;
-    oriel_status status = ori_kafka_client_metadata(client, topic, &answer, err);
-    if (status == ORIEL_OK) {
-        status = name != NULL ? check_topic(client, name, answer, err) : ORIEL_OK;
-        ori_add_chosen_partitions(topics, answer, list);
-        rd_kafka_metadata_destroy(answer);
-    }
-    if (topic != NULL) {
-        rd_kafka_topic_destroy(topic);
-    }
+    const oriel_status status = ask_for(client, topics, topic, list, err);
+    rd_kafka_topic_destroy(topic);
     return status;
 }
 
 oriel_status ori_list_partitions(kafka_client *client, const topic_choice *topics,
                                  partition_list *list, oriel_error *err)
 {
-    ORI_TRY(topics->name_count == 0 ? ask_for_topic(client, topics, NULL, list, err) : ORIEL_OK);
+    ORI_TRY(topics->name_count == 0 ? ask_for(client, topics, NULL, list, err) : ORIEL_OK);
     for (size_t i = 0; i < topics->name_count; i++) {
         ORI_TRY(ask_for_topic(client, topics, topics->names[i], list, err));
     }

@@ -268,11 +268,17 @@ ignored_counts ori_topic_reader_ignored(const topic_reader *self)
 
 static oriel_status open_asker(topic_reader *self, oriel_error *err)
 {
-    static const kafka_property fixed[] = {{"allow.auto.create.topics", "false"},
-                                           {"enable.auto.commit", "false"}};
+    const kafka_property defaults[] = {JAVAS_ISOLATION, {"socket.timeout.ms", "10000"}};
+    static const kafka_property fixed[] = {
+        {"allow.auto.create.topics", "false"},
+        {"enable.auto.commit", "false"},
+        /* No group is joined. This is how long a commit waits for a broker, and the end for that.
+         */
+        {"session.timeout.ms", "2000"},
+    };
     const kafka_properties given = self->scan->properties;
     const kafka_client_spec spec = {RD_KAFKA_CONSUMER,
-                                    {&JAVAS_ISOLATION, 1},
+                                    {defaults, ORI_COUNT(defaults)},
                                     given,
                                     {fixed, ORI_COUNT(fixed)},
                                     .warnings = self->warnings};
