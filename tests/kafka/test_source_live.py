@@ -178,6 +178,20 @@ def test_a_backlog_is_read_in_the_order_of_files_however_it_is_fetched(broker):
     assert window(f"{address(broker, topic, 'end=latest')} {job} --idle 1ms").out == expected
 
 
+def test_a_response_that_unpacks_to_more_than_is_held_is_fetched_again(broker):
+    topic = broker.topic()
+    count = 500_000
+    producer = broker.producer(
+        compression_type="zstd", linger_ms=500, queue_buffering_max_messages=count
+    )
+    for _ in range(count):
+        producer.produce(topic, b"1", timestamp=1)
+    assert producer.flush(DEADLINE_S) == 0
+    query = "end=latest&fetch.max.bytes=20000000&max.partition.fetch.bytes=20000000"
+    job = f"{address(broker, topic, query)} --format csv --columns v --global"
+    assert window(job).rows == [str(count)]
+
+
 def test_an_empty_partition_holds_windows_back_until_idle_frees_them(broker):
     topic = broker.topic(2)
     broker.produce(topic, [event(100), event(1100), event(2100)])
@@ -226,7 +240,8 @@ def test_a_pattern_takes_in_a_new_topic(broker):
           'properties.bootstrap.servers' = '{broker.address}',
           'scan.startup.mode' = 'earliest-offset',
           'scan.topic-partition-discovery.interval' = '20 ms');
-        SELECT topic, t FROM t;""")
+        SELECT topic, window_start
+        FROM TABLE(TUMBLE(TABLE t, DESCRIPTOR(ts), INTERVAL '1' SECOND));""")
     with running("sql job.sql") as job:
         await_results(job, ["grows-1 1000"])
         broker.produce(broker.topic(name="grows-not"), ["2000"])
