@@ -14,5 +14,6 @@ set(libraries io_test_support ZLIB::ZLIB ${ZSTD_LIBRARY})
 oriel_test(io_bytes SOURCES bytes_test.c LIBRARIES ${libraries})
 oriel_test(io_resume SOURCES resume_test.c taker.c LIBRARIES ${libraries})
 oriel_test(io_follow SOURCES follow_test.c taker.c LIBRARIES ${libraries})
+target_link_options(test_io_follow PRIVATE LINKER:--wrap=pread)
 # The linker takes this decoder in place of the library's, which may be ISA-L's.
 oriel_test(io_bytes_zlib SOURCES bytes_test.c ../../src/io/bytes/gzip_zlib.c LIBRARIES ${libraries})

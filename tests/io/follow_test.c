@@ -72,6 +72,14 @@ static bool is_woken(const taker *job)
     return poll(&watched, 1, 0) == 1;
 }
 
+/* The kernel is slow to close an instance. */
+static void keep_inotify_open(taker *other)
+{
+    *other = (taker){"other", .options.follows = true};
+    append("other", "");
+    start_taking(other);
+}
+
 static void waits_for_the_rest_of_a_line(void **state)
 {
     taker *job = follow("a\n1\n2");
@@ -378,6 +386,82 @@ static void shares_one_inotify_and_wakes_only_for_news(void **state)
     finish(job);
 }
 
+/* ---- In the middle of a read ---- */
+
+typedef enum interruption {
+    TRUNCATION_AFTER_COPY,
+    COPY_AND_TRUNCATION,
+    RENAMING,
+    INTERRUPTION_COUNT,
+} interruption;
+
+static interruption awaited;
+static int reads_until_it; /* 0 once it has happened */
+
+static void interrupt(void)
+{
+    reads_until_it = 0;
+    if (awaited == COPY_AND_TRUNCATION) {
+        copy("log", "log.1", PLAIN);
+    } else if (awaited == RENAMING) {
+        move("log", "log.1");
+    }
+    write_packed("log", PLAIN, BYTES("a\n3\n"));
+}
+
+/* NOLINTBEGIN(bugprone-reserved-identifier): the linker's names */
+ssize_t __real_pread(int descriptor, void *out, size_t length, off_t offset);
+ssize_t __wrap_pread(int descriptor, void *out, size_t length, off_t offset);
+
+ssize_t __wrap_pread(int descriptor, void *out, size_t length, off_t offset)
+{
+    if (reads_until_it > 0 && --reads_until_it == 0) {
+        interrupt();
+    }
+    return __real_pread(descriptor, out, length, offset);
+}
+/* NOLINTEND(bugprone-reserved-identifier) */
+
+/* Returns whether it came to that many reads. */
+static bool interrupt_at(int reads, size_t length_read, bool resumes)
+{
+    static const char text[] = "a\n1\n2\n";
+    write_packed("log", PLAIN, (oriel_text){text, length_read});
+    taker *job = follow("");
+    assert_int_equal(take_rows(job, INT64_MAX), SOURCE_PENDING);
+    append("log", text + length_read);
+    if (awaited == TRUNCATION_AFTER_COPY) {
+        copy("log", "log.1", PLAIN);
+    }
+    reads_until_it = reads;
+    assert_true(!resumes || resume_taking(job, RESUME_OPEN));
+    assert_int_equal(take_rows(job, INT64_MAX), SOURCE_PENDING);
+    const bool has_happened = reads_until_it == 0;
+    if (!has_happened) {
+        interrupt();
+    }
+    expect(job, "2:1 3:2 2:3 ");
+    finish(job);
+    assert_int_equal(unlink("log.1"), 0);
+    return has_happened;
+}
+
+static void may_be_rotated_before_any_read(void **state)
+{
+    taker other;
+    keep_inotify_open(&other);
+    for (awaited = 0; awaited < INTERRUPTION_COUNT; awaited++) {
+        for (size_t kind = 0; kind < 6; kind++) {
+            int reads = 1;
+            while (interrupt_at(reads, kind / 2 * 2, kind % 2 == 1)) {
+                reads++;
+            }
+            assert_true(reads > 2);
+        }
+    }
+    finish(&other);
+}
+
 /* ---- Anything, in any order ---- */
 
 typedef struct rotator {
@@ -436,10 +520,8 @@ static void write_line(rotator *log)
 
 static void loses_and_repeats_nothing(void **state)
 {
-    /* The kernel is slow to close an inotify instance, so this keeps one open. */
-    taker other = {"other", .options.follows = true};
-    append("other", "");
-    start_taking(&other);
+    taker other;
+    keep_inotify_open(&other);
     for (uint64_t seed = 0; seed < 48; seed++) {
         buffer folder = {0};
         add(&folder, "%s/%" PRIu64, (const char *)*state, seed);
@@ -489,6 +571,7 @@ int main(void)
         IN_FOLDER(refuses_to_resume_if_its_file_is_gone),
         IN_FOLDER(resumes_with_or_without_following),
         IN_FOLDER(shares_one_inotify_and_wakes_only_for_news),
+        IN_FOLDER(may_be_rotated_before_any_read),
         IN_FOLDER(loses_and_repeats_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

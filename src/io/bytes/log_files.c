@@ -104,8 +104,7 @@ static oriel_status take_stock(log_files *log, oriel_error *err)
         oriel_text live;
         ORI_TRY(read_head(log, count - 1, &newest, err));
         ORI_TRY(read_head(log, count, &live, err));
-        log->unfinished_copy =
-            newest.length > 0 && starts_with(live, newest) ? count - 1 : SIZE_MAX;
+        log->unfinished_copy = starts_with(live, newest) ? count - 1 : SIZE_MAX;
     }
     return ORIEL_OK;
 }
@@ -253,10 +252,9 @@ static oriel_status drop_if_empty(log_files *log, size_t index, log_file *found,
     return ORIEL_OK;
 }
 
-static oriel_status look_for_place(log_files *log, const void *request, log_file *out,
+static oriel_status look_for_place(log_files *log, const place_request *wanted, log_file *out,
                                    oriel_error *err)
 {
-    const place_request *wanted = request;
     const size_t end = wanted->skips_live ? log->listed.rotated_count : log->listed.files.count;
     if (!wanted->place.is_short) {
         for (size_t i = end; out->text == NULL && i-- > 0;) {
@@ -276,10 +274,27 @@ static oriel_status look_for_place(log_files *log, const void *request, log_file
     return ORIEL_OK;
 }
 
+/* A file that is not found may have been copied and truncated meanwhile. */
+static oriel_status look_surely_for_place(log_files *log, const void *request, log_file *out,
+                                          oriel_error *err)
+{
+    const place_request *wanted = request;
+    ORI_TRY(look_for_place(log, wanted, out, err));
+    if (out->text != NULL || wanted->skips_live) {
+        return ORIEL_OK;
+    }
+    const uint64_t signature = log->listed.signature;
+    const size_t unfinished_copy = log->unfinished_copy;
+    ORI_TRY(take_stock(log, err));
+    return log->listed.signature == signature && log->unfinished_copy == unfinished_copy
+               ? ORIEL_OK
+               : go_stale(log, err);
+}
+
 oriel_status ori_log_find_place(log_files *log, const place_request *wanted, log_file *out,
                                 oriel_error *err)
 {
-    return search(log, look_for_place, wanted, out, err);
+    return search(log, look_surely_for_place, wanted, out, err);
 }
 
 /* ---- The next file ---- */

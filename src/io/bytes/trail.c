@@ -63,8 +63,15 @@ static void track_path(trail *self)
     }
 }
 
+static void replace_next(trail *self, log_file next)
+{
+    ori_text_file_free(self->next.text);
+    self->next = next;
+}
+
 static void take_file(trail *self, log_file found)
 {
+    replace_next(self, (log_file){0});
     ori_text_file_free(self->file);
     self->file = found.text;
     self->before = found.before;
@@ -211,8 +218,6 @@ oriel_status ori_trail_return(trail *path, const place_request *wanted, oriel_er
                         "beside it starts with the %" PRId64 " bytes of text that had been read",
                         wanted->place.length);
     }
-    ori_text_file_free(path->next.text);
-    path->next.text = NULL;
     take_file(path, found);
     return ORIEL_OK;
 }
@@ -225,34 +230,51 @@ static bool is_live(const trail *self)
     return stat(self->path, &now) == 0 && ori_is_same_file(ori_file_facts(&now), self->file->facts);
 }
 
-static oriel_status go_to_copy(trail *self, oriel_error *err)
+static oriel_status go_to_copy(trail *self, text_place place, bool *has_gone, oriel_error *err)
 {
     log_file copy;
-    const place_request same = {ori_trail_place(self), .skips_live = true};
-    ORI_TRY(ori_log_find_place(&self->log, &same, &copy, err));
-    if (copy.text != NULL) {
+    ORI_TRY(
+        ori_log_find_place(&self->log, &(place_request){place, .skips_live = true}, &copy, err));
+    *has_gone = copy.text != NULL;
+    if (*has_gone) {
         take_file(self, copy);
     }
     return ORIEL_OK;
 }
 
-/* If no more than a header has been read, the file itself may not show that it was truncated. */
-static oriel_status look_for_unseen_copy(trail *self, oriel_error *err)
+static oriel_status look_for_unseen_copy(trail *self, text_place place, bool *has_gone,
+                                         oriel_error *err)
 {
-    if (!ori_is_short_text(ori_text_file_head(self->file)) || self->file->growing.is_finished ||
-        !is_live(self)) {
-        return ORIEL_OK;
-    }
     uint64_t signature;
     ORI_TRY(ori_log_signature(&self->log, &signature, err));
-    const bool is_news = signature != self->without_copy;
-    self->without_copy = signature;
-    return is_news ? go_to_copy(self, err) : ORIEL_OK;
+    if (signature == self->without_copy) {
+        return ORIEL_OK;
+    }
+    ORI_TRY(go_to_copy(self, place, has_gone, err));
+    /* The truncation that finishes a copy may leave the signature as it is. */
+    self->without_copy = *has_gone || self->log.unfinished_copy != SIZE_MAX ? 0 : signature;
+    return ORIEL_OK;
+}
+
+/* A file of which no more than a header has been read may not show that it was truncated. Only a
+ * look for a copy after the read can tell that its bytes were the next ones. */
+static oriel_status read_in_order(trail *self, char *out, size_t capacity, arrival *got,
+                                  oriel_error *err)
+{
+    for (bool has_gone = true; has_gone;) {
+        const text_place before = ori_trail_place(self);
+        ORI_TRY(ori_text_file_read(self->file, out, capacity, got, err));
+        has_gone = false;
+        if (before.is_short && is_live(self)) {
+            ORI_TRY(look_for_unseen_copy(self, before, &has_gone, err));
+        }
+    }
+    return ORIEL_OK;
 }
 
 static void finish_file(trail *self, log_file next)
 {
-    self->next = next;
+    replace_next(self, next);
     self->file->growing.is_finished = true;
     self->is_broken_off = self->file->growing.was_truncated;
     if (self->is_broken_off) {
@@ -270,8 +292,9 @@ static oriel_status look_further(trail *self, oriel_error *err)
         track_path(self);
         uint64_t signature;
         ORI_TRY(ori_log_signature(&self->log, &signature, err));
-        ORI_TRY(was_truncated ? go_to_copy(self, err) : ORIEL_OK);
-        if (was_truncated && !self->file->growing.was_truncated) {
+        bool has_gone = false;
+        ORI_TRY(was_truncated ? go_to_copy(self, ori_trail_place(self), &has_gone, err) : ORIEL_OK);
+        if (has_gone) {
             return ORIEL_OK;
         }
         ORI_TRY(was_truncated || signature != self->without_next
@@ -300,13 +323,10 @@ oriel_status ori_trail_read(trail *path, char *out, size_t capacity, arrival *go
     *got = (arrival){0};
     path->is_waiting = path->is_waiting && !ori_file_watch_take_news(path->watch);
     while (!path->is_waiting && !path->is_broken_off) {
-        ORI_TRY(look_for_unseen_copy(path, err));
-        ORI_TRY(ori_text_file_read(path->file, out, capacity, got, err));
+        ORI_TRY(read_in_order(path, out, capacity, got, err));
         if (got->length > 0 || got->is_end) {
             return ORIEL_OK;
         }
-        ori_text_file_free(path->next.text);
-        path->next.text = NULL;
         ORI_TRY(look_further(path, err));
     }
     got->is_end = got->is_broken_off = path->is_broken_off;
