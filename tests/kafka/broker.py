@@ -20,6 +20,7 @@ from confluent_kafka import (
     TopicPartition,
 )
 from confluent_kafka.admin import AdminClient, NewPartitions, NewTopic
+from relay import Relay
 
 DEADLINE_S = 180
 USER = "ada"
@@ -28,6 +29,7 @@ STORE_PASSWORD = "sesame-Xk4"
 LISTENERS = {
     "CONTROLLER": "PLAINTEXT",
     "OPEN": "PLAINTEXT",
+    "RELAYED": "PLAINTEXT",
     "LOGIN": "SASL_PLAINTEXT",
     "TLSLOGIN": "SASL_SSL",
     "MUTUAL": "SSL",
@@ -82,13 +84,18 @@ def make_certificates(folder):
 
 
 class Broker:
-    """`address` needs no login. `addresses` has those of all LISTENERS."""
+    """`address` needs no login. `addresses` has those of all LISTENERS.
+
+    A client that starts at `relay.address` stays behind the relay.
+    """
 
     def __init__(self, folder):
         self.folder = folder
+        self.relay = Relay()
         ports = free_ports(len(LISTENERS))
         self.addresses = {n: f"127.0.0.1:{p}" for n, p in zip(LISTENERS, ports, strict=True)}
         self.address = self.addresses["OPEN"]
+        self.relay.serve(ports[list(LISTENERS).index("RELAYED")])
         self.process = None
         self.numbers = itertools.count()
         make_certificates(folder)
@@ -105,11 +112,13 @@ class Broker:
             "scram-sha-256": f"{module}.scram.ScramLoginModule required;",
             "scram-sha-512": f"{module}.scram.ScramLoginModule required;",
         }
+        advertised = self.addresses | {"RELAYED": self.relay.address}
         settings = {
             "process.roles": "broker,controller",
             "node.id": 1,
             "log.dirs": self.folder / "data",
             "listeners": ",".join(f"{name}://{at}" for name, at in self.addresses.items()),
+            "advertised.listeners": ",".join(f"{name}://{at}" for name, at in advertised.items()),
             "listener.security.protocol.map": ",".join(f"{n}:{p}" for n, p in LISTENERS.items()),
             "controller.listener.names": "CONTROLLER",
             "controller.quorum.voters": f"1@{self.addresses['CONTROLLER']}",
@@ -123,6 +132,7 @@ class Broker:
             # For a quick start, and a quick return after a kill.
             "offsets.topic.num.partitions": 1,
             "transaction.state.log.num.partitions": 1,
+            "transaction.abort.timed.out.transaction.cleanup.interval.ms": 100,
             "group.initial.rebalance.delay.ms": 0,
             "broker.heartbeat.interval.ms": 200,
             "broker.session.timeout.ms": 3000,

@@ -40,6 +40,7 @@ def only_broker(tmp_path_factory):
 def broker(only_broker):
     """It runs, even if the test before has left it dead."""
     only_broker.start()
+    only_broker.relay.trap = None
     return only_broker
 
 

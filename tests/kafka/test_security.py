@@ -77,7 +77,10 @@ def test_a_wrong_password_is_refused_and_not_shown(broker, mechanism, module):
     assert "Authentication failed" in message
 
 
-def test_trust_and_key_stores_of_every_form(broker, keys):
+def test_trust_and_key_stores_of_every_form(broker, keys, monkeypatch):
+    # librdkafka 2.0.2 loses a certificate's memory each time that it opens a PKCS #12 key store.
+    monkeypatch.setenv("ASAN_OPTIONS", "detect_leaks=0")
+
     def flat(name):
         return " ".join((keys / name).read_text().split())
 

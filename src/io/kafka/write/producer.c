@@ -65,6 +65,24 @@ static void ask_for_reports(rd_kafka_conf_t *conf)
     rd_kafka_conf_set_dr_msg_cb(conf, on_delivery);
 }
 
+/* Now, because a topic that is named after the connection is made is looked up a second later. */
+static oriel_status name_topics(kafka_producer *producer, oriel_error *err)
+{
+    const kafka_destination *to = producer->to;
+    producer->topics = calloc(to->topic_count, sizeof(rd_kafka_topic_t *));
+    if (producer->topics == NULL) {
+        return ori_fail_nomem(err);
+    }
+    for (size_t i = 0; i < to->topic_count; i++) {
+        producer->topics[i] = rd_kafka_topic_new(producer->client->handle, to->topics[i], NULL);
+        if (producer->topics[i] == NULL) {
+            return ori_kafka_fail(producer->client, err, rd_kafka_last_error(),
+                                  "cannot write to %s", ori_quote_string(to->topics[i]).text);
+        }
+    }
+    return ORIEL_OK;
+}
+
 oriel_status ori_kafka_producer_open(kafka_producer *producer, const kafka_destination *to,
                                      const char *transactional_id, oriel_error *err)
 {
@@ -92,7 +110,8 @@ oriel_status ori_kafka_producer_open(kafka_producer *producer, const kafka_desti
     spec.is_second = true;
     spec.prepare = ask_for_reports;
     spec.owner = producer;
-    return ori_kafka_client_open(&spec, &producer->client, err);
+    ORI_TRY(ori_kafka_client_open(&spec, &producer->client, err));
+    return name_topics(producer, err);
 }
 
 void ori_kafka_producer_close(kafka_producer *producer)
@@ -102,6 +121,12 @@ void ori_kafka_producer_close(kafka_producer *producer)
                              RD_KAFKA_PURGE_F_QUEUE | RD_KAFKA_PURGE_F_INFLIGHT);
         (void)rd_kafka_poll(producer->client->handle, 0);
     }
+    for (size_t i = 0; producer->topics != NULL && i < producer->to->topic_count; i++) {
+        if (producer->topics[i] != NULL) {
+            rd_kafka_topic_destroy(producer->topics[i]);
+        }
+    }
+    free(producer->topics);
     ori_kafka_client_free(producer->client);
     *producer = (kafka_producer){0};
 }
@@ -120,7 +145,7 @@ static rd_kafka_resp_err_t enqueue(const kafka_producer *producer, const kafka_r
     const kafka_destination *to = producer->to;
     /* The macros' own type checks would cast `const` away. */
     return rd_kafka_producev(
-        producer->client->handle, RD_KAFKA_VTYPE_TOPIC, to->topics[record->topic],
+        producer->client->handle, RD_KAFKA_VTYPE_RKT, producer->topics[record->topic],
         RD_KAFKA_VTYPE_PARTITION, to->uses_first_partition ? 0 : RD_KAFKA_PARTITION_UA,
         RD_KAFKA_VTYPE_MSGFLAGS, RD_KAFKA_MSG_F_COPY, RD_KAFKA_VTYPE_TIMESTAMP,
         record->timestamp_ms, RD_KAFKA_VTYPE_KEY, record->key.bytes, record->key.length,

@@ -8,11 +8,12 @@
 typedef struct kafka_producer {
     const kafka_destination *to;
     kafka_client *client;
+    rd_kafka_topic_t **topics;
     rd_kafka_resp_err_t failure; /* the first; every later call fails with it */
     quoted failed_topic;
 } kafka_producer;
 
-/* `transactional_id` may be NULL. It waits for nothing. */
+/* `transactional_id` may be NULL. It waits for nothing, and can be closed either way. */
 oriel_status ori_kafka_producer_open(kafka_producer *producer, const kafka_destination *to,
                                      const char *transactional_id, oriel_error *err);
 

@@ -206,7 +206,6 @@ static oriel_status load(void *self, int64_t number, wire_reader *in, oriel_erro
     *ori_put_text(sink->id, id) = '\0';
     sink->number = number;
     sink->has_stored_records = records.length > 0;
-    drop_records(&sink->stored);
     return add_records(&sink->stored, records, err);
 }
 
