@@ -2,35 +2,14 @@ if(NOT ORIEL_COMMAND)
     return()
 endif()
 
-add_executable(oriel_command
-    cores.c
-    early_trigger.c
-    file_identity.c
-    inputs.c
-    job_description.c
-    main.c
-    memory_limit.c
-    metrics.c
-    missing_columns.c
-    mixed_extremes.c
-    options.c
-    outputs.c
-    run.c
-    signals.c
-    sql_command.c
-    values.c
-    window_columns.c
-    window_command.c
-    window_options.c
-    window_policies.c
-    window_settings.c
-)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 if(ORIEL_KAFKA)
-    file(GLOB kafka_sources CONFIGURE_DEPENDS kafka_*.c)
-    target_sources(oriel_command PRIVATE ${kafka_sources})
+    list(FILTER sources EXCLUDE REGEX "/without_kafka[.]c$")
 else()
-    target_sources(oriel_command PRIVATE without_kafka.c)
+    list(FILTER sources EXCLUDE REGEX "/kafka_[a-z]+[.]c$")
 endif()
+add_executable(oriel_command ${sources})
+target_include_directories(oriel_command PRIVATE .)
 set_target_properties(oriel_command PROPERTIES OUTPUT_NAME oriel
                       RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 target_link_libraries(oriel_command PRIVATE oriel_sql)

@@ -7,6 +7,19 @@
 #include "missing_columns.h"
 #include "values.h"
 
+#define AT(member) offsetof(input_arguments, member)
+
+const option_entry format_options[] = {
+    {"--format", "FORMAT", AT(format),
+     "csv or jsonl. The default goes by the extension, and else is csv."},
+    {"--columns", "A,B,C", AT(columns), "Name the columns of CSV that has no header."},
+    {"--delimiter", "CHAR", AT(delimiter),
+     "What separates the cells of CSV: one character, or tab. The default is a comma."},
+    {"--encoding", "NAME", AT(encoding),
+     "Such as latin1 or utf-16le. The default is UTF-8, or what a byte order mark says."},
+    {0},
+};
+
 static oriel_status read_delimiter(const argument *given, char *delimiter, oriel_error *err)
 {
     const char *text = given->text.bytes;

@@ -13,6 +13,9 @@ typedef struct input_arguments {
     argument encoding;
 } input_arguments;
 
+/* They fill an input_arguments. */
+extern const option_entry format_options[];
+
 typedef struct opened_input {
     const char *path; /* "-" for standard input; of a topic, its address without the query */
     const char *name; /* for messages */

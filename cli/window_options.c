@@ -4,14 +4,7 @@
 
 #define AT(member) offsetof(window_arguments, member)
 
-static const option_entry input_entries[] = {
-    {"--format", "FORMAT", AT(input.format),
-     "csv or jsonl. The default goes by the extension, and else is csv."},
-    {"--columns", "A,B,C", AT(input.columns), "Name the columns of CSV that has no header."},
-    {"--delimiter", "CHAR", AT(input.delimiter),
-     "What separates the cells of CSV: one character, or tab. The default is a comma."},
-    {"--encoding", "NAME", AT(input.encoding),
-     "Such as latin1 or utf-16le. The default is UTF-8, or what a byte order mark says."},
+static const option_entry filter_entries[] = {
     {"--where", "CONDITION", AT(where), "Keep only the rows for which this SQL condition is true."},
     {0},
 };
@@ -72,7 +65,8 @@ static const option_entry result_entries[] = {
 };
 
 const option_group window_option_groups[] = {
-    {"Input", input_entries, 0, true},
+    {"Input", format_options, AT(input), true},
+    {"Filter", filter_entries, 0, true},
     {"Time", time_entries, 0, true},
     {"Window", window_entries, 0, true},
     {"Lateness", lateness_entries, 0, true},
