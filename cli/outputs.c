@@ -99,9 +99,12 @@ static oriel_status read_format(const argument *given, output_format *format, or
 static oriel_status check_topic(outputs *all, output_format format, oriel_error *err)
 {
     const output_arguments *given = all->given;
-    if (names_topic(&given->late) || names_topic(&given->rejects)) {
-        return wrong_call(err, "%s takes a file; only --output takes a Kafka topic",
-                          names_topic(&given->late) ? given->late.name : given->rejects.name);
+    const argument *files[] = {&given->late, &given->rejects, &given->report};
+    for (size_t i = 0; i < ORI_COUNT(files); i++) {
+        if (names_topic(files[i])) {
+            return wrong_call(err, "%s takes a file; only --output takes a Kafka topic",
+                              files[i]->name);
+        }
     }
     if (!names_topic(&given->output)) {
         return ORIEL_OK;
@@ -122,6 +125,7 @@ oriel_status outputs_check(outputs *all, const output_arguments *given, word_lis
         {.role = "results", .path = all->topic == NULL ? results_path(given) : NULL},
         {.role = "late rows", .path = given->late.text.bytes},
         {.role = "rejected rows", .path = given->rejects.text.bytes},
+        {.role = "the report", .path = given->report.text.bytes},
     };
     for (size_t i = 0; i < ORI_COUNT(targets); i++) {
         if (targets[i].path == NULL) {

@@ -11,8 +11,10 @@
 typedef struct output_arguments {
     argument output;
     argument output_format;
+    argument safe_csv;
     argument late;
     argument rejects;
+    argument report;
 } output_arguments;
 
 /* Gives the line that late rows go under, which is empty if there is none, or none yet. */

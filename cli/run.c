@@ -17,6 +17,8 @@ const option_entry output_options[] = {
      "Write the results here, and not to standard output. It may be kafka://HOST/TOPIC."},
     {"--output-format", "FORMAT", AT(files.output_format),
      "csv, jsonl or table. The default is a table on a terminal, and else goes by the extension."},
+    {"--safe-csv", NULL, AT(files.safe_csv),
+     "Make CSV safe to open in a spreadsheet: text that would be a formula gets a ' before it."},
     {"--late", "FILE", AT(files.late),
      "Write the late rows here, as they were read, under the input's header."},
     {0},
@@ -36,6 +38,9 @@ const option_entry live_options[] = {
 const option_entry run_options[] = {
     {"--rejects", "FILE", AT(files.rejects),
      "Go on past bad rows, and write each here with its file, line and reason."},
+    {"--report", "FILE", AT(files.report),
+     "When the job ends, write a web page here that shows its results, its disorder and its late "
+     "rows."},
     {"--checkpoint", "FOLDER", AT(checkpoint),
      "Keep checkpoints here. The same command then resumes, and loses or repeats nothing."},
     {"--checkpoint-every", "D", AT(checkpoint_every), "How often. The default is 10s."},
