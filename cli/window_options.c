@@ -64,6 +64,12 @@ static const option_entry result_entries[] = {
     {0},
 };
 
+static const option_entry beyond_entries[] = {
+    {"--max-jump", "D", AT(max_jump),
+     "Treat a lone row that is more than this ahead of the rows around it as a bad row."},
+    {0},
+};
+
 const option_group window_option_groups[] = {
     {"Input", format_options, AT(input), true},
     {"Filter", filter_entries, 0, true},
@@ -71,6 +77,7 @@ const option_group window_option_groups[] = {
     {"Window", window_entries, 0, true},
     {"Lateness", lateness_entries, 0, true},
     {"Result", result_entries, 0, true},
+    {"Beyond Flink", beyond_entries, 0, true},
     {"Output", output_options, AT(run), true},
     {"Live input", live_options, AT(run), false},
     {"Running", run_options, AT(run), false},

@@ -35,6 +35,8 @@ typedef struct window_arguments {
     argument firing;
     argument final;
 
+    argument max_jump;
+
     run_arguments run;
 } window_arguments;
 

@@ -2,6 +2,8 @@
 
 #include <inttypes.h>
 
+#include "base/time_math.h"
+
 enum {
     MOST_WINDOWS_OF_A_ROW = 10000000 /* Flink's limit */
 };
@@ -15,6 +17,34 @@ bool ori_definition_has_default_trigger(const definition *def)
 {
     return ori_windows_are_timed(&def->windows) && def->trigger_count == 1 &&
            def->triggers[0].kind == TRIGGER_AT_END && def->triggers[0].domain == def->domain;
+}
+
+static bool find_outer_windows(const windows_def *windows, int64_t time_ms, oriel_span *first,
+                               oriel_span *last)
+{
+    if (windows->kind == WINDOWS_SESSIONS && windows->gap_column == NO_COLUMN) {
+        *first = *last = (oriel_span){time_ms, ori_add_saturating(time_ms, windows->gap_ms)};
+        return true;
+    }
+    const grid *g = &windows->grid;
+    return windows->kind == WINDOWS_GRID && time_ms >= g->lowest && time_ms <= g->highest &&
+           ori_grid_first_open(g, time_ms, ORIEL_TIME_MIN, first) &&
+           ori_grid_latest(g, time_ms, last);
+}
+
+bool ori_time_kept_until(const definition *def, int64_t time_ms, int64_t *first_ms,
+                         int64_t *last_ms)
+{
+    oriel_span first;
+    oriel_span last;
+    if (def->domain != ORIEL_EVENT_TIME ||
+        !find_outer_windows(&def->windows, time_ms, &first, &last)) {
+        return false;
+    }
+    const int64_t lateness_ms = def->lateness_ms + def->watermark_lag_ms;
+    *first_ms = ori_add_saturating(first.end_ms - 1, lateness_ms);
+    *last_ms = ori_add_saturating(last.end_ms - 1, lateness_ms);
+    return true;
 }
 
 /* It counts as a global window that never fires, which no row can be wrong for. */

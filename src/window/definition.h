@@ -236,6 +236,14 @@ oriel_status ori_definition_complete(definition *def, oriel_error *err);
 /* Whether each window fires at its end, and then for each row that is allowed to be late. */
 bool ori_definition_has_default_trigger(const definition *def);
 
+/*
+ * The watermarks at which the earliest and the latest window of an event time stop taking rows. For
+ * sessions with a fixed gap both are those of the row's own window. False if the time is in no
+ * window, or the time alone does not tell.
+ */
+bool ori_time_kept_until(const definition *def, int64_t time_ms, int64_t *first_ms,
+                         int64_t *last_ms);
+
 /* Writes a line for each setting that the stored state depends on. */
 void ori_definition_describe(const definition *def, wire_writer *out);
 
