@@ -69,6 +69,15 @@ void delay_tally_add(delay_tally *tally, int64_t needed_ms)
     tally->longest_ms = ori_max(tally->longest_ms, needed_ms);
 }
 
+void delay_tally_merge(delay_tally *tally, const delay_tally *more)
+{
+    for (size_t i = 0; i < ROUND_DELAY_COUNT; i++) {
+        tally->rows[i] += more->rows[i];
+    }
+    tally->total += more->total;
+    tally->longest_ms = ori_max(tally->longest_ms, more->longest_ms);
+}
+
 int64_t delay_tally_lost(const delay_tally *tally, int64_t delay_ms)
 {
     int64_t lost = 0;

@@ -28,6 +28,8 @@ typedef struct delay_tally {
 /* Counts a row that is kept by this delay or a longer one. */
 void delay_tally_add(delay_tally *tally, int64_t needed_ms);
 
+void delay_tally_merge(delay_tally *tally, const delay_tally *more);
+
 /* The rows that a round delay loses. */
 int64_t delay_tally_lost(const delay_tally *tally, int64_t delay_ms);
 

@@ -63,22 +63,6 @@ oriel_status memory_limit_read(const argument *given, budget *limit, oriel_error
     return ORIEL_OK;
 }
 
-typedef struct size_text {
-    char text[24];
-} size_text;
-
-static size_text show_size(size_t bytes)
-{
-    double size = (double)bytes / 1024;
-    const char *prefix = prefixes;
-    for (; size >= 1024 && prefix[1] != '\0'; prefix++) {
-        size /= 1024;
-    }
-    size_text shown;
-    (void)snprintf(shown.text, sizeof shown.text, "%.*g %ciB", size < 100 ? 3 : 4, size, *prefix);
-    return shown;
-}
-
 /* ---- The evidence ---- */
 
 static const operator_figures *largest_operator(const job_figures *figures)
@@ -111,7 +95,7 @@ static input_evidence examine_inputs(const job_figures *figures, const operator_
         const partition_figures *p = &figures->partitions.items[i];
         lead_ms = ori_max(lead_ms, p->watermark_ms);
         found.lacks_watermarks |= p->lacks_watermarks;
-        found.longest_delay_ms = ori_max(found.longest_delay_ms, p->delay_ms);
+        found.longest_delay_ms = ori_max(found.longest_delay_ms, p->time.delay_ms);
         if (!p->has_ended && !p->is_idle) {
             last = last == NULL || p->watermark_ms < last->watermark_ms ? p : last;
         }
@@ -200,17 +184,17 @@ static void explain_operator(const job_figures *figures, const operator_figures 
     ori_error_prefix(cause, ". ");
     if (bytes_in_transit > op->state_bytes) {
         ori_error_prefix(cause, ", and rows on their way take about %s",
-                         show_size(bytes_in_transit).text);
+                         spell_size(bytes_in_transit).text);
     }
     if (figures->capture_bytes >= op->state_bytes / 10) {
         ori_error_prefix(cause, ", and the copy for checkpoints takes %s",
-                         show_size(figures->capture_bytes).text);
+                         spell_size(figures->capture_bytes).text);
     }
     if (op->open_windows > 0) {
         ori_error_prefix(cause, " for %" PRId64 " open window%s", op->open_windows,
                          op->open_windows == 1 ? "" : "s");
     }
-    ori_error_prefix(cause, " holds %s", show_size(op->state_bytes).text);
+    ori_error_prefix(cause, " holds %s", spell_size(op->state_bytes).text);
     if (language == IN_SQL) {
         ori_error_prefix(cause, "the step %s", ori_quote_string(op->name).text);
     } else {
@@ -238,7 +222,7 @@ void memory_limit_explain(const budget *limit, const graph *job, job_language la
     }
     (void)ori_fail(err, ORIEL_ERR_NOMEM,
                    "the job needs at least %s, and --memory-limit is %s: %s raise the limit.%s",
-                   show_size(limit->wanted).text, show_size(limit->limit).text, cause.message,
+                   spell_size(limit->wanted).text, spell_size(limit->limit).text, cause.message,
                    figures.checkpoints.number > 0
                        ? " With a higher limit, the same job resumes from its last checkpoint."
                        : "");
@@ -250,5 +234,5 @@ void memory_limit_explain_resuming(const budget *limit, oriel_error *err)
     (void)ori_fail(err, ORIEL_ERR_NOMEM,
                    "resuming from the checkpoint needs at least %s, and --memory-limit is %s: "
                    "raise the limit. The checkpoint stays as it is.",
-                   show_size(limit->wanted).text, show_size(limit->limit).text);
+                   spell_size(limit->wanted).text, spell_size(limit->limit).text);
 }

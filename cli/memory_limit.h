@@ -3,17 +3,12 @@
 #define ORIEL_CLI_MEMORY_LIMIT_H
 
 #include "base/budget.h"
+#include "explain/voice.h"
 #include "options.h"
 #include "stream/graph.h"
 
 /* Leaves the limit 0 if it was not given. */
 oriel_status memory_limit_read(const argument *given, budget *limit, oriel_error *err);
-
-/* The two commands have other words for the same remedies. */
-typedef enum job_language {
-    IN_OPTIONS,
-    IN_SQL,
-} job_language;
 
 /* These are for a limit that has refused something, and replace the message. `job` is optional. */
 void memory_limit_explain(const budget *limit, const graph *job, job_language language,

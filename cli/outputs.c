@@ -298,6 +298,16 @@ oriel_status outputs_open(outputs *all, const checkpoint_folder *checkpoints,
                : open_output(all, &all->results_file, "results", results_path(given), err);
 }
 
+void outputs_share_terminal(outputs *all, void (*make_way)(void))
+{
+    output *const files[] = {&all->results_file, &all->late_file, &all->rejects_file};
+    for (size_t i = 0; i < ORI_COUNT(files); i++) {
+        if (files[i]->file != NULL) {
+            ori_output_file_share_terminal(files[i]->file, make_way);
+        }
+    }
+}
+
 void outputs_join(outputs *all, graph *job, bool is_last_job)
 {
     output *const files[] = {&all->results_file, &all->late_file, &all->rejects_file};

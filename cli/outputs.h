@@ -58,6 +58,9 @@ oriel_status outputs_check_fields(const outputs *all, schema results, oriel_erro
 oriel_status outputs_open(outputs *all, const checkpoint_folder *checkpoints,
                           header_source late_header, oriel_error *err);
 
+/* For those that are open, as ori_output_file_share_terminal. */
+void outputs_share_terminal(outputs *all, void (*make_way)(void));
+
 /* Has them take part in the checkpoints of a job, which may be the last to write to them. */
 void outputs_join(outputs *all, graph *job, bool is_last_job);
 

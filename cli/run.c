@@ -5,8 +5,10 @@
 #include <strings.h>
 
 #include "cores.h"
+#include "explain/state.h"
 #include "file_identity.h"
 #include "io/number.h"
+#include "progress.h"
 #include "signals.h"
 #include "values.h"
 
@@ -73,6 +75,7 @@ static oriel_status read_thread_count(const run_arguments *given, size_t *count,
 static void print_warning(void *user, const char *message)
 {
     (void)user;
+    progress_make_way();
     (void)fprintf(stderr, "oriel: warning: %s\n", message);
 }
 
@@ -80,6 +83,13 @@ oriel_status run_settings_read(const run_arguments *given, run_settings *setting
 {
     settings->speaks = !is_given(&given->quiet);
     settings->warnings.warn = settings->speaks ? print_warning : NULL;
+    if (settings->speaks) {
+        progress_offer(&settings->warnings);
+    }
+    progress_begin();
+    signals_answer_state_requests();
+    ORI_TRY(
+        read_optional_duration(&given->max_jump, LONGER_THAN_ZERO, &settings->max_jump_ms, err));
     settings->follows = is_given(&given->follow);
     ORI_TRY(read_optional_duration(&given->idle, LONGER_THAN_ZERO, &settings->idle_ms, err));
     ORI_TRY(read_optional_duration(&given->advance_after, LONGER_THAN_ZERO,
@@ -107,6 +117,7 @@ oriel_status run_settings_read(const run_arguments *given, run_settings *setting
 
 void run_settings_free(run_settings *settings)
 {
+    explainer_free(&settings->explanations);
     metrics_stop(&settings->metrics);
     ori_folder_close(settings->checkpoints);
 }
@@ -132,6 +143,20 @@ oriel_status open_checkpoints(const run_arguments *given, oriel_text description
     return ORIEL_OK;
 }
 
+oriel_status watch_job(const run_arguments *given, run_settings *settings, watched_job watched,
+                       oriel_error *err)
+{
+    watched.thread_count = settings->thread_count;
+    watched.to = settings->warnings;
+    job_terms *terms = &watched.terms;
+    terms->idle_ms = settings->idle_ms != 0 ? settings->idle_ms : terms->idle_ms;
+    terms->advance_after_ms = settings->advance_after_ms;
+    terms->max_jump_ms = settings->max_jump_ms;
+    terms->writes_late_rows = is_given(&given->files.late);
+    terms->writes_rejects = is_given(&given->files.rejects);
+    return explainer_watch(&settings->explanations, &watched, err);
+}
+
 void begin_running(run_settings *settings, graph *job, graph_counts counts)
 {
     settings->is_resuming = false;
@@ -144,11 +169,13 @@ void begin_running(run_settings *settings, graph *job, graph_counts counts)
                       "oriel: resuming from checkpoint %" PRId64 ", after %" PRId64 " row%s\n",
                       number, counts.read, counts.read == 1 ? "" : "s");
     }
+    explainer_begin(&settings->explanations);
     signals_stop_job(job);
 }
 
 void end_running(const graph *job)
 {
+    progress_make_way();
     signals_leave_job(!ori_graph_has_ended(job) && !ori_graph_is_endless(job));
 }
 
@@ -176,26 +203,16 @@ static void print_stop(const run_settings *settings, int64_t open_windows)
                            : "are in the checkpoint, and the same command resumes");
 }
 
-static void print_unless_zero(int64_t count, const char *fate)
+void conclude(run_settings *settings, const graph *job, graph_counts counts)
 {
-    if (count != 0) {
-        (void)fprintf(stderr, ", %" PRId64 " %s", count, fate);
-    }
-}
-
-void print_summary(const run_settings *settings, const graph *job, graph_counts counts)
-{
+    explainer_conclude(&settings->explanations);
     if (!settings->speaks) {
         return;
     }
     if (!ori_graph_has_ended(job)) {
         print_stop(settings, counts.open_windows);
     }
-    (void)fprintf(stderr, "oriel: %" PRId64 " row%s read, %" PRId64 " result%s", counts.read,
-                  counts.read == 1 ? "" : "s", counts.results, counts.results == 1 ? "" : "s");
-    print_unless_zero(counts.late, "late");
-    print_unless_zero(counts.rejected, "rejected");
-    print_unless_zero(counts.filtered, "filtered");
-    print_unless_zero(counts.outside, "outside every window");
+    (void)fputs("oriel: ", stderr);
+    print_counts(counts);
     (void)fputc('\n', stderr);
 }

@@ -10,7 +10,12 @@
 static const struct unit {
     const char *name;
     uint64_t ms;
-} units[] = {{"d", 86400000}, {"h", 3600000}, {"m", 60000}, {"s", 1000}, {"ms", 1}};
+    const char *in_sql;
+} units[] = {{"d", 86400000, "DAY"},
+             {"h", 3600000, "HOUR"},
+             {"m", 60000, "MINUTE"},
+             {"s", 1000, "SECOND"},
+             {"ms", 1, NULL}};
 
 static uint64_t magnitude(int64_t number)
 {
@@ -44,6 +49,42 @@ spelled spell_duration(int64_t duration_ms)
 spelled spell_about(int64_t duration_ms)
 {
     return spell_units(duration_ms, 2, " ");
+}
+
+spelled spell_interval(int64_t duration_ms)
+{
+    const uint64_t ms = magnitude(duration_ms);
+    const struct unit *unit = units;
+    while (unit[1].in_sql != NULL && (ms == 0 || ms % unit->ms != 0)) {
+        unit++;
+    }
+    char whole[sizeof "18446744073709551"];
+    char fraction[sizeof ".000"] = "";
+    char precision[sizeof "(17)"] = "";
+    const int digits = snprintf(whole, sizeof whole, "%" PRIu64, ms / unit->ms);
+    if (ms % 1000 != 0) {
+        (void)snprintf(fraction, sizeof fraction, ".%03d", (int)(ms % 1000));
+    }
+    /* Flink refuses more than two digits unless it is told of them. */
+    if (digits > 2) {
+        (void)snprintf(precision, sizeof precision, "(%d)", digits % 100);
+    }
+    spelled out;
+    (void)snprintf(out.text, sizeof out.text, "INTERVAL '%s%s' %.6s%s", whole, fraction,
+                   unit->in_sql, precision);
+    return out;
+}
+
+spelled spell_size(size_t bytes)
+{
+    double size = (double)bytes / 1024;
+    const char *prefix = "KMGT";
+    for (; size >= 1024 && prefix[1] != '\0'; prefix++) {
+        size /= 1024;
+    }
+    spelled out;
+    (void)snprintf(out.text, sizeof out.text, "%.*g %ciB", size < 100 ? 3 : 4, size, *prefix);
+    return out;
 }
 
 spelled spell_count(int64_t count)

@@ -2,6 +2,7 @@
 #ifndef ORIEL_CLI_SPELLING_H
 #define ORIEL_CLI_SPELLING_H
 
+#include <stddef.h>
 #include <stdint.h>
 
 typedef struct spelled {
@@ -13,6 +14,12 @@ spelled spell_duration(int64_t duration_ms);
 
 /* To its two largest units, for reading: 3d 4h. */
 spelled spell_about(int64_t duration_ms);
+
+/* Exactly, as Flink SQL takes it: INTERVAL '90' MINUTE. It is not negative. */
+spelled spell_interval(int64_t duration_ms);
+
+/* 1.5 MiB */
+spelled spell_size(size_t bytes);
 
 /* 1,234,567 */
 spelled spell_count(int64_t count);

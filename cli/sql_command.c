@@ -6,6 +6,7 @@
 #include "io/bytes/text_input.h"
 #include "io/text.h"
 #include "job_description.h"
+#include "progress.h"
 #include "run.h"
 #include "signals.h"
 #include "sql/plan/script.h"
@@ -33,9 +34,15 @@ static const option_entry script_options[] = {
     {0},
 };
 
+static const option_entry beyond_options[] = {
+    {"--max-jump", "D", offsetof(sql_arguments, run.max_jump), MAX_JUMP_HELP},
+    {0},
+};
+
 static const option_group option_groups[] = {
     {"Script", script_options, 0, false},
     {"Output", output_options, offsetof(sql_arguments, run), true},
+    {"Beyond Flink", beyond_options, 0, true},
     {"Live input", live_options, offsetof(sql_arguments, run), false},
     {"Running", run_options, offsetof(sql_arguments, run), false},
     {0},
@@ -171,6 +178,23 @@ static oriel_status explain(sql_run *run, oriel_error *err)
     return ori_output_file_write(run->files.results_file.file, lines, err);
 }
 
+/* Times with no zone are on the wall clock as they are. */
+static time_zone zone_of_inputs(const plan *steps)
+{
+    for (size_t i = 0; i < steps->nodes.count; i++) {
+        const windowing *windows = steps->nodes.items[i]->at.windows;
+        if (windows != NULL && windows->is_local) {
+            return steps->zone;
+        }
+    }
+    return (time_zone){0};
+}
+
+static graph_counts count_rows(const void *job)
+{
+    return ori_sql_job_counts(job);
+}
+
 static oriel_status execute(sql_run *run, const plan *steps, int64_t step, oriel_error *err)
 {
     run_settings *running = &run->running;
@@ -181,6 +205,10 @@ static oriel_status execute(sql_run *run, const plan *steps, int64_t step, oriel
                                : outputs_begin_results(&run->files, &written, &sink, err));
     graph *job = ori_sql_job_graph(run->job);
     outputs_join(&run->files, job, steps->next == NULL);
+    outputs_share_terminal(&run->files, running->warnings.make_way);
+    const job_terms terms = {IN_SQL, .zone = zone_of_inputs(steps), .idle_ms = steps->idle_ms};
+    ORI_TRY(watch_job(&run->given.run, running,
+                      (watched_job){job, .terms = terms, .count = count_rows, run->job}, err));
     ORI_TRY(ori_sql_job_start(run->job, &sink, err));
     begin_running(running, job, ori_sql_job_counts(run->job));
     const oriel_status status = ori_sql_job_run(run->job, err);
@@ -188,7 +216,7 @@ static oriel_status execute(sql_run *run, const plan *steps, int64_t step, oriel
     ORI_TRY(status);
     ORI_TRY(outputs_end_results(&run->files, err));
     ori_sql_job_warn(run->job);
-    print_summary(running, job, ori_sql_job_counts(run->job));
+    conclude(running, job, ori_sql_job_counts(run->job));
     return ORIEL_OK;
 }
 
@@ -206,10 +234,12 @@ static oriel_status run_job(sql_run *run, const plan *steps, int64_t step, oriel
         .follows_files = running->follows,
         .idle_ms = running->idle_ms,
         .advance_after_ms = running->advance_after_ms,
+        .jumps = job_jump_limit(running),
         .checkpoints = running->checkpoints,
         .step = step,
         .checkpoint_period_ms = running->checkpoint_period_ms,
     };
+    progress_begin();
     ORI_TRY(ori_sql_job_new(steps, &options, &run->job, err));
     if (run->files.results_file.file == NULL) {
         ORI_TRY(outputs_open(&run->files, running->checkpoints,

@@ -5,6 +5,7 @@
  *                                            `-> late rows
  */
 #include <stdio.h>
+#include <unistd.h>
 
 #include "command.h"
 #include "io/text.h"
@@ -167,6 +168,7 @@ static stream *add_input(window_job *job)
                  .column = job->columns.time_column,
                  .has_delay = settings->has_delay,
                  .delay_ms = settings->delay_ms},
+        .jumps = job_jump_limit(&job->running),
         /* On the clock, a row's time is when it comes, so none can be kept waiting. */
         .is_live = settings->in_processing_time || settings->time == TIME_INGESTION,
         .idle_ms = job->running.idle_ms,
@@ -253,6 +255,11 @@ static oriel_status prepare(window_job *job, word_list paths, oriel_error *err)
     ORI_TRY(window_settings_read(given, &job->settings, err));
     ORI_TRY(window_policies_read(given, &job->settings, &job->policies, err));
     ORI_TRY(window_columns_bind(&job->columns, given, &job->settings, &job->policies, store, err));
+    if (job->running.speaks && paths.count == 0 && isatty(STDIN_FILENO)) {
+        (void)fputs(
+            "oriel: no file was named, so rows are read from the terminal; Ctrl-D ends them\n",
+            stderr);
+    }
     ORI_TRY(open_inputs(job, paths, err));
     const char *standard_input = "-";
     ORI_TRY(outputs_check(&job->files, &given->run.files,
@@ -278,7 +285,9 @@ static void print_warnings(const window_job *job)
                     "for a count or global window\n",
                     stderr);
     }
-    if (trigger_can_leave_rows(&job->policies.trigger, &job->settings)) {
+    /* Of a global window, that is said at the end, if it has happened. */
+    if (has_bounds(&job->settings) &&
+        trigger_can_leave_rows(&job->policies.trigger, &job->settings)) {
         (void)fputs(
             "oriel: warning: this trigger does not fire when a window closes, so rows after "
             "its last firing are in no result; those that start with 'every' do\n",
@@ -324,6 +333,10 @@ static oriel_status run_graph(window_job *job, oriel_error *err)
     ori_graph_post_figures(job->graph,
                            (figure_posting){metrics_board(&running->metrics), .job_number = 1});
     ori_graph_keep_checkpoints(job->graph, running->checkpoints, 0, running->checkpoint_period_ms);
+    const time_format *times = &job->settings.times;
+    const job_terms terms = {IN_OPTIONS, times->spelling, times->zone, .window_zone = times->zone};
+    ORI_TRY(watch_job(&job->given.run, running, (watched_job){job->graph, .terms = terms}, err));
+    outputs_share_terminal(&job->files, running->warnings.make_way);
     oriel_status status = ori_graph_start(job->graph, err);
     if (status == ORIEL_OK) {
         begin_running(running, job->graph, ori_graph_counts(job->graph));
@@ -358,7 +371,7 @@ static oriel_status run(window_job *job, int argc, char **argv, oriel_error *err
     if (speaks) {
         mixed_extremes_warn(&job->extremes, job->graph);
     }
-    print_summary(&job->running, job->graph, ori_graph_counts(job->graph));
+    conclude(&job->running, job->graph, ori_graph_counts(job->graph));
     return ORIEL_OK;
 }
 

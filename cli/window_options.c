@@ -65,8 +65,7 @@ static const option_entry result_entries[] = {
 };
 
 static const option_entry beyond_entries[] = {
-    {"--max-jump", "D", AT(max_jump),
-     "Treat a lone row that is more than this ahead of the rows around it as a bad row."},
+    {"--max-jump", "D", AT(run.max_jump), MAX_JUMP_HELP},
     {0},
 };
 

@@ -35,8 +35,6 @@ typedef struct window_arguments {
     argument firing;
     argument final;
 
-    argument max_jump;
-
     run_arguments run;
 } window_arguments;
 

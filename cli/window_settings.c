@@ -113,6 +113,7 @@ static oriel_status read_lateness(const window_arguments *given, window_settings
     bool has_time = settings->time != TIME_NONE;
     ORI_TRY(allow_only(&given->delay, has_time, "--time or --ingestion-time", err));
     ORI_TRY(allow_only(&given->allowed_lateness, has_time, "--time or --ingestion-time", err));
+    ORI_TRY(allow_only(&given->run.max_jump, settings->time == TIME_COLUMN, "--time", err));
     settings->has_delay = is_given(&given->delay);
     ORI_TRY(allow_only(&given->run.advance_after,
                        settings->has_delay || settings->time == TIME_INGESTION,

@@ -42,8 +42,11 @@ add_library(oriel_objects OBJECT
     stream/gather.c
     stream/graph.c
     stream/input/advance.c
+    stream/input/asking.c
+    stream/input/course.c
     stream/input/express.c
     stream/input/feed.c
+    stream/input/jump_guard.c
     stream/input/places.c
     stream/input/reading.c
     stream/input/take.c
@@ -51,8 +54,10 @@ add_library(oriel_objects OBJECT
     stream/keyed/keyed.c
     stream/keyed/lane.c
     stream/keyed/merge.c
+    stream/keyed/misses.c
     stream/keyed/route.c
     stream/keyed/timeline.c
+    stream/onlookers.c
     stream/parcel.c
     stream/run.c
     stream/snapshot.c

@@ -110,6 +110,17 @@ typedef struct oriel_source {
     /* Optional. When the job is restored or resumed, and before any pull: the partition is to go on
      * after its first `rows` rows. */
     oriel_status (*seek)(void *user, size_t partition, int64_t rows);
+
+    /*
+     * Rejects a lone row from the far future, which would make the rest late; 0 for no limit. A row
+     * that is a partition's first, or more than this ahead of its newest time, is held back with up
+     * to three rows after it. It is rejected if most of those are more than this behind it, so a
+     * pause in the stream passes. Rows that are held back are not yet in a snapshot or the
+     * counters.
+     */
+    int64_t max_jump_ms;
+    /* Optional: gets each row that is so rejected. */
+    void (*on_jump)(void *user, size_t partition, const oriel_value *row);
 } oriel_source;
 
 ORIEL_API oriel_stream *oriel_job_source(oriel_job *job, const oriel_source *described);
@@ -313,6 +324,7 @@ typedef struct oriel_partition_stats {
     int64_t watermark_ms;
     bool is_idle;
     bool has_ended;
+    int64_t rejected_rows; /* for max_jump_ms; they are among `rows` */
 } oriel_partition_stats;
 
 /* These fill as much of `stats` as its `size` has room for, once the job is built. */

@@ -17,6 +17,7 @@ struct output_file {
     quoted name;
     int descriptor; /* -1 once it is closed */
     int failure;    /* the first errno, or 0 */
+    void (*make_way)(void);
     size_t used;
     char buffer[BUFFER_SIZE];
 };
@@ -80,6 +81,9 @@ static int recover(const output_file *file)
 static void write_all(output_file *file, oriel_text bytes)
 {
     while (bytes.length > 0 && file->failure == 0) {
+        if (file->make_way != NULL) {
+            file->make_way();
+        }
         ssize_t written = write(file->descriptor, bytes.bytes, bytes.length);
         if (written < 0) {
             file->failure = recover(file);
@@ -140,4 +144,9 @@ void ori_output_file_free(output_file *file)
 bool ori_output_file_is_terminal(const output_file *file)
 {
     return isatty(file->descriptor) == 1;
+}
+
+void ori_output_file_share_terminal(output_file *file, void (*make_way)(void))
+{
+    file->make_way = make_way != NULL && ori_output_file_is_terminal(file) ? make_way : NULL;
 }

@@ -30,4 +30,7 @@ void ori_output_file_free(output_file *file);
 
 bool ori_output_file_is_terminal(const output_file *file);
 
+/* If it is a terminal, has the function, which may be NULL, called before each write to that. */
+void ori_output_file_share_terminal(output_file *file, void (*make_way)(void));
+
 #endif

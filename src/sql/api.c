@@ -100,7 +100,7 @@ static oriel_status run_script(script_run *run, oriel_text text, oriel_error *er
     const sql_text script = {run->options.name != NULL ? run->options.name : "script", text};
     script_plan planned;
     ORI_TRY(ori_plan_script(&run->store, &script, &planned, err));
-    const listener warnings = {run->options.on_warning, run->options.user};
+    const listener warnings = {run->options.on_warning, .user = run->options.user};
     for (size_t i = 0; i < planned.warnings.count; i++) {
         ori_tell(warnings, planned.warnings.items[i]);
     }

@@ -2,9 +2,9 @@
 
 #include <string.h>
 
-#include "base/time_math.h"
 #include "stream/checkpoint/checkpoints.h"
 #include "stream/input/feed.h"
+#include "stream/onlookers.h"
 
 enum {
     POSTING_PERIOD_MS = 100
@@ -28,7 +28,12 @@ static partition_figures figures_of(const partition *p, const char *name)
         .is_idle = p->shows_idle,
         .has_ended = p->shows_end,
         .lacks_watermarks = time->source == TIME_COLUMN && !time->has_delay && time->on_row == NULL,
-        .delay_ms = time->has_delay ? time->delay_ms : 0,
+        .time = *time,
+        .course = p->course,
+        .held_rows = (int64_t)ori_guard_held_rows(&p->guard),
+        .lone_rows = p->lone_rows,
+        .is_endless = p->source.is_endless,
+        .counts_offsets = p->source.counts_offsets,
     };
 }
 
@@ -102,15 +107,6 @@ typedef struct poster {
     int64_t due_ms; /* on the steady clock */
 } poster;
 
-void ori_graph_post_figures(graph *job, figure_posting posting)
-{
-    poster *made = posting.board == NULL ? NULL : ori_graph_alloc(job, sizeof *made);
-    if (made != NULL) {
-        *made = (poster){posting, ORIEL_TIME_MIN};
-        job->poster = made;
-    }
-}
-
 /* Without memory the board keeps what it has, and the job goes on. */
 static void post(const graph *job, const figure_posting *to)
 {
@@ -125,21 +121,28 @@ static void post(const graph *job, const figure_posting *to)
     }
 }
 
-int64_t ori_figures_tend(graph *job)
+/* A rest_fn. */
+static int64_t tend_board(void *user, const graph *job)
 {
-    poster *own = job->poster;
-    if (own == NULL) {
-        return ORIEL_TIME_MAX;
-    }
+    poster *own = user;
     const int64_t now_ms = ori_read_steady_clock(job);
     if (now_ms < own->due_ms) {
-        return ori_add_saturating(ori_read_clock(job), own->due_ms - now_ms);
+        return own->due_ms - now_ms;
     }
     if (pthread_mutex_trylock(&own->to.board->lock) != 0) {
-        return ori_add_saturating(ori_read_clock(job), POSTING_PERIOD_MS);
+        return POSTING_PERIOD_MS;
     }
     post(job, &own->to);
     pthread_mutex_unlock(&own->to.board->lock);
     own->due_ms = now_ms + POSTING_PERIOD_MS;
-    return ORIEL_TIME_MAX;
+    return INT64_MAX;
+}
+
+void ori_graph_post_figures(graph *job, figure_posting posting)
+{
+    poster *made = posting.board == NULL ? NULL : ori_graph_alloc(job, sizeof *made);
+    if (made != NULL) {
+        *made = (poster){posting, ORIEL_TIME_MIN};
+        ori_graph_at_each_rest(job, tend_board, made);
+    }
 }

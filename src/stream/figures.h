@@ -6,6 +6,7 @@
 
 #include "base/arena.h"
 #include "stream/checkpoint/keeping.h"
+#include "stream/input/course.h"
 
 typedef struct partition_figures {
     const char *name;
@@ -16,7 +17,12 @@ typedef struct partition_figures {
     bool is_idle;
     bool has_ended;
     bool lacks_watermarks; /* its rows have times, and only its end moves the watermark */
-    int64_t delay_ms;
+    time_rule time;
+    time_course course;
+    int64_t held_rows; /* by a limit on jumps, as is the next */
+    int64_t lone_rows;
+    bool is_endless;
+    bool counts_offsets;
 } partition_figures;
 
 /* What an operator's state consists of. */
@@ -37,6 +43,11 @@ typedef struct operator_figures {
     bool waits_for_watermarks;
     int64_t window_ms; /* the length of a window, or a session's gap; otherwise 0 */
     int64_t lateness_ms;
+    int64_t due_ms; /* no watermark below this closes a window; ORIEL_TIME_MAX if none does */
+    int64_t rows;   /* these four include the runs that it has resumed */
+    int64_t late_rows;
+    int64_t outside_rows;
+    int64_t results;
 } operator_figures;
 
 /* Zeroed, it is empty. It serves one graph. */

@@ -49,10 +49,19 @@ typedef struct time_rule {
     int64_t delay_ms;
     /* Flink SQL's rule for a delay: no 1 is taken off, and there is no watermark up to 0. */
     bool follows_sql;
+    bool is_computed; /* the column is a watermark that was worked out from the time */
     int64_t (*on_row)(void *user, void *state, const oriel_element *element);
     size_t state_size;
     void *user;
 } time_rule;
+
+/* Rejects lone rows from the far future, as stream/input/jump_guard.h says, and goes on. */
+typedef struct jump_limit {
+    int64_t most_ms; /* 0 for no limit */
+    /* Optional. It gets the row with its cells and its origin, and its partition's index. */
+    oriel_status (*tell)(void *user, size_t partition, const chunk *row, oriel_error *err);
+    void *user;
+} jump_limit;
 
 /* The next row of a job comes from the partition with the lowest watermark, or the first of ties.
  */
@@ -61,6 +70,7 @@ typedef struct input_options {
     size_t source_count; /* at least 1 */
     size_t column_count;
     time_rule time;
+    jump_limit jumps;
     /* Whether times become the rows' timestamps. If not, ingestion time is one more column. */
     bool sets_timestamps;
     /* Whether the job reads on while a partition is pending. If not, it keeps its order and waits.
@@ -180,6 +190,7 @@ typedef struct stream_sink {
     oriel_status (*write_bytes)(void *self, oriel_text bytes, oriel_error *err);
     /* Optional: the clock's reading at which it needs a flush even in a quiet job. */
     int64_t (*wake_ms)(void *self);
+    bool reads_watermarks; /* `write` gets them too, even in chunks with no rows */
 } stream_sink;
 
 void ori_stream_sink(stream *input, const stream_sink *sink);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/row.h"
+#include "stream/source.h"
 
 enum {
     MOST_KEPT_BYTES = 2 << 20 /* more than a chunk of usual rows takes, with its text */
@@ -188,4 +189,15 @@ bool ori_parcel_add_bad_row(parcel *p, const chunk *rows, size_t row, const char
     const chunk origin = ori_chunk_rows(&origins, row, 1, NULL);
     char *copy = ori_arena_string(&p->store, &p->mem, (oriel_text){reason, strlen(reason)});
     return copy != NULL && append(p, &origin, NULL, copy) != NULL;
+}
+
+bool ori_parcel_add_read(parcel *p, const chunk *rows, const char *reason)
+{
+    const bool is_added = reason == NULL ? ori_parcel_add(p, rows, NULL) != NULL
+                                         : ori_parcel_add_bad_row(p, rows, 0, reason);
+    if (!is_added || rows->bookmark == NULL) {
+        return is_added;
+    }
+    p->last->rows.bookmark = ori_arena_copy(&p->store, &p->mem, rows->bookmark, sizeof(bookmark));
+    return p->last->rows.bookmark != NULL;
 }

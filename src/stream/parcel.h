@@ -62,4 +62,8 @@ parcel_item *ori_parcel_add(parcel *p, const chunk *rows, const uint16_t *order)
  */
 bool ori_parcel_add_bad_row(parcel *p, const chunk *rows, size_t row, const char *reason);
 
+/* Appends what a source gave, with its bookmark: a bad row if there is a reason. False without
+ * memory. */
+bool ori_parcel_add_read(parcel *p, const chunk *rows, const char *reason);
+
 #endif

@@ -223,10 +223,10 @@ oriel_status ori_graph_step(graph *job, int64_t *wake_ms, oriel_error *err)
     job->has_ticked = true;
     end_round(job, !has_more, status, &failure);
     ORI_TRY(run_at_rest(job, ori_checkpoints_tend, err));
-    const int64_t posting_ms = ori_figures_tend(job);
+    const int64_t looking_ms = ori_onlookers_tend(job);
     *wake_ms = job->has_ended ? ORIEL_TIME_MAX
                : has_more     ? ORIEL_TIME_MIN
-                              : ori_min(wake_time(job), posting_ms);
+                              : ori_min(wake_time(job), looking_ms);
     return ORIEL_OK;
 }
 

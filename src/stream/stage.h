@@ -152,7 +152,7 @@ struct graph {
     struct checkpoints *checkpoints; /* NULL if it keeps none, and has no participant */
     bool has_unsaved_work;           /* it has read or written since its last checkpoint */
     stop_request stop;
-    struct poster *poster; /* NULL unless it posts its figures */
+    struct onlooker *onlookers;
 
     bool has_started;
     bool has_ticked;
@@ -257,7 +257,7 @@ oriel_status ori_graph_load(graph *job, oriel_text snapshot, oriel_error *err);
 /* Makes the counters of a job at rest readable. */
 void ori_graph_show_counters(graph *job);
 
-/* Posts its figures, or gives the clock reading at which to try again. */
-int64_t ori_figures_tend(graph *job);
+/* Lets them look at a job at rest, and gives the clock reading at which one wants to again. */
+int64_t ori_onlookers_tend(graph *job);
 
 #endif

@@ -8,8 +8,13 @@
 
 void ori_stop_request_make(stop_request *request)
 {
-    const int interrupted_errno = errno;
     atomic_store(&request->is_made, true);
+    ori_stop_request_ring(request);
+}
+
+void ori_stop_request_ring(stop_request *request)
+{
+    const int interrupted_errno = errno;
     const int writable = atomic_load(&request->writable);
     if (writable >= 0) {
         (void)!write(writable, "", 1);
@@ -31,11 +36,14 @@ oriel_status ori_stop_request_listen(stop_request *request, oriel_error *err)
         request->readable = ends[0];
         atomic_store(&request->writable, ends[1]);
     }
-    /* What a forgotten request has left would end every wait. */
-    for (char left; read(request->readable, &left, 1) == 1;) {
-    }
     request->is_listening = true;
     return ORIEL_OK;
+}
+
+void ori_stop_request_hush(stop_request *request)
+{
+    for (char left; read(request->readable, &left, 1) == 1;) {
+    }
 }
 
 void ori_stop_request_forget(stop_request *request)

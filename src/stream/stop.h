@@ -19,9 +19,15 @@ typedef struct stop_request {
 
 void ori_stop_request_make(stop_request *request);
 
+/* Only ends the wait. */
+void ori_stop_request_ring(stop_request *request);
+
 /* The rest are for the driving thread. Between these two, a request counts, even an earlier one. */
 oriel_status ori_stop_request_listen(stop_request *request, oriel_error *err);
 void ori_stop_request_forget(stop_request *request);
+
+/* After a wait that it has ended, so that it does not end the next. */
+void ori_stop_request_hush(stop_request *request);
 
 static inline bool ori_stop_is_pending(const stop_request *request)
 {

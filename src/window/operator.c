@@ -300,6 +300,11 @@ schema ori_operator_results(const window_operator *op)
     return op->outputs[MAIN_OUTPUT].columns;
 }
 
+operator_progress ori_operator_progress(const window_operator *op)
+{
+    return (operator_progress){op->progress_ms, op->due_ms};
+}
+
 bool ori_operator_uses_clock(const window_operator *op)
 {
     return op->follows_clock || op->strategy->run_clock != NULL;

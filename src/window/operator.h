@@ -55,6 +55,14 @@ const definition *ori_operator_definition(const window_operator *op);
 schema ori_operator_results(const window_operator *op);
 oriel_window_stats ori_operator_stats(const window_operator *op);
 
+/* The watermark as the windows see it, even in mid-push, and the least that can close one. */
+typedef struct operator_progress {
+    int64_t reached_ms;
+    int64_t due_ms;
+} operator_progress;
+
+operator_progress ori_operator_progress(const window_operator *op);
+
 /* Whether clock readings can change its output. */
 bool ori_operator_uses_clock(const window_operator *op);
 

@@ -18,6 +18,10 @@ class Run:
     err: str
 
     @property
+    def summary(self):
+        return self.err.splitlines(keepends=True)[-1]
+
+    @property
     def header(self):
         return next(csv.reader(io.StringIO(self.out)))
 

@@ -36,7 +36,7 @@ def refusal(arguments):
 
 
 def test_a_finished_job_changes_nothing():
-    assert window(KEPT).err == SUMMARY
+    assert window(KEPT).summary == SUMMARY
     assert Path("out.csv").read_text() == window(JOB).out
     with Path("out.csv").open("a") as results:
         results.write("the user's own line\n")
@@ -71,13 +71,13 @@ DAMAGES = {
 
 @pytest.mark.parametrize("damage", DAMAGES)
 def test_a_damaged_checkpoint_gives_way_to_the_one_before(damage):
-    window(KEPT)
+    unbroken = window(KEPT)
     expected = [Path(name).read_bytes() for name in ["out.csv", "late.csv", "bad.csv"]]
     newest = checkpoints()[-1]
     newest.write_bytes(DAMAGES[damage](newest.read_bytes()))
     assert window(KEPT).err == (
         f"oriel: warning: {newest.name} in 'state' is damaged; going back to the one before\n"
-        f"oriel: resuming from checkpoint 1, after 0 rows\n{SUMMARY}"
+        f"oriel: resuming from checkpoint 1, after 0 rows\n{unbroken.err}"
     )
     assert [Path(name).read_bytes() for name in ["out.csv", "late.csv", "bad.csv"]] == expected
     assert window(KEPT).err == FINISHED + SUMMARY

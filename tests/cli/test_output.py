@@ -78,7 +78,7 @@ def test_rejects_may_be_json_lines():
 
 
 def test_the_summary_and_quiet():
-    assert window(JOB, ROWS).err == "oriel: 3 rows read, 2 results, 1 late\n"
+    assert window(JOB, ROWS).summary == "oriel: 3 rows read, 2 results, 1 late\n"
     assert window(f"{JOB} --trigger 'count 9' --quiet", ROWS).err == ""
 
 

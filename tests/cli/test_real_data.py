@@ -40,7 +40,7 @@ def test_flinks_rows_and_late_counts(recording, options, late):
     assert run.header == header
     assert sorted(run.cells) == sorted(expected)
     ending = f", {late} late" if late else ""
-    assert run.err == f"oriel: 328521 rows read, {len(expected)} results{ending}\n"
+    assert run.summary == f"oriel: 328521 rows read, {len(expected)} results{ending}\n"
     assert len(Path("late.csv").read_text().splitlines()) == 1 + late
     assert window(options, gzip.decompress(flights.read_bytes())) == run
 

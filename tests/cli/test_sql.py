@@ -170,7 +170,8 @@ def test_a_late_row_is_counted_once_and_kept_as_it_was_read(query, threads):
     run = sql(script + query, f"--late late.csv --threads {threads}")
     assert Path("late.csv").read_text() == 's,k,v\n03,"a",8\n'
     assert run.err.endswith(", 1 late\n")
-    assert sql(script + query, f"--threads {threads}") == run
+    uncollected = sql(script + query, f"--threads {threads}")
+    assert (uncollected.out, uncollected.summary) == (run.out, run.summary)
 
 
 @pytest.mark.parametrize("threads", [1, 3])

@@ -49,7 +49,7 @@ def test_a_gap_is_milliseconds_or_a_duration():
 
 def test_rows_between_windows_are_counted():
     run = window("--time t --hop 5ms --every 10ms --where 'v > 1'", ROWS)
-    assert run.err == "oriel: 5 rows read, 2 results, 1 filtered, 2 outside every window\n"
+    assert run.summary == "oriel: 5 rows read, 2 results, 1 filtered, 2 outside every window\n"
 
 
 DISORDERED = lines("t,v 1,1 11,2 2,4 12,8 3,16 30,32 4,64")

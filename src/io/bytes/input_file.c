@@ -37,6 +37,17 @@ void ori_input_file_close(input_file *file)
     file->descriptor = -1;
 }
 
+void ori_input_file_measure(input_file *file, reading_meter *meter)
+{
+    struct stat facts;
+    if (meter != NULL && file->is_regular && fstat(file->descriptor, &facts) == 0) {
+        meter->size += facts.st_size;
+        file->meter = meter;
+    } else if (meter != NULL) {
+        meter->has_no_end = true;
+    }
+}
+
 void ori_input_file_rest(input_file *file, const char *path)
 {
     if (file->is_regular) {
@@ -152,6 +163,9 @@ oriel_status ori_input_file_read(input_file *file, char *out, size_t capacity, a
                                                 : read(file->descriptor, out, capacity);
     if (length >= 0) {
         *got = (arrival){.length = (size_t)length, .is_end = length == 0};
+        if (file->meter != NULL) {
+            file->meter->read += length;
+        }
     } else if (errno != EINTR && errno != EAGAIN) {
         return cannot_read(err);
     }

@@ -4,6 +4,8 @@
 
 #include <oriel/base.h>
 
+#include "stream/listener.h"
+
 enum {
     REMEMBERED_BYTES = 1024
 };
@@ -23,6 +25,7 @@ typedef struct input_file {
     const char *resting_path; /* if it is open only during a read */
     growth *growing;          /* optional; set before the first read of a regular file */
     int64_t offset;           /* of the next read, in those two cases */
+    reading_meter *meter;     /* optional */
 } input_file;
 
 /* The outcome of a read. No bytes and no end means that there is nothing yet. */
@@ -35,6 +38,9 @@ typedef struct arrival {
 /* "-" is standard input. Only this function's messages name the file. */
 oriel_status ori_input_file_open(input_file *file, const char *path, oriel_error *err);
 void ori_input_file_close(input_file *file);
+
+/* Before the first read: adds its size to the meter, which may be NULL, and then what is read. */
+void ori_input_file_measure(input_file *file, reading_meter *meter);
 
 /* Before the first read: a regular file gives up its descriptor between reads. Borrows the path. */
 void ori_input_file_rest(input_file *file, const char *path);

@@ -149,7 +149,7 @@ static void put_oldest_first(rotation *files, size_t count)
         const int64_t before_ns = files[i - 1].facts.modified_ns;
         const int64_t after_ns = files[i].facts.modified_ns;
         if (files[i - 1].is_compressed == files[i].is_compressed && files[i - 1].facts.size > 0 &&
- files[i].facts.size > 0) {
+            files[i].facts.size > 0) {
             rises += (after_ns > before_ns) - (after_ns < before_ns);
         }
     }

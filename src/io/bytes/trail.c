@@ -93,6 +93,7 @@ static oriel_status open_plainly(trail *self, oriel_error *err)
     ori_text_file_free(self->file);
     ORI_TRY(ori_text_file_open(self->mem, self->path, self->options.encoding, &self->file, err));
     input_file *bytes = ori_text_input_file(self->file->input);
+    ori_input_file_measure(bytes, self->options.warnings.meter);
     if (!bytes->is_regular || strcmp(self->path, "-") == 0) {
         self->options = (trail_options){.encoding = self->options.encoding};
     }

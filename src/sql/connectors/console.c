@@ -3,12 +3,14 @@
 
 #include <errno.h>
 #include <stdio.h>
+#include <unistd.h>
 
 #include "sql/connectors/encoder.h"
 
 typedef struct console {
     const char *label;
     FILE *stream;
+    void (*make_way)(void); /* optional */
     encoder lines;
 } console;
 
@@ -37,6 +39,9 @@ static oriel_status check_written(const console *to, bool was_written, oriel_err
 static oriel_status write_bytes(void *self, oriel_text bytes, oriel_error *err)
 {
     const console *to = self;
+    if (to->make_way != NULL) {
+        to->make_way();
+    }
     return check_written(to, fwrite(bytes.bytes, 1, bytes.length, to->stream) == bytes.length, err);
 }
 
@@ -61,6 +66,7 @@ oriel_status ori_open_console(const void *settings, table_writer *output, oriel_
     }
     to->label = given->label;
     to->stream = given->is_standard_error ? stderr : stdout;
+    to->make_way = isatty(fileno(to->stream)) ? output->context.warnings.make_way : NULL;
     output->sink = (stream_sink){to, NULL, flush, encode, .write_bytes = write_bytes};
     output->checkpoints.caveat = "a table that is printed cannot be taken back, so after a crash "
                                  "the rows since the last checkpoint are printed again";

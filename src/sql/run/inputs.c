@@ -72,6 +72,7 @@ static stream *add_input(sql_job *job, table_partitions partitions, size_t colum
         .source_count = partitions.count,
         .column_count = column_count,
         .time = time,
+        .jumps = job->options.jumps,
         .is_live = follows_clock(job->plan),
         .idle_ms = idle_time(job),
         .finder = partitions.finder,
@@ -169,8 +170,9 @@ flow ori_build_scan(sql_job *job, const plan_node *node)
     time_rule time = {0};
     if (scan->time.value != NULL) {
         partitions = with_times(job, scan, partitions, &out);
-        time = (time_rule){TIME_COLUMN, out.slots.count - 1, .has_delay = true,
-                           .delay_ms = scan->delay_ms, .follows_sql = true};
+        time = (time_rule){TIME_COLUMN,         out.slots.count - 1,
+                           .has_delay = true,   .delay_ms = scan->delay_ms,
+                           .follows_sql = true, .is_computed = scan->watermark != NULL};
     }
     out.rows = add_input(job, partitions, out.slots.count, time);
     if (job->readers.count > 0) {

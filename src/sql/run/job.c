@@ -240,6 +240,11 @@ static oriel_status connect_sink(sql_job *job, size_t index, const stream_sink *
     return ORIEL_OK;
 }
 
+stream *ori_sql_job_output(const sql_job *job, size_t sink)
+{
+    return job->outputs[sink];
+}
+
 graph *ori_sql_job_graph(const sql_job *job)
 {
     return job->graph;

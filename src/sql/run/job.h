@@ -27,6 +27,7 @@ typedef struct sql_job_options {
     bool follows_files;
     int64_t idle_ms; /* if not 0, in place of the script's */
     int64_t advance_after_ms;
+    jump_limit jumps; /* for every table with a watermark */
 
     checkpoint_folder *checkpoints; /* optional */
     int64_t step;                   /* the job's place in its script */
@@ -55,6 +56,9 @@ oriel_status ori_sql_job_header(sql_job *job, oriel_text *line, oriel_error *err
 
 /* For more participants, and to stop it. */
 graph *ori_sql_job_graph(const sql_job *job);
+
+/* The rows that go to one of the plan's sinks, for onlookers. */
+stream *ori_sql_job_output(const sql_job *job, size_t sink);
 
 /* Opens the tables that it writes, and starts or resumes. `results` is for a SELECT, and outlives
  * the job. */

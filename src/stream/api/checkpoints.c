@@ -23,7 +23,7 @@ void oriel_job_keep_checkpoints(oriel_job *job, const oriel_checkpoint_options *
     const char *description = given.description != NULL ? given.description : "";
     const folder_options wanted = {given.folder,
                                    {description, strlen(description)},
-                                   {given.on_warning, given.user},
+                                   {given.on_warning, .user = given.user},
                                    job->mem.allocator};
     checkpoint_folder **folder = ori_job_alloc(job, sizeof(checkpoint_folder *), release_folder);
     oriel_error failure;

@@ -31,6 +31,7 @@ struct api_source {
     time_rule time;
     api_partition *partitions;
     oriel_column *row_columns; /* room for one row as a batch */
+    oriel_value *row_values;   /* and as values */
 };
 
 /* ---- Batches ---- */
@@ -278,15 +279,25 @@ static bool add_partitions(api_source *one, source *sources)
     return true;
 }
 
+static oriel_status tell_of_jump(void *user, size_t index, const chunk *row, oriel_error *err)
+{
+    (void)err;
+    const api_source *one = user;
+    ori_row_from_chunk(row, 0, one->row_values);
+    one->given.on_jump(one->given.user, index, one->row_values);
+    return ORIEL_OK;
+}
+
 static stream *add_input(api_source *one)
 {
     oriel_job *job = one->job;
     const size_t count = one->given.partition_count;
     one->partitions = ori_job_alloc(job, count * sizeof *one->partitions, NULL);
     one->row_columns = ori_job_alloc(job, one->rows.count * sizeof *one->row_columns, NULL);
+    one->row_values = ori_job_alloc(job, one->rows.count * sizeof *one->row_values, NULL);
     source *sources = ori_job_alloc(job, count * sizeof *sources, NULL);
-    if (one->partitions == NULL || one->row_columns == NULL || sources == NULL ||
-        !add_partitions(one, sources)) {
+    if (one->partitions == NULL || one->row_columns == NULL || one->row_values == NULL ||
+        sources == NULL || !add_partitions(one, sources)) {
         return ori_graph_out_of_memory(job->graph);
     }
     const input_options options = {
@@ -294,6 +305,7 @@ static stream *add_input(api_source *one)
         .source_count = count,
         .column_count = one->rows.count,
         .time = one->time,
+        .jumps = {one->given.max_jump_ms, one->given.on_jump == NULL ? NULL : tell_of_jump, one},
         .sets_timestamps = true,
         .is_live = true,
         .idle_ms = one->given.idle_ms,
@@ -311,14 +323,17 @@ static oriel_spec *read_source(api_source *one, const oriel_source *described)
         !ori_job_require(job, given->partition_count <= MAX_PARTITIONS,
                          "a source has %zu partitions; the limit is %d", given->partition_count,
                          MAX_PARTITIONS) ||
-        !ori_job_require(job, given->idle_ms >= 0, "a source's idle_ms is negative")) {
+        !ori_job_require(job, given->idle_ms >= 0, "a source's idle_ms is negative") ||
+        !ori_job_require(job, given->max_jump_ms >= 0, "a source's max_jump_ms is negative")) {
         return NULL;
     }
     given->partition_count = ori_max_size(given->partition_count, 1);
     oriel_spec *shape = ori_job_spec(job, (schema){given->fields, given->field_count});
     given->name = given->name == NULL ? "source" : ori_spec_copy_name(shape, given->name, "");
     if (!ori_job_accepts(job, shape) ||
-        (given->timing != NULL && !ori_job_time_rule(job, shape, given->timing, &one->time))) {
+        (given->timing != NULL && !ori_job_time_rule(job, shape, given->timing, &one->time)) ||
+        !ori_job_require(job, given->max_jump_ms == 0 || one->time.source == TIME_COLUMN,
+                         "a source's max_jump_ms needs a timing with a column")) {
         return NULL;
     }
     one->rows = shape->def.input;

@@ -31,7 +31,20 @@ typedef struct receipt {
     bookmark mark;
     int64_t end_row;
     int64_t watermark_ms;
+    time_course course;
 } receipt;
+
+static time_course course_of(const partition *p, const chunk *rows)
+{
+    const time_rule *time = &p->feed->options.time;
+    time_course course = {0};
+    if (time->source == TIME_COLUMN && rows->column_count > 0) {
+        ori_course_add_times(&course, rows->columns[time->column].integers, rows->row_count);
+        ori_course_add_marks(&course, p->express->floor_ms, rows->watermarks, rows->watermark_count,
+                             rows->lines, time->delay_ms);
+    }
+    return course;
+}
 
 static bool add_receipt(partition *p, parcel *into, const chunk *rows, int64_t end_row)
 {
@@ -41,6 +54,7 @@ static bool add_receipt(partition *p, parcel *into, const chunk *rows, int64_t e
         end_row,
         rows->watermark_count == 0 ? ORIEL_TIME_MIN
                                    : rows->watermarks[rows->watermark_count - 1].time_ms,
+        course_of(p, rows),
     };
     parcel_item *item = ori_parcel_add(into, &(chunk){0}, NULL);
     if (item == NULL) {
@@ -62,6 +76,7 @@ oriel_status ori_express_take(stage *self, parcel_item *item, oriel_error *err)
     ori_partition_note(p, rows);
     p->express->end_row = given->end_row;
     self->job->next_sequence = p->express->sequence_of_row_0 + 2 * given->end_row;
+    ori_course_append(&p->course, &given->course, ori_partition_state(p)->watermark_ms);
     (void)ori_combine_watermark(&f->watermarks, p->index, given->watermark_ms);
     return ORIEL_OK;
 }
@@ -138,7 +153,7 @@ bool ori_express_start(partition *p)
         p->source.blocks == NULL || options->time.source == TIME_INGESTION ||
         options->time.on_row != NULL || options->idle_ms != 0 ||
         job->options.advance_after_ms != 0 || p->source.is_endless ||
-        options->finder.find != NULL) {
+        options->finder.find != NULL || p->guard.limit_ms != 0) {
         return true;
     }
     p->express =

@@ -95,7 +95,7 @@ static int64_t feed_wake_time(const stage *self)
         if (p->is_queued) {
             continue; /* behind one that the job waits for */
         }
-        sleep_ms = ori_min(sleep_ms, patience_left(p));
+        sleep_ms = ori_min(sleep_ms, ori_min(patience_left(p), ori_partition_doubt_left_ms(p)));
         sleep_ms = needs_polling(p) ? ori_min(sleep_ms, POLLING_PERIOD_MS) : sleep_ms;
     }
     return ori_add_saturating(now_ms, ori_max(sleep_ms, 0));
@@ -113,6 +113,7 @@ static void feed_report(const stage *self, stage_report *out)
                                                                           : state->watermark_ms;
         out->rows_in += p->taken.rows - p->restored_row_count;
         atomic_store_explicit(&p->shown_rows, p->taken.rows, memory_order_relaxed);
+        atomic_store_explicit(&p->shown_lone_rows, p->lone_rows, memory_order_relaxed);
         atomic_store_explicit(&p->shown_watermark_ms, watermark_ms, memory_order_relaxed);
         atomic_store_explicit(&p->shows_idle, state->is_idle, memory_order_relaxed);
         atomic_store_explicit(&p->shows_end, state->has_ended, memory_order_relaxed);
@@ -122,8 +123,12 @@ static void feed_report(const stage *self, stage_report *out)
 oriel_partition_stats ori_partition_stats(const stream *input, size_t index)
 {
     const partition *p = ((const feed *)input->maker)->partitions.items[index];
-    return (oriel_partition_stats){sizeof(oriel_partition_stats), p->shown_rows,
-                                   p->shown_watermark_ms, p->shows_idle, p->shows_end};
+    return (oriel_partition_stats){sizeof(oriel_partition_stats),
+                                   p->shown_rows,
+                                   p->shown_watermark_ms,
+                                   p->shows_idle,
+                                   p->shows_end,
+                                   p->shown_lone_rows};
 }
 
 static void feed_count(const stage *self, graph_counts *counts)
@@ -148,13 +153,19 @@ partition *ori_feed_add_partition(feed *f, const source *from)
     graph *job = f->stage.job;
     partition *p = ori_arena_alloc(&job->store, &job->mem, sizeof *p);
     void *timing_state = ori_arena_zeroed(&job->store, &job->mem, f->options.time.state_size);
-    if (p == NULL || timing_state == NULL) {
+    const time_rule *time = &f->options.time;
+    const int64_t limit_ms = time->source == TIME_COLUMN ? f->options.jumps.most_ms : 0;
+    const size_t guarded_count = limit_ms == 0 ? 0 : f->options.column_count;
+    vector *columns = ori_arena_zeroed(&job->store, &job->mem, guarded_count * sizeof *columns);
+    if (p == NULL || timing_state == NULL || columns == NULL) {
         return NULL;
     }
     *p = (partition){.feed = f,
                      .index = f->partitions.count,
                      .number = job->reading->partitions.count,
                      .source = *from,
+                     .guard = {time->column, limit_ms, columns, .newest_ms = ORIEL_TIME_MIN},
+                     .newest_taken_ms = ORIEL_TIME_MIN,
                      .timing_state = timing_state,
                      .taken.mark = from->again.start,
                      .shown_watermark_ms = ORIEL_TIME_MIN};

@@ -5,6 +5,8 @@
 #include <poll.h>
 
 #include "stream/combiner.h"
+#include "stream/input/course.h"
+#include "stream/input/jump_guard.h"
 #include "stream/threads/read_ahead.h"
 #include "stream/weave.h"
 
@@ -28,6 +30,13 @@ typedef struct partition {
     size_t next_watermark;
     bool *will_be_rejected; /* for each of `rows`; NULL unless they are rehearsed */
 
+    jump_guard guard;           /* its limit is 0 if there is none */
+    const oriel_error *failure; /* these two came from the source while the guard held rows */
+    bool owes_idleness;
+    int64_t newest_taken_ms; /* only with a guard */
+    int64_t lone_rows;
+
+    time_course course;
     void *timing_state;
     source_place taken;
     source_place saved; /* by the checkpoint that is being written */
@@ -40,6 +49,7 @@ typedef struct partition {
     int64_t quiet_since_ms; /* by the job's patience */
 
     _Atomic int64_t shown_rows;
+    _Atomic int64_t shown_lone_rows;
     _Atomic int64_t shown_watermark_ms;
     atomic_bool shows_idle;
     atomic_bool shows_end;
@@ -97,6 +107,13 @@ static inline bool ori_partition_has_more(const partition *p)
 
 /* At any time but during a round. NULL without memory. */
 partition *ori_feed_add_partition(feed *f, const source *from);
+
+/* As the source's `next`, into the partition's chunk. A lone row is a bad row with its cells. */
+oriel_status ori_partition_ask(partition *p, const source *from, source_event *event, bool *is_lone,
+                               oriel_error *err);
+
+/* How much longer a quiet partition waits for votes on a row in doubt, or INT64_MAX. */
+int64_t ori_partition_doubt_left_ms(const partition *p);
 
 /* Takes some of what the partition has, and stops if another becomes the next to be read. */
 oriel_status ori_partition_take(partition *p, oriel_error *err);

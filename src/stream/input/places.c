@@ -87,6 +87,8 @@ void ori_feed_save(const stage *self, wire_writer *out)
     for (size_t i = 0; i < f->partitions.count; i++) {
         save_place(f->partitions.items[i], out);
         ori_timing_save(&f->options.time, f->partitions.items[i]->timing_state, out);
+        ori_wire_put_integer(out, f->partitions.items[i]->newest_taken_ms);
+        ori_wire_put_count(out, (uint64_t)f->partitions.items[i]->lone_rows);
     }
 }
 
@@ -128,6 +130,8 @@ bool ori_feed_load(stage *self, wire_reader *in)
         partition *p = f->partitions.items[indexes[i]];
         load_place(p, in);
         is_same = ori_timing_load(&f->options.time, p->timing_state, in);
+        p->guard.newest_ms = p->newest_taken_ms = ori_wire_integer(in);
+        p->lone_rows = ori_load_counter(in);
     }
     return is_same && self->job->error.status == ORIEL_OK;
 }

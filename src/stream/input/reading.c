@@ -75,6 +75,7 @@ void ori_reading_free(graph *job)
     }
     for (size_t i = 0; i < all->partitions.count; i++) {
         ori_read_ahead_free(all->partitions.items[i]->ahead);
+        ori_guard_free(&all->partitions.items[i]->guard, &job->mem);
     }
     ori_array_free(&job->mem, &all->feeds);
     ori_array_free(&job->mem, &all->partitions);
@@ -109,60 +110,6 @@ const source *ori_partition_source(const graph *job, size_t number)
 
 /* ---- Asking a source ---- */
 
-/* A parsed_fn. */
-static oriel_status keep_parsed(void *user, const trip *way, chunk rows, int64_t first_row,
-                                const char *flaw, oriel_error *err)
-{
-    (void)user, (void)first_row;
-    parcel *into = way->parcel;
-    bool kept = flaw == NULL ? ori_parcel_add(into, &rows, NULL) != NULL
-                             : ori_parcel_add_bad_row(into, &rows, 0, flaw);
-    if (kept && rows.bookmark != NULL) {
-        into->last->rows.bookmark =
-            ori_arena_copy(&into->store, &into->mem, rows.bookmark, sizeof(bookmark));
-        kept = into->last->rows.bookmark != NULL;
-    }
-    return kept ? ORIEL_OK : ori_fail_nomem(err);
-}
-
-static oriel_status ask_ahead(partition *p, source_event *event, oriel_error *err)
-{
-    graph *job = p->feed->stage.job;
-    if (p->ahead == NULL &&
-        (p->ahead = ori_read_ahead_new(job, &p->source, keep_parsed, NULL)) == NULL) {
-        return ori_fail_nomem(err);
-    }
-    while (p->next_item == NULL) {
-        parcel *block;
-        ORI_TRY(ori_read_ahead_next(p->ahead, job->reading->read_ahead_depth, event, &block, err));
-        if (*event != SOURCE_ROWS) {
-            return ORIEL_OK;
-        }
-        p->next_item = block->first;
-    }
-    const parcel_item *item = p->next_item;
-    p->next_item = item->next;
-    p->rows = item->rows;
-    p->keeper = item->home;
-    *event = item->note == NULL ? SOURCE_ROWS : SOURCE_BAD_ROW;
-    if (item->note != NULL) {
-        (void)ori_fail_row(err, 0, "%s", (const char *)item->note);
-    }
-    return ORIEL_OK;
-}
-
-static oriel_status ask(partition *p, const source *from, source_event *event, oriel_error *err)
-{
-    p->keeper = NULL;
-    if (p->has_given_end) {
-        *event = SOURCE_END;
-        return ORIEL_OK;
-    }
-    return from->blocks == NULL || p->feed->stage.job->team == NULL
-               ? from->next(from->self, event, &p->rows, err)
-               : ask_ahead(p, event, err);
-}
-
 /* Ctrl-C ends the program that writes a pipe as well, and that end must close no window. */
 static source_event unless_stopping(partition *p, source_event event)
 {
@@ -185,16 +132,32 @@ static void end_partition(partition *p)
     ori_feed_tell(p->feed, ori_combine_end(&p->feed->watermarks, p->index));
 }
 
-/* The rows before it may be rejected too, by stages on other threads. */
-static oriel_status reject(partition *p, chunk bad, oriel_error *err)
+/* Unlike another bad row, it never stops the job. */
+static oriel_status reject_lone_row(partition *p, const chunk *lone, oriel_error *err)
 {
-    const oriel_error reason = *err;
+    graph *job = p->feed->stage.job;
+    const jump_limit *jumps = &p->feed->options.jumps;
+    p->lone_rows++;
+    ORI_TRY(jumps->tell == NULL ? ORIEL_OK : jumps->tell(jumps->user, p->index, lone, err));
+    if (job->rejects.write == NULL) {
+        job->rejected_rows++;
+        return ORIEL_OK;
+    }
+    (void)ori_fail_row(err, 0, "its time is further ahead of the rows after it than a jump may be");
+    return ori_graph_reject(job, lone, 0, err);
+}
+
+/* The rows before it may be rejected too, by stages on other threads. */
+static oriel_status reject(partition *p, chunk bad, bool is_lone, oriel_error *err)
+{
+    const oriel_error reason = is_lone ? (oriel_error){0} : *err;
     ORI_TRY(ori_conveyor_drain(p->feed->stage.outputs->conveyor, err));
     *err = reason;
     ori_partition_note(p, ori_last_of(&bad, 0, 1));
     bad.partitions = &(int64_t){(int64_t)p->number};
     bad.lines = bad.lines == NULL ? &p->taken.rows : bad.lines;
-    return ori_graph_reject(p->feed->stage.job, &bad, 0, err);
+    return is_lone ? reject_lone_row(p, &bad, err)
+                   : ori_graph_reject(p->feed->stage.job, &bad, 0, err);
 }
 
 /* Replaces the partition's chunk, which it has used up. */
@@ -203,7 +166,8 @@ static oriel_status refill(partition *p, const source *from, source_event *event
     feed *f = p->feed;
     ORI_TRY(ori_feed_send(f, err));
     p->next_row = p->next_watermark = 0;
-    oriel_status status = ask(p, from, event, err);
+    bool is_lone;
+    oriel_status status = ori_partition_ask(p, from, event, &is_lone, err);
     chunk given = p->rows;
     p->rows = status == ORIEL_OK && *event == SOURCE_ROWS ? given : (chunk){0};
     ORI_TRY(status);
@@ -220,7 +184,7 @@ static oriel_status refill(partition *p, const source *from, source_event *event
                                        p->will_be_rejected, err);
     case SOURCE_BAD_ROW:
         p->is_quiet = false;
-        return ori_partition_pass(p, &given) > 0 ? ORIEL_OK : reject(p, given, err);
+        return ori_partition_pass(p, &given) > 0 ? ORIEL_OK : reject(p, given, is_lone, err);
     case SOURCE_IDLE:
         ori_partition_mark_idle(p);
         ori_partition_is_quiet(p);
@@ -288,6 +252,28 @@ static oriel_status pull_express(partition *p, bool *has_more, oriel_error *err)
     return ORIEL_OK;
 }
 
+static oriel_status give_nothing(void *self, source_event *event, chunk *rows, oriel_error *err)
+{
+    (void)self, (void)err;
+    *event = SOURCE_PENDING;
+    *rows = (chunk){0};
+    return ORIEL_OK;
+}
+
+/* Nothing else asks a partition that is pushed into. */
+static oriel_status end_doubts(feed *f, oriel_error *err)
+{
+    for (size_t i = 0; f->options.jumps.most_ms != 0 && i < f->partitions.count; i++) {
+        const partition *p = f->partitions.items[i];
+        bool has_more = p->source.next == NULL && ori_partition_doubt_left_ms(p) <= 0;
+        while (has_more) {
+            ORI_TRY(ori_reading_push(f->stage.outputs, i, &(source){.next = give_nothing},
+                                     &has_more, err));
+        }
+    }
+    return ORIEL_OK;
+}
+
 oriel_status ori_reading_pull(graph *job, bool *has_more, oriel_error *err)
 {
     reading *all = job->reading;
@@ -296,6 +282,7 @@ oriel_status ori_reading_pull(graph *job, bool *has_more, oriel_error *err)
     }
     for (size_t i = 0; i < all->feeds.count; i++) {
         ORI_TRY(find_partitions(all->feeds.items[i], err));
+        ORI_TRY(end_doubts(all->feeds.items[i], err));
     }
     if (!begin_round(job)) {
         return ori_fail_nomem(err);
@@ -366,6 +353,9 @@ oriel_status ori_reading_wait(graph *job, int64_t wake_ms, oriel_error *err)
     int timeout_ms = wake_ms == ORIEL_TIME_MAX ? -1 : (int)ori_min(sleep_ms, INT_MAX);
     if (poll(all->polls.items, all->waiting.count + 1, timeout_ms) < 0 && errno != EINTR) {
         return ori_fail(err, ORIEL_ERR_IO, "cannot wait for input (errno %d)", errno);
+    }
+    if (all->polls.items[all->waiting.count].revents != 0) {
+        ori_stop_request_hush(&job->stop);
     }
     return ORIEL_OK;
 }

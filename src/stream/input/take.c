@@ -39,6 +39,11 @@ static size_t follow_times(partition *p, size_t end)
         int64_t time_ms = ori_watermark_after(&f->options.time, p->timing_state, &p->rows, row,
                                               sequence, f->values);
         if (time_ms > ori_partition_state(p)->watermark_ms) {
+            const leap rise = {ori_partition_state(p)->watermark_ms, time_ms,
+                               p->rows.lines == NULL ? 0 : p->rows.lines[row]};
+            if (ori_leap_length(rise) > ori_course_bar(&p->course)) {
+                ori_course_add_leap(&p->course, rise);
+            }
             add_news(f, raise_partition(p, time_ms), f->taken.row_count + taken + 1, sequence + 1);
             if (p->is_queued && ori_next_partition(job->reading) != p) {
                 return row + 1;
@@ -71,6 +76,9 @@ static void follow_times_alone(partition *p, size_t end)
     oriel_watermark *marks = f->marks.items + f->marks.count;
     size_t found =
         ori_follow_times(&f->options.time, f->watermarks.watermark_ms, times, count, marks);
+    ori_course_add_marks(&p->course, f->watermarks.watermark_ms, marks, found,
+                         p->rows.lines == NULL ? NULL : p->rows.lines + p->next_row,
+                         f->options.time.delay_ms);
     for (size_t i = 0; i < found; i++) {
         marks[i].sequence = job->next_sequence + 2 * (int64_t)marks[i].before_row - 1;
         marks[i].before_row += f->taken.row_count;
@@ -78,6 +86,15 @@ static void follow_times_alone(partition *p, size_t end)
     f->marks.count += found;
     if (found > 0) {
         (void)raise_partition(p, marks[found - 1].time_ms);
+    }
+}
+
+static void note_times(partition *p, size_t count)
+{
+    const int64_t *times_ms = p->rows.columns[p->feed->options.time.column].integers + p->next_row;
+    ori_course_add_times(&p->course, times_ms, count);
+    for (size_t i = 0; p->guard.limit_ms != 0 && i < count; i++) {
+        p->newest_taken_ms = ori_max(p->newest_taken_ms, times_ms[i]);
     }
 }
 
@@ -95,6 +112,9 @@ static void take_run(partition *p, size_t count)
     f->numbers_lines = p->rows.lines == NULL;
     for (size_t i = 0; f->numbers_lines && i < count; i++) {
         f->lines[at + i] = p->taken.rows + (int64_t)i + 1;
+    }
+    if (f->options.time.source == TIME_COLUMN) {
+        note_times(p, count);
     }
     ori_weave_run(&f->taken, &p->rows, p->next_row, count);
     f->keeper = p->keeper;

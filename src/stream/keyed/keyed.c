@@ -64,6 +64,7 @@ static oriel_window_stats stats_of(const keyed_stage *k)
     oriel_window_stats all = ori_operator_stats(k->lanes[0]->op);
     for (size_t i = 1; i < k->lane_count; i++) {
         oriel_window_stats one = ori_operator_stats(k->lanes[i]->op);
+        all.rows += one.rows;
         all.late_rows += one.late_rows;
         all.outside_rows += one.outside_rows;
         all.results += one.results;
@@ -150,7 +151,7 @@ static void keyed_describe(const stage *self, operator_figures *out)
     const oriel_window_stats stats = stats_of(k);
     const bool is_timed = !ori_is_function(&k->def) && ori_windows_are_timed(windows);
     *out = (operator_figures){
-        .name = k->name == NULL ? "window" : k->name,
+        .name = ori_operator_name(self->outputs),
         .open_windows = stats.open_windows,
         .state_bytes = stats.memory_bytes,
         .watermark_ms = stats.watermark_ms,
@@ -160,7 +161,16 @@ static void keyed_describe(const stage *self, operator_figures *out)
                                          : ori_is_function(&k->def) && k->def.function.on_timer,
         .window_ms = windows->kind == WINDOWS_GRID ? windows->grid.size : windows->gap_ms,
         .lateness_ms = ori_max(k->def.lateness_ms, k->def.watermark_lag_ms),
+        .due_ms = ORIEL_TIME_MAX,
+        .rows = stats.rows,
+        .late_rows = stats.late_rows,
+        .outside_rows = stats.outside_rows,
+        .results = stats.results,
     };
+    for (size_t i = 0; i < k->lane_count; i++) {
+        const int64_t due_ms = ori_operator_progress(k->lanes[i]->op).due_ms;
+        out->due_ms = ori_min(out->due_ms, ori_add_saturating(due_ms, k->def.watermark_lag_ms));
+    }
 }
 
 /* ---- Snapshots ---- */

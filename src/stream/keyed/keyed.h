@@ -10,6 +10,7 @@
 #define ORIEL_STREAM_KEYED_KEYED_H
 
 #include "stream/keyed/timeline.h"
+#include "stream/onlookers.h"
 #include "stream/weave.h"
 #include "window/operator.h"
 
@@ -83,6 +84,8 @@ struct keyed_stage {
     void *user;
     int64_t clock_ms;
     bool gives_late_rows;
+    miss_fn note_miss; /* optional */
+    void *miss_user;
 
     lane **lanes;
     size_t lane_count;
@@ -139,6 +142,14 @@ oriel_status ori_run_alone(keyed_stage *k, const chunk *rows, oriel_error *err);
 
 /* For several: runs them all on the stage's work. */
 oriel_status ori_run_lanes(keyed_stage *k, oriel_error *err);
+
+/* ---- misses.c ---- */
+
+/* In mid-push. */
+void ori_tell_of_late_row(const lane *l, const chunk *rows, size_t row);
+
+/* After a push that began at this progress. */
+void ori_tell_of_partly_late_rows(const lane *l, const chunk *rows, int64_t progress_ms);
 
 /* ---- capture_lanes.c ---- */
 

@@ -3,8 +3,9 @@
 
 static oriel_status note_late(void *self, const chunk *input, size_t row, oriel_error *err)
 {
-    (void)input, (void)err;
+    (void)err;
     lane *l = self;
+    ori_tell_of_late_row(l, input, row);
     l->late_rows[l->late_count] = (uint16_t)row;
     l->late_count += l->owner->gives_late_rows;
     return ORIEL_OK;
@@ -15,6 +16,15 @@ static chunk take_late_rows(lane *l)
     size_t count = l->late_count;
     l->late_count = 0;
     return ori_gather(&l->late_room, l->input, l->late_rows, count);
+}
+
+/* `keys` is NULL if the operator is to encode them. */
+static oriel_status push_rows(lane *l, const chunk *rows, const key *keys, oriel_error *err)
+{
+    const int64_t progress_ms = ori_operator_progress(l->op).reached_ms;
+    ORI_TRY(ori_operator_push_keyed(l->op, rows, keys, err));
+    ori_tell_of_partly_late_rows(l, rows, progress_ms);
+    return ORIEL_OK;
 }
 
 static oriel_status close_outlets(keyed_stage *k, int64_t end, oriel_error *err)
@@ -52,7 +62,7 @@ oriel_status ori_run_alone(keyed_stage *k, const chunk *rows, oriel_error *err)
     lane *l = k->lanes[0];
     l->input = rows;
     oriel_status status =
-        rows != NULL ? ori_operator_push(l->op, rows, &l->error)
+        rows != NULL ? push_rows(l, rows, NULL, &l->error)
                      : ori_operator_advance_clock(l->op, k->clock_ms, k->clock_position, &l->error);
     chunk late = take_late_rows(l);
     ORI_TRY(send_results(l, ori_late_output(k), &late, err));
@@ -235,8 +245,7 @@ static oriel_status do_work(lane *l, oriel_error *err)
         }
         l->input = &rows;
         const routing *route = k->held.items[i]->note;
-        oriel_status status =
-            ori_operator_push_keyed(l->op, &rows, route->keys + route->starts[l->index], err);
+        oriel_status status = push_rows(l, &rows, route->keys + route->starts[l->index], err);
         bool kept = keep_late_rows(l);
         l->input = NULL;
         ORI_TRY(kept ? status : ori_fail_nomem(err));

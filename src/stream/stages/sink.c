@@ -37,12 +37,12 @@ static bool pack_bytes(stage *self, parcel *into, oriel_text bytes)
 static oriel_status sink_push(stage *self, const trip *way, const chunk *rows, oriel_error *err)
 {
     const stream_sink *sink = &((sink_stage *)self)->sink;
-    if (rows->row_count == 0 || way->refused != NULL) {
+    if ((rows->row_count == 0 && !sink->reads_watermarks) || way->refused != NULL) {
         return ORIEL_OK;
     }
     if (sink->encode == NULL) {
         chunk bare = *rows;
-        bare.watermark_count = 0;
+        bare.watermark_count = sink->reads_watermarks ? rows->watermark_count : 0;
         return ori_stage_hand_over(self, way, &bare, err);
     }
     oriel_text bytes = {"", 0};
@@ -90,6 +90,7 @@ void ori_stream_sink(stream *input, const stream_sink *sink)
     sink_stage *s = ori_stage_new(input, &ops, 0, 0);
     if (s != NULL) {
         s->stage.is_parallel = sink->encode != NULL;
+        s->stage.reads_watermarks = sink->reads_watermarks;
         s->sink = *sink;
     }
 }
