@@ -109,6 +109,10 @@ static oriel_status check_topic(outputs *all, output_format format, oriel_error 
     if (!names_topic(&given->output)) {
         return ORIEL_OK;
     }
+    if (is_given(&given->safe_csv) && is_given(&given->output_format) && format == OUTPUT_CSV) {
+        return wrong_call(err, "%s is for files, not for the messages of a Kafka topic",
+                          given->safe_csv.name);
+    }
     return format == OUTPUT_TABLE
                ? wrong_call(err, "the messages of a Kafka topic can be jsonl or csv, but no table")
                : kafka_output_new(given->output.text.bytes, &all->topic, err);
@@ -209,6 +213,11 @@ static output_format format_by_extension(const char *path)
     return ori_input_format_of(path) == INPUT_JSONL ? OUTPUT_JSONL : OUTPUT_CSV;
 }
 
+static output_format for_spreadsheet(const outputs *all, output_format format)
+{
+    return format == OUTPUT_CSV && is_given(&all->given->safe_csv) ? OUTPUT_SAFE_CSV : format;
+}
+
 output_format outputs_format(const outputs *all)
 {
     output_format format =
@@ -269,8 +278,8 @@ static oriel_status open_rejects(outputs *all, oriel_error *err)
 {
     const char *path = all->given->rejects.text.bytes;
     ORI_TRY(open_output(all, &all->rejects_file, "rejected rows", path, err));
-    ORI_TRY(ori_writer_new(all->rejects_file.file, format_by_extension(path), reject_fields,
-                           ORI_COUNT(reject_fields), &all->rejects, err));
+    ORI_TRY(ori_writer_new(all->rejects_file.file, for_spreadsheet(all, format_by_extension(path)),
+                           reject_fields, ORI_COUNT(reject_fields), &all->rejects, err));
     return settle_header(all, &all->rejects_file, all->rejects, all->rejects_file.kept.resumes,
                          err);
 }
@@ -335,7 +344,8 @@ oriel_status outputs_begin_results(outputs *all, const job_results *results, str
     output_file *file = all->results_file.file;
     const bool is_table =
         !is_given(&all->given->output_format) && ori_output_file_is_terminal(file);
-    ORI_TRY(ori_writer_new(file, is_table ? OUTPUT_TABLE : outputs_format(all),
+    ORI_TRY(ori_writer_new(file,
+                           is_table ? OUTPUT_TABLE : for_spreadsheet(all, outputs_format(all)),
                            results->columns.fields, results->columns.count, &all->results, err));
     const checkpoint_record *found = found_checkpoint(all);
     ORI_TRY(settle_header(all, &all->results_file, all->results,

@@ -68,6 +68,7 @@ add_library(oriel_io STATIC
     time_print.c
     time_zone.c
     write/lines.c
+    write/safe_text.c
     write/spell_csv.c
     write/spell_java.c
     write/spell_json.c

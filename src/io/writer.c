@@ -29,6 +29,7 @@ static formatter *(*const NEW_FORMATTER[])(memory *mem, const oriel_field *field
     [OUTPUT_CSV] = ori_csv_formatter_new,
     [OUTPUT_JSONL] = ori_json_formatter_new,
     [OUTPUT_TABLE] = ori_table_formatter_new,
+    [OUTPUT_SAFE_CSV] = ori_safe_csv_formatter_new,
 };
 
 static const oriel_field *copy_fields(writer *results, const oriel_field *fields, size_t count)

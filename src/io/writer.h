@@ -11,6 +11,7 @@ typedef enum output_format {
     OUTPUT_CSV,
     OUTPUT_JSONL,
     OUTPUT_TABLE,
+    OUTPUT_SAFE_CSV, /* to open in a spreadsheet */
 } output_format;
 
 enum {

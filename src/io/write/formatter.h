@@ -23,6 +23,7 @@ struct formatter {
 
 /* These borrow the fields, and return NULL without memory. */
 formatter *ori_csv_formatter_new(memory *mem, const oriel_field *fields, size_t count);
+formatter *ori_safe_csv_formatter_new(memory *mem, const oriel_field *fields, size_t count);
 formatter *ori_json_formatter_new(memory *mem, const oriel_field *fields, size_t count);
 formatter *ori_table_formatter_new(memory *mem, const oriel_field *fields, size_t count);
 

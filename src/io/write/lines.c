@@ -7,6 +7,7 @@
 #include "io/calendar.h"
 #include "io/words.h"
 #include "io/write/formatter.h"
+#include "io/write/safe_text.h"
 
 enum {
     BLIND_COPY = 16, /* shorter texts are copied at this length, which needs no call */
@@ -27,6 +28,7 @@ typedef struct line_column {
 typedef struct line_formatter {
     formatter base;
     memory *mem;
+    output_format format;
     const oriel_field *fields;
     arena keys;
     size_t row_size; /* the most that a row takes, apart from its texts */
@@ -146,9 +148,10 @@ static inline char *quote_if(char *out, bool is_needed)
     return out + is_needed;
 }
 
-static ORI_ALWAYS_INLINE char *print_cell(char *out, bool is_json, line_column *column,
+static ORI_ALWAYS_INLINE char *print_cell(char *out, output_format format, line_column *column,
                                           const vector *cells, size_t row)
 {
+    const bool is_json = format == OUTPUT_JSONL;
     oriel_value value = ori_vector_value(cells, row);
     switch (value.type) {
     case ORIEL_INT64:
@@ -166,12 +169,18 @@ static ORI_ALWAYS_INLINE char *print_cell(char *out, bool is_json, line_column *
         if (is_json && column->type == TYPE_BARE_TEXT) {
             return copy_text(out, value.text, is_padded);
         }
-        return is_json ? print_json_text(out, value.text, is_padded)
-                       : print_csv_text(out, value.text, is_padded);
+        return is_json                     ? print_json_text(out, value.text, is_padded)
+               : format == OUTPUT_SAFE_CSV ? ori_print_safe_csv(out, value.text)
+                                           : print_csv_text(out, value.text, is_padded);
     }
     default:
         return is_json ? stpcpy(out, "null") : out;
     }
+}
+
+static inline size_t growth_in(output_format format)
+{
+    return format == OUTPUT_JSONL ? JSON_GROWTH : format == OUTPUT_CSV ? CSV_GROWTH : SAFE_GROWTH;
 }
 
 static size_t total_text_length(const vector *cells, size_t count)
@@ -186,15 +195,16 @@ static size_t total_text_length(const vector *cells, size_t count)
     return total;
 }
 
-static ORI_ALWAYS_INLINE bool add_rows(line_formatter *lines, bool is_json, const chunk *rows,
-                                       byte_array *out)
+static ORI_ALWAYS_INLINE bool add_rows(line_formatter *lines, output_format format,
+                                       const chunk *rows, byte_array *out)
 {
+    const bool is_json = format == OUTPUT_JSONL;
     const size_t column_count = lines->column_count;
     const size_t row_count = rows->row_count;
     const vector *columns = rows->columns;
     size_t size = row_count * lines->row_size + 1;
     for (size_t i = 0; i < column_count; i++) {
-        size += total_text_length(&columns[i], row_count) * (is_json ? JSON_GROWTH : CSV_GROWTH);
+        size += total_text_length(&columns[i], row_count) * growth_in(format);
     }
     if (!ori_array_reserve(lines->mem, out, out->count + size)) {
         return false;
@@ -206,7 +216,7 @@ static ORI_ALWAYS_INLINE bool add_rows(line_formatter *lines, bool is_json, cons
         }
         for (size_t i = 0; i < column_count; i++) {
             at = is_json ? copy_text(at, lines->columns[i].key, true) : at;
-            at = print_cell(at, is_json, &lines->columns[i], &columns[i], row);
+            at = print_cell(at, format, &lines->columns[i], &columns[i], row);
             *at++ = ',';
         }
         at -= column_count > 0;
@@ -221,12 +231,17 @@ static ORI_ALWAYS_INLINE bool add_rows(line_formatter *lines, bool is_json, cons
 
 static bool add_csv_rows(formatter *self, const chunk *rows, byte_array *out)
 {
-    return add_rows((line_formatter *)self, false, rows, out);
+    return add_rows((line_formatter *)self, OUTPUT_CSV, rows, out);
+}
+
+static bool add_safe_csv_rows(formatter *self, const chunk *rows, byte_array *out)
+{
+    return add_rows((line_formatter *)self, OUTPUT_SAFE_CSV, rows, out);
 }
 
 static bool add_json_rows(formatter *self, const chunk *rows, byte_array *out)
 {
-    return add_rows((line_formatter *)self, true, rows, out);
+    return add_rows((line_formatter *)self, OUTPUT_JSONL, rows, out);
 }
 
 static bool begin_csv(formatter *self, byte_array *out)
@@ -234,12 +249,14 @@ static bool begin_csv(formatter *self, byte_array *out)
     line_formatter *lines = (line_formatter *)self;
     for (size_t i = 0; i < lines->column_count; i++) {
         oriel_text name = ori_text_of(lines->fields[i].name);
-        size_t size = CSV_GROWTH * name.length + 2 * (size_t)BLIND_COPY;
+        size_t size = growth_in(lines->format) * name.length + 2 * (size_t)BLIND_COPY;
         if (!ori_array_reserve(lines->mem, out, out->count + size)) {
             return false;
         }
         char *at = stpcpy(out->items + out->count, i > 0 ? "," : "");
-        out->count = (size_t)(print_csv_text(at, name, false) - out->items);
+        at = lines->format == OUTPUT_CSV ? print_csv_text(at, name, false)
+                                         : ori_print_safe_csv(at, name);
+        out->count = (size_t)(at - out->items);
     }
     return ori_append_bytes(lines->mem, out, ori_text_of("\n"));
 }
@@ -280,15 +297,20 @@ static bool set_up_column(line_formatter *lines, size_t index, bool is_json)
     return true;
 }
 
-static formatter *new_formatter(memory *mem, const oriel_field *fields, size_t count, bool is_json)
+static formatter *new_formatter(memory *mem, const oriel_field *fields, size_t count,
+                                output_format format)
 {
+    const bool is_json = format == OUTPUT_JSONL;
     line_formatter *lines = ori_alloc_zeroed(mem, size_for(count));
     if (lines == NULL) {
         return NULL;
     }
-    lines->base = is_json ? (formatter){begin_json, add_json_rows, NULL, free_formatter}
-                          : (formatter){begin_csv, add_csv_rows, NULL, free_formatter};
+    lines->base =
+        is_json ? (formatter){begin_json, add_json_rows, NULL, free_formatter}
+                : (formatter){begin_csv, format == OUTPUT_CSV ? add_csv_rows : add_safe_csv_rows,
+                              NULL, free_formatter};
     lines->mem = mem;
+    lines->format = format;
     lines->fields = fields;
     lines->column_count = count;
     lines->row_size = sizeof "{}\n";
@@ -303,10 +325,15 @@ static formatter *new_formatter(memory *mem, const oriel_field *fields, size_t c
 
 formatter *ori_csv_formatter_new(memory *mem, const oriel_field *fields, size_t count)
 {
-    return new_formatter(mem, fields, count, false);
+    return new_formatter(mem, fields, count, OUTPUT_CSV);
+}
+
+formatter *ori_safe_csv_formatter_new(memory *mem, const oriel_field *fields, size_t count)
+{
+    return new_formatter(mem, fields, count, OUTPUT_SAFE_CSV);
 }
 
 formatter *ori_json_formatter_new(memory *mem, const oriel_field *fields, size_t count)
 {
-    return new_formatter(mem, fields, count, true);
+    return new_formatter(mem, fields, count, OUTPUT_JSONL);
 }
