@@ -14,9 +14,14 @@ const option_entry format_options[] = {
      "csv or jsonl. The default goes by the extension, and else is csv."},
     {"--columns", "A,B,C", AT(columns), "Name the columns of CSV that has no header."},
     {"--delimiter", "CHAR", AT(delimiter),
-     "What separates the cells of CSV: one character, or tab. The default is a comma."},
+     "What separates the cells of CSV: one character, or tab. By default the header shows "
+     "whether it is a comma, a semicolon, a tab or |."},
     {"--encoding", "NAME", AT(encoding),
      "Such as latin1 or utf-16le. The default is UTF-8, or what a byte order mark says."},
+    {"--decimal", "MARK", AT(decimal),
+     "point or comma: what starts a fraction, where the input does not show how to read 1,234."},
+    {"--date-order", "ORDER", AT(date_order),
+     "dmy, mdy or ymd, where the input does not show how to read 01/02/2026."},
     {0},
 };
 
@@ -29,6 +34,23 @@ static oriel_status read_delimiter(const argument *given, char *delimiter, oriel
                            ori_quote(given->text).text);
     }
     *delimiter = is_tab ? '\t' : text[0];
+    return ORIEL_OK;
+}
+
+static oriel_status read_conventions(const input_arguments *given, reader_options *options,
+                                     oriel_error *err)
+{
+    static const char *const marks[] = {"point", "comma", NULL};
+    static const char *const orders[] = {"dmy", "mdy", "ymd", NULL};
+    size_t index;
+    if (is_given(&given->decimal)) {
+        ORI_TRY(read_choice(whole_of(&given->decimal), marks, &index, err));
+        options->decimal = index == 0 ? MARK_POINT : MARK_COMMA;
+    }
+    if (is_given(&given->date_order)) {
+        ORI_TRY(read_choice(whole_of(&given->date_order), orders, &index, err));
+        options->date_order = ORDER_DMY << index;
+    }
     return ORIEL_OK;
 }
 
@@ -49,7 +71,7 @@ static oriel_status read_options(const input_arguments *given, pool *store, read
     options->column_names = columns.names;
     options->column_name_count = columns.count;
     options->encoding = given->encoding.text.bytes;
-    return ORIEL_OK;
+    return read_conventions(given, options, err);
 }
 
 static oriel_status open_file(opened_input *file, const input_arguments *given, oriel_error *err)
@@ -70,7 +92,8 @@ static oriel_status prepare_topic(opened_input *input, const input_arguments *gi
     options->delimiter = options->delimiter != '\0' ? options->delimiter : ',';
     input->header = (input_header){options->column_names,
                                    options->format == INPUT_CSV ? options->column_name_count : 0,
-                                   {"", 0}};
+                                   {"", 0},
+                                   .delimiter = options->delimiter};
     ORI_TRY(kafka_input_new(input->path, options, store, &input->topic, err));
     input->path = input->name = input->topic->name;
     return ORIEL_OK;
@@ -107,13 +130,16 @@ static oriel_status find_partition(void *self, source *found, oriel_error *err)
 static oriel_status check_csv_options(const inputs *all, const input_arguments *given,
                                       oriel_error *err)
 {
-    const argument *of_csv = is_given(&given->columns) ? &given->columns : &given->delimiter;
+    const argument *of_csv = is_given(&given->columns)                     ? &given->columns
+                             : all->files[0].options.decimal == MARK_COMMA ? &given->decimal
+                                                                           : &given->delimiter;
     bool applies = !is_given(of_csv);
     for (size_t i = 0; i < all->count; i++) {
         applies |= all->files[i].options.format == INPUT_CSV;
     }
     return applies ? ORIEL_OK
-                   : wrong_call(err, "%s is for CSV, but %s is read as JSON Lines", of_csv->name,
+                   : wrong_call(err, "%s%s is for CSV, but %s is read as JSON Lines", of_csv->name,
+                                of_csv == &given->decimal ? " comma" : "",
                                 ori_quote_string(all->files[0].name).text);
 }
 
@@ -180,10 +206,15 @@ oriel_status inputs_select(inputs *all, const scope *columns, pool *store, oriel
     }
     for (size_t i = 0; i < all->count; i++) {
         opened_input *file = &all->files[i];
-        ORI_TRY(read_header(file, err));
-        ORI_TRY(check_csv_columns(all, i, columns, err));
-        ORI_TRY(file->topic != NULL ? kafka_input_select(file->topic, columns, requests, store, err)
-                                    : ori_reader_select(file->reader, requests, count, err));
+        /* The names help a reader to find its header, so they are checked afterwards. */
+        const oriel_status status =
+            file->topic != NULL ? kafka_input_select(file->topic, columns, requests, store, err)
+                                : ori_reader_select(file->reader, requests, count, err);
+        if (status == ORIEL_OK || status == ORIEL_ERR_INVALID) {
+            ORI_TRY(read_header(file, err));
+            ORI_TRY(check_csv_columns(all, i, columns, err));
+        }
+        ORI_TRY(status);
     }
     return ORIEL_OK;
 }
@@ -193,7 +224,8 @@ static bool have_same_layout(const opened_input *a, const opened_input *b)
     if (a->options.format != b->options.format || a->options.format == INPUT_JSONL) {
         return a->options.format == b->options.format;
     }
-    bool is_same = a->header.name_count == b->header.name_count;
+    bool is_same =
+        a->header.name_count == b->header.name_count && a->header.delimiter == b->header.delimiter;
     for (size_t i = 0; is_same && i < a->header.name_count; i++) {
         is_same = strcmp(a->header.names[i], b->header.names[i]) == 0;
     }

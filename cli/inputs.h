@@ -11,6 +11,8 @@ typedef struct input_arguments {
     argument columns;
     argument delimiter;
     argument encoding;
+    argument decimal;
+    argument date_order;
 } input_arguments;
 
 /* They fill an input_arguments. */

@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "io/column_names.h"
 #include "sql/speller.h"
 
 static bool has_column(const opened_input *input, const char *name)
@@ -58,7 +59,9 @@ oriel_status check_csv_columns(const inputs *all, size_t index, const scope *col
     }
     for (size_t i = 0; i < columns->uses.count; i++) {
         const column_use *use = &columns->uses.items[i];
-        if (!has_column(file, use->name)) {
+        size_t found[2];
+        if (!has_column(file, use->name) &&
+            ori_match_column(use->name, file->header.names, file->header.name_count, found) == 0) {
             speller guess = guess_among(file, 1, use);
             return ori_fail_at(err, use->where, "there is no column %s in %s%s",
                                ori_quote_string(use->name).text, ori_quote_string(file->name).text,
@@ -84,7 +87,8 @@ void warn_of_misspelt_columns(const inputs *all, const scope *columns)
         const column_use *use = &columns->uses.items[k];
         bool is_known = false;
         for (size_t i = 0; i < all->count; i++) {
-            is_known |= has_column(&all->files[i], use->name);
+            const opened_input *file = &all->files[i];
+            is_known |= file->options.format == INPUT_CSV || has_column(file, use->name);
         }
         if (is_known || !is_first_use(columns, use)) {
             continue;

@@ -26,6 +26,8 @@ add_library(oriel_io STATIC
     bytes/encoding.c
     bytes/file_watch.c
     bytes/input_file.c
+    bytes/json_lines.c
+    bytes/line_ends.c
     bytes/log_files.c
     bytes/rotations.c
     bytes/text_file.c
@@ -33,6 +35,7 @@ add_library(oriel_io STATIC
     bytes/trail.c
     bytes/zstd.c
     charconv_shim.cpp
+    column_names.c
     data_type.c
     decimal.c
     digit_column.c
@@ -40,8 +43,10 @@ add_library(oriel_io STATIC
     kept_output.c
     number.c
     output_file.c
+    read/conventions.c
     read/convert.c
     read/csv.c
+    read/csv_fields.c
     read/cutter.c
     read/flink/advice.c
     read/flink/csv_rows.c
@@ -53,6 +58,7 @@ add_library(oriel_io STATIC
     read/flink/typed_column.c
     read/flink/values.c
     read/header.c
+    read/header_search.c
     read/json.c
     read/json_layouts.c
     read/json_tokens.c
@@ -75,6 +81,8 @@ add_library(oriel_io STATIC
     write/spell_scalar.c
     write/table.c
     writer.c
+    written_number.c
+    written_time.c
     zone_rules.cpp
 )
 target_include_directories(oriel_io SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR} ${ZSTD_INCLUDE_DIR})

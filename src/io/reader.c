@@ -2,13 +2,19 @@
 #include "io/reader.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 #include <strings.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include "base/error.h"
+#include "io/number.h"
 #include "io/read/csv.h"
+#include "io/read/csv_fields.h"
 #include "io/read/cutter.h"
 #include "io/read/flink/splitters.h"
 #include "io/read/header.h"
+#include "io/read/header_search.h"
 #include "io/read/json.h"
 #include "io/read/parser.h"
 
@@ -26,7 +32,11 @@ struct reader {
     arena store;
     const char *name;
     reader_options options; /* with the names of the columns, once they are selected */
+    text_form form;
     cutter blocks;
+    rereading again;
+    conventions *learnt; /* NULL until the columns are selected, and for declared ones */
+    byte_array preface;
 
     bookmark start;
     bool keeps_bookmarks;
@@ -35,6 +45,8 @@ struct reader {
     bool expects_header; /* as a file's first row */
     bool has_header;
     bool is_past_header; /* in the file that is being cut */
+    bool seeks_header;   /* in that file */
+    header_search search;
     name_array names;
     input_header header;
 
@@ -68,9 +80,28 @@ input_format ori_input_format_of(const char *path)
     return is_json ? INPUT_JSONL : INPUT_CSV;
 }
 
+/* Standard input may be a regular file too. Its descriptor has a name that opens it anew. */
+static bool find_way_back(reader *input, const char *path)
+{
+    struct stat facts;
+    char name[sizeof "/proc/self/fd/" + NUMBER_TEXT_SIZE];
+    if (strcmp(path, "-") == 0) {
+        const int descriptor = ori_trail_descriptor(input->blocks.input);
+        (void)snprintf(name, sizeof name, "/proc/self/fd/%d", descriptor);
+        path = lseek(descriptor, 0, SEEK_CUR) == 0 ? name : "";
+    }
+    if (stat(path, &facts) != 0 || !S_ISREG(facts.st_mode)) {
+        return true;
+    }
+    input->again.options.follows = input->is_endless;
+    input->again.path = ori_arena_string(&input->store, &input->mem, ori_text_of(path));
+    return input->again.path != NULL;
+}
+
 static oriel_status set_up(reader *input, const char *path, oriel_error *err)
 {
     reader_options *options = &input->options;
+    input->again.options = *options;
     if (options->delimiter == '\0') {
         options->delimiter = ',';
     }
@@ -87,7 +118,12 @@ static oriel_status set_up(reader *input, const char *path, oriel_error *err)
     }
     input->blocks = (cutter){.mem = &input->mem,
                              .state = {.delimiter = options->delimiter, .has_quoting = is_csv}};
+    input->header.delimiter = options->delimiter;
+    input->seeks_header = input->expects_header && options->flink == NULL;
+    input->form =
+        (text_form){options->encoding, is_csv ? LINES_OF_CSV : LINES_OF_JSON, &input->header.text};
     if (options->flink != NULL) {
+        input->form.lines = LINES_AS_THEY_ARE;
         input->expects_header = options->flink->skips_header;
         input->has_header = !input->expects_header;
         input->blocks.state.has_quoting = false;
@@ -98,9 +134,9 @@ static oriel_status set_up(reader *input, const char *path, oriel_error *err)
         return ori_memory_fail(&input->mem, err);
     }
     input->name = strcmp(path, "-") == 0 ? "standard input" : kept;
-    const trail_options asked = {options->encoding,        options->spares_descriptor,
-                                 options->keeps_bookmarks, options->follows,
-                                 options->resumes,         options->warnings};
+    const trail_options asked = {
+        &input->form,     options->spares_descriptor, options->keeps_bookmarks,
+        options->follows, options->resumes,           options->warnings};
     ORI_TRY(ori_trail_open(&input->mem, kept, &asked, &input->blocks.input, err));
     const trail_options *granted = ori_trail_options(input->blocks.input);
     input->keeps_bookmarks = granted->keeps_places;
@@ -109,7 +145,8 @@ static oriel_status set_up(reader *input, const char *path, oriel_error *err)
     if (input->keeps_bookmarks) {
         input->start = ori_bookmark_of(ori_cutter_place(&input->blocks, &input->own.block));
     }
-    return ORIEL_OK;
+    return options->flink != NULL || find_way_back(input, kept) ? ORIEL_OK
+                                                                : ori_memory_fail(&input->mem, err);
 }
 
 oriel_status ori_reader_open(const char *path, const reader_options *options, reader **out,
@@ -152,6 +189,8 @@ void ori_reader_free(reader *input)
         return;
     }
     drop_hands(input);
+    ori_conventions_free(input->learnt);
+    ori_array_free(&input->mem, &input->preface);
     ori_trail_free(input->blocks.input);
     ori_cutter_free(&input->blocks);
     ori_array_free(&input->mem, &input->names);
@@ -200,6 +239,8 @@ static oriel_status find_names(reader *input, row_block *rows, oriel_error *err)
             : ori_json_sample_names(rows, &input->mem, &input->store, &input->names, err);
     input->header.names = input->options.column_names = input->names.items;
     input->header.name_count = input->options.column_name_count = input->names.count;
+    input->header.is_padded = input->options.is_padded =
+        ori_is_padded_header(input->header.line, input->options.delimiter);
     input->has_header = input->names.count > 0 || rows->rows.length > 0;
     return status;
 }
@@ -248,6 +289,58 @@ static oriel_status pass_header(reader *input, row_block *rows, oriel_error *err
     return ORIEL_OK;
 }
 
+static void use_delimiter(reader *input, char delimiter)
+{
+    input->header.delimiter = input->options.delimiter = input->blocks.state.delimiter = delimiter;
+}
+
+/* With no names to go by, the user should know which row was taken. */
+static void tell_of_titles(const reader *input, oriel_text header)
+{
+    oriel_error note;
+    (void)ori_fail(&note, ORIEL_ERR_IO,
+                   "%s:%" PRId64 ": %s is taken for the header, and what is above it for a title",
+                   input->name, input->header.title_lines + 1, ori_quote(header).text);
+    ori_tell(input->options.warnings, note.message);
+}
+
+/* Leaves `seeks_header` set if more input must come first. */
+static void pass_titles(reader *input)
+{
+    const bool has_selected = input->requests != NULL;
+    const bool is_at_rest = input->again.path != NULL && !input->is_endless;
+    input->search = (header_search){input->requests, input->request_count,
+                                    input->has_header ? input->options.delimiter
+                                                      : input->again.options.delimiter,
+                                    is_at_rest || !has_selected, input->search.looked_at};
+    const header_place found = ori_search_header(&input->search, &input->blocks);
+    if (!found.is_known) {
+        return;
+    }
+    input->seeks_header = false;
+    input->search.looked_at = 0;
+    if (input->has_header &&
+        ori_compare_with_header(found.line, input->header.line, found.delimiter) == NO_HEADER) {
+        return;
+    }
+    ori_cutter_start_at(&input->blocks, found.start, found.delimiter);
+    if (!input->has_header) {
+        use_delimiter(input, found.delimiter);
+        input->header.title_lines = input->blocks.lines_before;
+        if (found.has_titles && has_selected && input->request_count == 0) {
+            tell_of_titles(input, (oriel_text){input->blocks.pending.items, found.line.length});
+        }
+    }
+}
+
+/* A log's later file may have titles if the first had. */
+static void expect_new_file(reader *input)
+{
+    input->is_past_header = false;
+    input->seeks_header = input->expects_header && input->options.flink == NULL &&
+                          (!input->has_header || input->header.title_lines > 0);
+}
+
 /* ---- Blocks ---- */
 
 static void mark_block(const reader *input, hand *own)
@@ -264,6 +357,13 @@ static oriel_status cut_block(reader *input, hand *into, source_event *event, or
 {
     cutter *blocks = &input->blocks;
     for (;;) {
+        if (input->seeks_header) {
+            pass_titles(input);
+        }
+        if (input->seeks_header) {
+            *event = SOURCE_PENDING;
+            return ORIEL_OK;
+        }
         oriel_status status = ori_cutter_next(blocks, event, &into->block, err);
         ORI_TRY(at_line(input, blocks->lines_before + 1, status, err));
         if (*event == SOURCE_ROWS) {
@@ -279,7 +379,7 @@ static oriel_status cut_block(reader *input, hand *into, source_event *event, or
         if (*event == SOURCE_PENDING || !ori_cutter_move_on(blocks, input->is_endless)) {
             return ORIEL_OK;
         }
-        input->is_past_header = false;
+        expect_new_file(input);
         if (input->is_endless && input->keeps_bookmarks && input->has_header) {
             *event = SOURCE_ROWS;
             into->block.rows.length = 0;
@@ -320,6 +420,9 @@ static oriel_status give_parser(const reader *input, hand *to, oriel_error *err)
     }
     oriel_status status = ori_block_parser_new(&input->options, input->requests,
                                                input->request_count, &to->parser, err);
+    if (status == ORIEL_OK) {
+        ori_block_parser_follow(to->parser, input->learnt);
+    }
     return in_input(input, status, err);
 }
 
@@ -342,9 +445,12 @@ oriel_status ori_reader_select(reader *input, const column_request *requests, si
                                oriel_error *err)
 {
     bool is_declared = input->options.flink != NULL;
-    ORI_TRY(is_declared ? ORIEL_OK : read_header(input, err));
     if (!keep_requests(input, requests, count)) {
         return ori_memory_fail(&input->mem, err);
+    }
+    if (!is_declared) {
+        input->learnt = ori_conventions_new(&input->again, &input->options, input->requests, count);
+        ORI_TRY(input->learnt != NULL ? read_header(input, err) : ori_fail_nomem(err));
     }
     const bool lacks_names = !is_declared && input->expects_header && !input->has_header;
     return lacks_names ? ORIEL_OK : give_parser(input, &input->own, err);
@@ -384,7 +490,10 @@ static oriel_status cut_for_hand(void *self, void **held, source_event *event, s
     input->has_rows_after_header = false;
     own->has_new_block = *event == SOURCE_ROWS;
     *most_rows = own->block.rows.length;
-    return own->has_new_block || input->has_header ? give_parser(input, own, err) : ORIEL_OK;
+    ORI_TRY(own->has_new_block || input->has_header ? give_parser(input, own, err) : ORIEL_OK);
+    return own->has_new_block && input->learnt != NULL
+               ? in_input(input, ori_conventions_watch(input->learnt, &own->block, err), err)
+               : ORIEL_OK;
 }
 
 static oriel_status parse_in_hand(void *self, void *held, source_event *event, chunk *rows,
@@ -402,7 +511,10 @@ static oriel_status parse_in_hand(void *self, void *held, source_event *event, c
     if (is_new) {
         ORI_TRY(in_input(input, ori_block_parser_start(own->parser, &own->block, err), err));
     }
-    ORI_TRY(in_input(input, ori_block_parser_next(own->parser, event, rows, err), err));
+    const oriel_status status = ori_block_parser_next(own->parser, event, rows, err);
+    ORI_TRY(status == ORIEL_ERR_IO && *event == SOURCE_BAD_ROW
+                ? at_line(input, rows->lines[0], status, err)
+                : in_input(input, status, err));
     rows->bookmark = input->keeps_bookmarks ? &own->mark : NULL;
     own->block.rows.length = *event == SOURCE_END ? 0 : own->block.rows.length;
     return ORIEL_OK;
@@ -437,9 +549,33 @@ static int descriptor_of(void *self)
 
 /* ---- Resuming ---- */
 
+/* The header's line. For our own formats, before it come the delimiter, whether there were titles,
+ * and the conventions. Without memory it is empty, and a job cannot resume from it. */
 static oriel_text preface_of(void *self)
 {
-    return ((reader *)self)->header.line;
+    reader *input = self;
+    if (input->learnt == NULL) {
+        return input->header.line;
+    }
+    byte_array *out = &input->preface;
+    const char layout[] = {input->options.delimiter, input->header.title_lines > 0};
+    out->count = 0;
+    const bool is_made = ori_append_bytes(&input->mem, out, (oriel_text){layout, sizeof layout}) &&
+                         ori_conventions_save(input->learnt, &input->mem, out) &&
+                         ori_append_bytes(&input->mem, out, input->header.line);
+    return (oriel_text){out->items, is_made ? out->count : 0};
+}
+
+/* Leaves the header's line. */
+static bool restore_conventions(reader *input, oriel_text *preface)
+{
+    if (preface->length < 2) {
+        return false;
+    }
+    use_delimiter(input, preface->bytes[0]);
+    input->header.title_lines = preface->bytes[1] != 0;
+    *preface = (oriel_text){preface->bytes + 2, preface->length - 2};
+    return ori_conventions_restore(input->learnt, preface);
 }
 
 static oriel_status restore_header(reader *input, oriel_text line, oriel_error *err)
@@ -483,15 +619,22 @@ static oriel_status go_back(reader *input, resumption how, const source_place *t
         return ori_fail(err, ORIEL_ERR_IO, "it was not among the job's inputs");
     }
     const block_place at = ori_block_place_of(taken->mark);
-    /* Until it is passed, the header of a file that is no log is the file's own to give. */
-    if (input->expects_header && taken->preface.length > 0 &&
-        (at.is_past_header || at.read.is_in_log)) {
-        ORI_TRY(restore_header(input, taken->preface, err));
+    /* Until something of it has been read, a file that is no log speaks for itself. */
+    const bool is_known = at.read.length > 0 || at.read.is_in_log;
+    oriel_text header = taken->preface;
+    if (is_known && input->learnt != NULL && !restore_conventions(input, &header)) {
+        return ori_fail(err, ORIEL_ERR_IO, "the checkpoint does not say how it was read");
+    }
+    if (input->expects_header && header.length > 0 &&
+        (input->learnt != NULL ? is_known : at.is_past_header || at.read.is_in_log)) {
+        ORI_TRY(restore_header(input, header, err));
     }
     if (at.is_past_header && !input->has_header && input->options.flink == NULL) {
         return ori_fail(err, ORIEL_ERR_IO, "the checkpoint lacks its header");
     }
     ORI_TRY(ori_cutter_return(&input->blocks, &at, err));
+    expect_new_file(input);
+    input->seeks_header &= !input->has_header || at.read.length == 0;
     input->is_past_header = at.is_past_header;
     input->has_started = true;
     input->has_skipped_rows = taken->rows > 0;

@@ -7,8 +7,10 @@
 #ifndef ORIEL_IO_READER_H
 #define ORIEL_IO_READER_H
 
+#include "io/bytes/text_form.h"
 #include "io/flink_format.h"
 #include "io/time_format.h"
+#include "io/written_number.h"
 #include "stream/listener.h"
 #include "stream/source.h"
 
@@ -22,10 +24,10 @@ typedef enum input_format {
 /* JSON Lines for .jsonl, .ndjson and .json, in any case and before any .gz or .zst; else CSV. */
 input_format ori_input_format_of(const char *path);
 
-/* Zeroed, these read UTF-8 CSV with commas and a header. What they point to outlives the reader. */
+/* Zeroed, these read UTF-8 CSV with a header. What they point to outlives the reader. */
 typedef struct reader_options {
     input_format format;
-    char delimiter;                  /* 0 for a comma */
+    char delimiter;                  /* 0 for that of the header, or without one a comma */
     const char *const *column_names; /* of CSV that has no header */
     size_t column_name_count;
     const char *encoding;   /* a name that iconv knows, or NULL; a byte order mark overrules it */
@@ -36,6 +38,9 @@ typedef struct reader_options {
     bool defers_header;     /* nothing waits for a first line that has not come yet */
     bool resumes;           /* its source will be resumed, and nothing is read before that */
     bool has_messages;      /* for a block parser: each row was a message, and no line of a file */
+    bool is_padded;         /* for a block parser, as in input_header */
+    decimal_mark decimal;   /* these two are for what the input would otherwise have to show */
+    date_orders date_order;
     listener warnings;
     /* For declared columns and Flink's rules, in place of the first four members. */
     const flink_format *flink;
@@ -58,10 +63,19 @@ typedef struct input_header {
     const char *const *names;
     size_t name_count;
     oriel_text line; /* as read, without its end; empty unless the input starts with a header */
+    char delimiter;
+    int64_t title_lines; /* above the header */
+    bool is_padded;      /* a space follows each delimiter, so cells lose those around them */
+    text_findings text;
 } input_header;
 
-/* Waits for the first line, unless the options gave the names or defer it. A deferred header has no
- * names until it has come. It may be called again, by the thread that drives the source. */
+/*
+ * Waits for the header, unless the options gave the names or defer it. A deferred header has no
+ * names until it has come. It may be called again, by the thread that drives the source.
+ *
+ * Before the columns are selected, only its shape tells the header of CSV from a title, and that
+ * takes a look at some rows.
+ */
 oriel_status ori_reader_header(reader *input, input_header *header, oriel_error *err);
 
 /* What a cell becomes. An empty CSV cell, a JSON null and an absent member are NULL. */
@@ -94,8 +108,8 @@ typedef struct column_request {
  * it reads the header. It copies the requests. There may be none, and a name may come more than
  * once.
  *
- * A name that a CSV header lacks, or has twice, is ORIEL_ERR_INVALID, which the source gives if the
- * header comes later. JSON takes any name.
+ * In CSV a name matches as in ori_match_column. One that matches no column, or several, is
+ * ORIEL_ERR_INVALID, which the source gives if the header comes later. JSON takes any name.
  */
 oriel_status ori_reader_select(reader *input, const column_request *requests, size_t count,
                                oriel_error *err);

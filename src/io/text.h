@@ -61,6 +61,13 @@ static inline oriel_text ori_trim_blanks(oriel_text text)
     return text;
 }
 
+/* For the first line of a file that was appended to another. */
+static inline oriel_text ori_without_byte_order_mark(oriel_text line)
+{
+    const size_t length = line.length >= 3 && memcmp(line.bytes, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
+    return (oriel_text){line.bytes + length, line.length - length};
+}
+
 static inline size_t ori_count_line_feeds(oriel_text text)
 {
     size_t count = 0;

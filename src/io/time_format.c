@@ -5,9 +5,12 @@
 #include "base/error.h"
 #include "io/decimal.h"
 #include "io/digit_column.h"
-#include "io/text.h"
+#include "io/number.h"
+#include "io/spaces.h"
 #include "io/time_parts.h"
 #include "io/time_pattern.h"
+#include "io/written_number.h"
+#include "io/written_time.h"
 
 /* What a bare number counts. One of the unit is 10^scale milliseconds. */
 static const struct unit {
@@ -117,9 +120,34 @@ static bool parse_iso(oriel_text iso, time_zone *zone, int64_t *instant_ms)
     return ori_instant_of_parts(&parts, zone, instant_ms);
 }
 
+/* 1767225601,598 or 1,767,225,601, but not 1,234. */
+static bool parse_written_epoch(oriel_text text, int scale, int64_t *instant_ms)
+{
+    const written_number number = ori_read_written_number(text);
+    const oriel_value value =
+        number.with_point.type != ORIEL_NULL ? number.with_point : number.with_comma;
+    if (!ori_is_digit(text.bytes[0]) || value.type == ORIEL_NULL || ori_depends_on_mark(&number)) {
+        return false;
+    }
+    char plain[NUMBER_TEXT_SIZE];
+    const char *end = value.type == ORIEL_INT64 ? ori_print_integer(plain, value.integer)
+                                                : ori_print_double(plain, value.real);
+    decimal parts;
+    return ori_split_decimal(ori_text_between(plain, end), &parts) &&
+           ori_floor_decimal(&parts, scale, instant_ms);
+}
+
+static bool parse_date(time_format *format, oriel_text text, int64_t *instant_ms)
+{
+    time_parts parts;
+    return parse_iso(text, &format->zone, instant_ms) ||
+           (ori_read_written_time(text, format->orders, &parts) &&
+            ori_instant_of_parts(&parts, &format->zone, instant_ms));
+}
+
 bool ori_parse_time(time_format *format, oriel_text text, int64_t *instant_ms)
 {
-    text = ori_trim_blanks(text);
+    text = ori_trim_spaces(text);
     if (text.length == 0) {
         return false;
     }
@@ -130,7 +158,8 @@ bool ori_parse_time(time_format *format, oriel_text text, int64_t *instant_ms)
     if (ori_split_decimal(text, &number)) {
         return ori_floor_decimal(&number, UNITS[format->spelling].scale, instant_ms);
     }
-    return format->spelling == SPELLING_AUTOMATIC && parse_iso(text, &format->zone, instant_ms);
+    return (format->spelling == SPELLING_AUTOMATIC && parse_date(format, text, instant_ms)) ||
+           parse_written_epoch(text, UNITS[format->spelling].scale, instant_ms);
 }
 
 /* ---- Reading the usual spellings quickly. What these decline goes to ori_parse_time. ---- */

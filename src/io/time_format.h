@@ -7,7 +7,7 @@
 #include "io/time_zone.h"
 
 typedef enum time_spelling {
-    SPELLING_AUTOMATIC, /* ISO 8601 and its relatives, or a number of milliseconds */
+    SPELLING_AUTOMATIC, /* the usual spellings of a date, or a number of milliseconds */
     SPELLING_SECONDS,
     SPELLING_MILLISECONDS,
     SPELLING_MICROSECONDS,
@@ -15,11 +15,30 @@ typedef enum time_spelling {
     SPELLING_PATTERN,
 } time_spelling;
 
+/* A set of the orders that day, month and year may have in a date such as 01/02/2026. */
+typedef unsigned date_orders;
+enum {
+    ORDER_DMY = 1,
+    ORDER_MDY = 2,
+    ORDER_YMD = 4,
+    ANY_ORDER = 7,
+};
+
+static inline bool ori_is_one_order(date_orders orders)
+{
+    return orders != 0 && (orders & (orders - 1)) == 0;
+}
+
+/* Those under which such a date exists. It is empty for any other text, and for a date that starts
+ * with a year of four digits. */
+date_orders ori_date_orders_of(oriel_text text);
+
 /* How to read times. Each user keeps a copy, as of a time_zone. Zeroed, it is automatic, in UTC. */
 typedef struct time_format {
     time_spelling spelling;
     const char *pattern; /* borrowed */
     time_zone zone;      /* of times that have no offset */
+    date_orders orders;  /* that are possible; 0 for any */
 } time_format;
 
 /* `spelling` is s, ms, us, ns or a strptime pattern, or NULL for automatic. `zone` is copied, and
@@ -27,7 +46,8 @@ typedef struct time_format {
 oriel_status ori_time_format_init(time_format *format, const char *spelling, const time_zone *zone,
                                   oriel_error *err);
 
-/* Reads an instant, rounded down to a millisecond. Spaces around it are ignored. */
+/* Reads an instant, rounded down to a millisecond. Spaces around it are ignored. A date that
+ * the possible orders read differently is not read. */
 bool ori_parse_time(time_format *format, oriel_text text, int64_t *instant_ms);
 
 /* Does the same for many texts, faster, and returns how many came before the first bad one. It may

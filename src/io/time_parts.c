@@ -2,6 +2,12 @@
 
 #include "io/text.h"
 
+static const char *const MONTHS[] = {"january",   "february", "march",    "april",
+                                     "may",       "june",     "july",     "august",
+                                     "september", "october",  "november", "december"};
+static const char *const WEEKDAYS[] = {"monday", "tuesday",  "wednesday", "thursday",
+                                       "friday", "saturday", "sunday"};
+
 bool ori_take_letters(time_cursor *text, const char *lower_case, size_t length)
 {
     if ((size_t)(text->end - text->at) < length) {
@@ -14,6 +20,29 @@ bool ori_take_letters(time_cursor *text, const char *lower_case, size_t length)
     }
     text->at += length;
     return true;
+}
+
+/* A whole name or its first three letters. Numbers start at 1. */
+static bool take_name(time_cursor *text, const char *const *names, size_t count, uint32_t *number)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (ori_take_letters(text, names[i], 3)) {
+            (void)ori_take_letters(text, names[i] + 3, strlen(names[i] + 3));
+            *number = (uint32_t)i + 1;
+            return true;
+        }
+    }
+    return false;
+}
+
+bool ori_take_month_name(time_cursor *text, uint32_t *month)
+{
+    return take_name(text, MONTHS, ORI_COUNT(MONTHS), month);
+}
+
+bool ori_take_weekday_name(time_cursor *text)
+{
+    return take_name(text, WEEKDAYS, ORI_COUNT(WEEKDAYS), &(uint32_t){0});
 }
 
 void ori_skip_blanks(time_cursor *text)

@@ -61,6 +61,16 @@ static inline bool ori_take_fraction(time_cursor *text, uint32_t *millisecond)
 /* The letters of `lower_case`, in either case. It does not move unless they are all there. */
 bool ori_take_letters(time_cursor *text, const char *lower_case, size_t length);
 
+/* In English, whole or of three letters. */
+bool ori_take_month_name(time_cursor *text, uint32_t *month);
+bool ori_take_weekday_name(time_cursor *text);
+
+/* A year of two digits is from 1969 to 2068, as in POSIX. */
+static inline int32_t ori_full_year(uint32_t year, size_t digits)
+{
+    return (int32_t)year + (digits > 2 ? 0 : year < 69 ? 2000 : 1900);
+}
+
 void ori_skip_blanks(time_cursor *text);
 
 /* Z, UTC, GMT, +h, +hh, +hhmm, +hh:mm or +hh:mm:ss; the signed ones also after UTC or GMT. */

@@ -7,12 +7,6 @@
 
 static const char DIRECTIVES[] = "YymdejbBhaAHkIlMSfpzZsFTDRrcxXnt%";
 
-static const char *const MONTHS[] = {"january",   "february", "march",    "april",
-                                     "may",       "june",     "july",     "august",
-                                     "september", "october",  "november", "december"};
-static const char *const WEEKDAYS[] = {"monday", "tuesday",  "wednesday", "thursday",
-                                       "friday", "saturday", "sunday"};
-
 typedef struct match {
     time_cursor text;
     time_parts parts;
@@ -50,19 +44,6 @@ oriel_status ori_check_time_pattern(const char *pattern, oriel_error *err)
     return ORIEL_OK;
 }
 
-/* A whole name or its first three letters. Numbers start at 1. */
-static bool take_name(time_cursor *text, const char *const *names, size_t count, uint32_t *number)
-{
-    for (size_t i = 0; i < count; i++) {
-        if (ori_take_letters(text, names[i], 3)) {
-            (void)ori_take_letters(text, names[i] + 3, strlen(names[i] + 3));
-            *number = (uint32_t)i + 1;
-            return true;
-        }
-    }
-    return false;
-}
-
 static bool take_field(time_cursor *text, int most_digits, uint32_t *number)
 {
     ori_skip_blanks(text);
@@ -74,7 +55,7 @@ static bool take_year(match *found, int digits)
 {
     uint32_t year;
     bool is_there = ori_take_number(&found->text, digits, digits, &year);
-    found->parts.day.year = (int32_t)year + (digits == 4 ? 0 : year < 69 ? 2000 : 1900);
+    found->parts.day.year = ori_full_year(year, (size_t)digits);
     return is_there;
 }
 
@@ -95,7 +76,6 @@ static bool take_directive(match *found, char directive)
 {
     time_cursor *text = &found->text;
     time_parts *parts = &found->parts;
-    uint32_t weekday;
     switch (directive) {
     case 'Y':
         return take_year(found, 4);
@@ -111,10 +91,10 @@ static bool take_directive(match *found, char directive)
     case 'b':
     case 'B':
     case 'h':
-        return take_name(text, MONTHS, ORI_COUNT(MONTHS), &parts->day.month);
+        return ori_take_month_name(text, &parts->day.month);
     case 'a':
     case 'A':
-        return take_name(text, WEEKDAYS, ORI_COUNT(WEEKDAYS), &weekday);
+        return ori_take_weekday_name(text);
     case 'H':
     case 'k':
         return take_field(text, 2, &parts->hour);

@@ -91,7 +91,7 @@ def test_a_column_missing_from_the_second_file():
     [
         ("1,a,5 noon,b,6", ["in.csv:3: ", "column 'time'", "'noon'"]),
         ("1,a,5 ,b,6", ["in.csv:3: ", "column 'time'"]),
-        ("1,a,5 2,b,n/a", ["in.csv:3: column 'price': expected a number, found 'n/a'"]),
+        ("1,a,5 2,b,free", ["in.csv:3: column 'price': expected a number, found 'free'"]),
         ('1,a,5 2,"b,6 3,c,7', ["in.csv:3: ", "unclosed quote"]),
         ("1,a,5 2,b", ["in.csv:3: ", "2 fields"]),
         ("1,a,9223372036854775807 2,b,1", ["sum(price)", "64"]),

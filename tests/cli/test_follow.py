@@ -146,7 +146,7 @@ def test_an_empty_file_holds_up_no_other_and_its_header_is_checked_when_it_comes
     append("other", "")
     with killed_afterwards(f"{EACH_ROW} other --follow") as job:
         wait_for_rows(job, 1)
-        append("other", "w\n")
+        append("other", "w,x\n1,2\n")
         assert "other: there is no column 'v'" in job.stderr.read()
         assert job.wait() != 0
 

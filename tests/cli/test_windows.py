@@ -284,10 +284,10 @@ def test_lateness_where_no_row_can_be_late_gets_a_warning(options):
 
 
 def test_stray_text_in_a_maximum_gets_a_warning():
-    rows = lines("t,v,word 1,5,a 2,n/a,b 3,7,c")
+    rows = lines("t,v,word 1,5,a 2,free,b 3,7,c")
     run = window("--time t --tumble 1s --agg 'max(v)'", rows)
-    assert "'max(v)' met both numbers and text, such as 'n/a' at standard input:3" in run.err
-    run = window("""--time t --tumble 1s --agg "max(nullif(v, 'n/a')), max(word), min(t)" """, rows)
+    assert "'max(v)' met both numbers and text, such as 'free' at standard input:3" in run.err
+    run = window("""--time t --tumble 1s --agg "max(nullif(v, 'free')), max(word), min(t)" """, rows)
     assert run.cells[0][2:4] == ["7", "c"]
     assert "warning" not in run.err
 

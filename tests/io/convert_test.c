@@ -105,6 +105,7 @@ static void columns_agree_with_single_numbers(void **state)
     memory mem = {0};
     converter any;
     assert_true(ori_converter_init(&any, &mem, &(column_request){"v", CONVERT_ANY}));
+    any.known = (convention){KIND_TEXT, .numbers = NUMBERS_ONLY_PLAIN};
     for (uint64_t seed = 1; seed <= 10000; seed++) {
         column cells;
         fill_column(&(dice){seed}, &cells);

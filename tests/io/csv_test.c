@@ -1,5 +1,6 @@
 #include <inttypes.h>
 
+#include "io/read/csv_fields.h"
 #include "io/read/cutter.h"
 #include "support.h"
 
@@ -13,7 +14,7 @@ static void reads_rfc_4180(void **state)
                         "\n"
                         "\"two\r\nlines\",\",\",\"say \"\"hi\"\"\"\r\n"
                         "5\" disk,,a\"\"b\n"
-                        ",,\"\"\n"
+                        ",x,\"\"\n"
                         " 007 ,,last"),
                   "3: '1' '3'\n"
                   "5: 'two\r\nlines' 'say \"hi\"'\n"
@@ -72,9 +73,7 @@ static void checks_the_header(void **state)
     check_reading(&A_AND_B, BYTES("\n\"a\"x,b\n"),
                   "failed: standard input:2: the header has text after a closing quote: "
                   "'\"a\"x,b'\n");
-    check_reading(&A_AND_B, BYTES("a,b,c\r1,2,3\r"),
-                  "failed: standard input:1: the header has a carriage return with no line feed; "
-                  "expected lines that end with LF or CRLF\n");
+    check_reading(&A_AND_B, BYTES("a,b,c\r1,2,3\r"), "2: '1' '2'\n");
     check_reading(&(reading){.options.delimiter = '"'}, BYTES("a"),
                   "failed: the delimiter cannot be a quote or a line break\n");
 }
@@ -105,6 +104,8 @@ static void knows_formats_by_extension(void **state)
 }
 
 /* ---- Against a plain model ---- */
+
+static const char *const NAMES[] = {"a", "b", "c"};
 
 typedef struct model_row {
     buffer fields[4]; /* the last takes any more */
@@ -143,6 +144,12 @@ static const char *model_split(const char *at, char delimiter, model_row *row)
     return NULL;
 }
 
+/* Rows of spaces and empty fields, and the header again, have tests of their own. */
+static bool is_skipped(oriel_text raw, char delimiter, size_t width)
+{
+    return raw.length == 0 || ori_is_filler_row(raw, delimiter, NAMES, width);
+}
+
 static buffer model_read(const char *at, char delimiter, size_t width)
 {
     buffer transcript = {0};
@@ -151,7 +158,7 @@ static buffer model_read(const char *at, char delimiter, size_t width)
         const char *end = model_split(at, delimiter, &row);
         assert_non_null(end);
         oriel_text raw = ori_line_text(at, end);
-        if (raw.length > 0) {
+        if (!is_skipped(raw, delimiter, width)) {
             bool is_bad = row.has_junk || row.count != width;
             add(&transcript, "%" PRId64 ":%s", line, is_bad ? " bad" : "");
             for (size_t i = 0; !is_bad && i < width; i++) {
@@ -215,6 +222,10 @@ static buffer random_csv(dice *d, char delimiter, size_t width, int64_t most_row
     static const int wildnesses[] = {0, 5, 20, 21, 60};
     int wildness = PICK(d, wildnesses);
     buffer input = {0};
+    /* The first row settles how lines end, and whether a delimiter may end them. */
+    for (size_t i = 0; i < width; i++) {
+        add(&input, "x%c", i + 1 < width ? delimiter : '\n');
+    }
     for (int64_t left = dice_between(d, 1, most_rows); left > 0; left--) {
         add_row(d, &input, delimiter, width, wildness);
     }
@@ -223,17 +234,16 @@ static buffer random_csv(dice *d, char delimiter, size_t width, int64_t most_row
 
 static void agrees_with_the_model(void **state)
 {
-    static const char *const names[] = {"a", "b", "c"};
     static const char delimiters[] = {',', '\t', ';', '\xa7'};
     for (uint64_t seed = 1; seed <= 400; seed++) {
         dice d = {seed};
         size_t width = (size_t)dice_between(&d, 1, 3);
         reading how = {.options = {.delimiter = PICK(&d, delimiters),
-                                   .column_names = names,
+                                   .column_names = NAMES,
                                    .column_name_count = width,
                                    .keeps_raw_rows = true}};
         for (size_t i = 0; i < width; i++) {
-            how.requests[i].name = names[i];
+            how.requests[i].name = NAMES[i];
         }
         bool is_long = seed % 20 == 0;
         buffer input = random_csv(&d, how.options.delimiter, width, is_long ? 12000 : 30);

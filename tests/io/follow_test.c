@@ -262,7 +262,7 @@ static void binds_the_columns_when_the_header_comes(void **state)
 
     assert_int_equal(unlink("log"), 0);
     job = follow("");
-    append("log", "b\n");
+    append("log", "b,c\n1,2\n");
     assert_int_equal(take_rows(job, 1), SOURCE_BAD_ROW);
     assert_string_equal(job->failure.message, "log: there is no column 'a'");
     finish(job);

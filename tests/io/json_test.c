@@ -194,7 +194,8 @@ static buffer random_lines(uint64_t seed, int count)
         size_t start = lines.length;
         dice layout = {seed << 32 | (uint64_t)dice_between(&d, 1, layout_count)};
         add_object(&layout, &d, &lines, 0);
-        while (dice_chance(&d, 10)) {
+        /* The first line settles whether lines are objects, and how they end. */
+        while (i > 0 && dice_chance(&d, 10)) {
             lines.bytes[dice_between(&d, (int64_t)start, (int64_t)lines.length - 1)] =
                 damage[dice_between(&d, 0, sizeof damage - 2)];
         }

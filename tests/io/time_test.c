@@ -56,7 +56,7 @@ static void refuses_times_that_do_not_exist(void **state)
                                         "2026-01-01 00:00+01:60",
                                         "2026-01-01 00:00+530",
                                         "2026-01-01 00:00:00 EST",
-                                        "2026-01-01 01:00:00 PM",
+                                        "2026-01-01 13:00:00 PM",
                                         "9223372036854775808"};
     for (size_t i = 0; i < ORI_COUNT(cases); i++) {
         check_time(NULL, cases[i], "refused");

@@ -63,7 +63,7 @@ oriel_status ori_text_decoder_new(memory *mem, const char *encoding, decoder **o
         (void)iconv_close(converter);
         return ori_memory_fail(mem, err);
     }
-    *text = (text_decoder){{decode, finish, free_decoder}, converter, encoding};
+    *text = (text_decoder){{decode, finish, .free = free_decoder}, converter, encoding};
     *out = &text->base;
     return ORIEL_OK;
 }

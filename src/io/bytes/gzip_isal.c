@@ -84,7 +84,7 @@ oriel_status ori_gzip_decoder_new(memory *mem, decoder **out, oriel_error *err)
     if (gzip == NULL) {
         return ori_memory_fail(mem, err);
     }
-    gzip->base = (decoder){decode, finish, free_decoder};
+    gzip->base = (decoder){decode, finish, .free = free_decoder};
     *out = &gzip->base;
     return ORIEL_OK;
 }

@@ -61,7 +61,7 @@ oriel_status ori_gzip_decoder_new(memory *mem, decoder **out, oriel_error *err)
         ori_free(mem, gzip, sizeof *gzip);
         return ori_fail_nomem(err);
     }
-    gzip->base = (decoder){decode, finish, free_decoder};
+    gzip->base = (decoder){decode, finish, .free = free_decoder};
     *out = &gzip->base;
     return ORIEL_OK;
 }

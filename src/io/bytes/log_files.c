@@ -36,7 +36,7 @@ static oriel_status go_stale(log_files *log, oriel_error *err)
 static oriel_status open_listed(log_files *log, size_t index, text_file **out, oriel_error *err)
 {
     const rotation *file = &log->listed.files.items[index];
-    oriel_status status = ori_text_file_open(log->mem, file->path, log->encoding, out, err);
+    oriel_status status = ori_text_file_open(log->mem, file->path, log->form, out, err);
     status = status == ORIEL_OK ? ori_text_file_let_grow(*out, err) : status;
     struct stat now;
     const bool has_moved =

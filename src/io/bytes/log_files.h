@@ -30,7 +30,7 @@ typedef struct text_place {
 typedef struct log_files {
     memory *mem;
     const char *path;
-    const char *encoding;
+    const text_form *form;
     const char *target; /* where the path last led, or NULL */
 
     rotations listed;

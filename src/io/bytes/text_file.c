@@ -8,7 +8,7 @@ enum {
     STRIDE = 64 * 1024
 };
 
-oriel_status ori_text_file_open(memory *mem, const char *path, const char *encoding,
+oriel_status ori_text_file_open(memory *mem, const char *path, const text_form *form,
                                 text_file **out, oriel_error *err)
 {
     text_file *file = *out = ori_alloc_zeroed(mem, sizeof *file);
@@ -16,7 +16,7 @@ oriel_status ori_text_file_open(memory *mem, const char *path, const char *encod
         return ori_memory_fail(mem, err);
     }
     file->mem = mem;
-    const oriel_status status = ori_text_input_open(mem, path, encoding, &file->input, err);
+    const oriel_status status = ori_text_input_open(mem, path, form, &file->input, err);
     if (status != ORIEL_OK) {
         ori_text_file_free(file);
         *out = NULL;

@@ -28,7 +28,7 @@ typedef struct text_file {
 } text_file;
 
 /* As ori_text_input_open. */
-oriel_status ori_text_file_open(memory *mem, const char *path, const char *encoding,
+oriel_status ori_text_file_open(memory *mem, const char *path, const text_form *form,
                                 text_file **out, oriel_error *err);
 
 /* Accepts NULL. */

@@ -31,8 +31,10 @@ static const signature BYTE_ORDER_MARKS[] = {
 };
 
 typedef struct layer {
-    struct layer *below;         /* NULL if that is the file */
-    const signature *signatures; /* NULL once the first bytes have been judged */
+    struct layer *below; /* NULL if that is the file */
+    /* Chooses the decoder and clears itself, unless it needs more of the first bytes. */
+    oriel_status (*judge)(text_input *input, struct layer *self, oriel_error *err);
+    const signature *signatures;
     size_t signature_count;
     decoder *codec; /* NULL if bytes pass through */
     byte_array held;
@@ -47,6 +49,9 @@ struct text_input {
     input_file file;
     layer compression;
     layer encoding;
+    layer lines;
+    text_findings *found;
+    text_findings unwanted;
 };
 
 static oriel_status read_layer(text_input *input, layer *from, char *out, size_t capacity,
@@ -101,8 +106,7 @@ static oriel_status use_encoding(text_input *input, const char *encoding, oriel_
     return ori_text_decoder_new(input->mem, encoding, &input->encoding.codec, err);
 }
 
-/* Clears `signatures`, unless more bytes are needed to tell. */
-static oriel_status judge_first_bytes(text_input *input, layer *self, oriel_error *err)
+static oriel_status judge_signature(text_input *input, layer *self, oriel_error *err)
 {
     for (size_t i = 0; i < self->signature_count; i++) {
         const signature *known = &self->signatures[i];
@@ -111,8 +115,9 @@ static oriel_status judge_first_bytes(text_input *input, layer *self, oriel_erro
             continue;
         }
         if (common == known->bytes.length) {
-            self->signatures = NULL;
+            self->judge = NULL;
             self->used = known->encoding != NULL ? common : 0;
+            input->found->marked_encoding = known->encoding;
             return known->encoding != NULL ? use_encoding(input, known->encoding, err)
                                            : known->decompress(input->mem, &self->codec, err);
         }
@@ -120,8 +125,21 @@ static oriel_status judge_first_bytes(text_input *input, layer *self, oriel_erro
             return ORIEL_OK;
         }
     }
-    self->signatures = NULL;
+    self->judge = NULL;
     return ORIEL_OK;
+}
+
+static oriel_status judge_json(text_input *input, layer *self, oriel_error *err)
+{
+    const json_shape shape =
+        ori_json_shape_of((oriel_text){self->held.items, self->held.count}, self->has_all_input);
+    self->judge = shape == JSON_SHAPE_UNKNOWN ? judge_json : NULL;
+    input->found->spans_lines = shape == JSON_ACROSS_LINES;
+    if (shape != JSON_ACROSS_LINES) {
+        return ORIEL_OK;
+    }
+    drop_decoder(input, self);
+    return ori_json_lines_decoder_new(input->mem, &self->codec, err);
 }
 
 static oriel_status pass_through(text_input *input, layer *self, char *out, size_t capacity,
@@ -164,7 +182,14 @@ static oriel_status decode(text_input *input, layer *self, char *out, size_t cap
             got->is_end = true;
             break;
         }
-        if (!run_decoder(self, out, capacity, got)) {
+        const bool has_moved = run_decoder(self, out, capacity, got);
+        if (self->codec->is_needless) {
+            drop_decoder(input, self);
+            const size_t length = got->length;
+            got->length = 0;
+            ORI_TRY(pass_through(input, self, out + length, capacity - length, got, err));
+            got->length += length;
+        } else if (!has_moved) {
             ORI_TRY(hold_more(input, self, DECODER_READ, &is_pending, err));
         }
     }
@@ -175,21 +200,23 @@ static oriel_status read_layer(text_input *input, layer *from, char *out, size_t
                                arrival *got, oriel_error *err)
 {
     *got = (arrival){0};
-    while (from->signatures != NULL) {
+    while (from->judge != NULL) {
         bool is_pending = false;
         ORI_TRY(hold_more(input, from, FIRST_READ, &is_pending, err));
         if (is_pending) {
             return ORIEL_OK;
         }
-        ORI_TRY(judge_first_bytes(input, from, err));
+        ORI_TRY(from->judge(input, from, err));
     }
     return from->codec == NULL ? pass_through(input, from, out, capacity, got, err)
                                : decode(input, from, out, capacity, got, err);
 }
 
-oriel_status ori_text_input_open(memory *mem, const char *path, const char *encoding,
+oriel_status ori_text_input_open(memory *mem, const char *path, const text_form *form,
                                  text_input **out, oriel_error *err)
 {
+    static const text_form plain = {0};
+    form = form != NULL ? form : &plain;
     *out = NULL;
     text_input *input = ori_alloc(mem, sizeof *input);
     if (input == NULL) {
@@ -198,11 +225,18 @@ oriel_status ori_text_input_open(memory *mem, const char *path, const char *enco
     *input = (text_input){
         .mem = mem,
         .file.descriptor = -1,
-        .compression = {NULL, COMPRESSIONS, .signature_count = ORI_COUNT(COMPRESSIONS)},
-        .encoding = {&input->compression, BYTE_ORDER_MARKS,
+        .compression = {NULL, judge_signature, COMPRESSIONS,
+                        .signature_count = ORI_COUNT(COMPRESSIONS)},
+        .encoding = {&input->compression, judge_signature, BYTE_ORDER_MARKS,
                      .signature_count = ORI_COUNT(BYTE_ORDER_MARKS)},
+        .lines = {&input->encoding, .judge = form->lines == LINES_OF_JSON ? judge_json : NULL},
+        .found = form->found != NULL ? form->found : &input->unwanted,
     };
-    oriel_status status = use_encoding(input, encoding, err);
+    oriel_status status = use_encoding(input, form->encoding, err);
+    if (status == ORIEL_OK && form->lines != LINES_AS_THEY_ARE) {
+        status =
+            ori_line_end_decoder_new(mem, &input->found->has_cr_ends, &input->lines.codec, err);
+    }
     if (status == ORIEL_OK) {
         status = ori_input_file_open(&input->file, path, err);
     }
@@ -219,10 +253,10 @@ void ori_text_input_free(text_input *input)
     if (input == NULL) {
         return;
     }
-    drop_decoder(input, &input->compression);
-    drop_decoder(input, &input->encoding);
-    ori_array_free(input->mem, &input->compression.held);
-    ori_array_free(input->mem, &input->encoding.held);
+    for (layer *one = &input->lines; one != NULL; one = one->below) {
+        drop_decoder(input, one);
+        ori_array_free(input->mem, &one->held);
+    }
     ori_input_file_close(&input->file);
     ori_free(input->mem, input, sizeof *input);
 }
@@ -230,7 +264,7 @@ void ori_text_input_free(text_input *input)
 oriel_status ori_text_input_read(text_input *input, char *out, size_t capacity, arrival *got,
                                  oriel_error *err)
 {
-    return read_layer(input, &input->encoding, out, capacity, got, err);
+    return read_layer(input, &input->lines, out, capacity, got, err);
 }
 
 input_file *ori_text_input_file(text_input *input)

@@ -91,11 +91,11 @@ static void take_file(trail *self, log_file found)
 static oriel_status open_plainly(trail *self, oriel_error *err)
 {
     ori_text_file_free(self->file);
-    ORI_TRY(ori_text_file_open(self->mem, self->path, self->options.encoding, &self->file, err));
+    ORI_TRY(ori_text_file_open(self->mem, self->path, self->options.form, &self->file, err));
     input_file *bytes = ori_text_input_file(self->file->input);
     ori_input_file_measure(bytes, self->options.warnings.meter);
     if (!bytes->is_regular || strcmp(self->path, "-") == 0) {
-        self->options = (trail_options){.encoding = self->options.encoding};
+        self->options = (trail_options){.form = self->options.form};
     }
     if (self->options.spares_descriptor && !self->options.follows) {
         ori_input_file_rest(bytes, self->path);
@@ -137,7 +137,7 @@ oriel_status ori_trail_open(memory *mem, const char *path, const trail_options *
     if (self == NULL) {
         return ori_memory_fail(mem, err);
     }
-    *self = (trail){mem, path, *options, .log = {mem, path, .encoding = options->encoding}};
+    *self = (trail){mem, path, *options, .log = {mem, path, .form = options->form}};
     const oriel_status status = set_up(self, err);
     if (status != ORIEL_OK) {
         ori_trail_free(self);

@@ -14,7 +14,7 @@ typedef struct trail trail;
 
 /* As in reader_options. What they point to outlives the trail, and so does the path. */
 typedef struct trail_options {
-    const char *encoding;
+    const text_form *form;
     bool spares_descriptor;
     bool keeps_places;
     bool follows;

@@ -52,7 +52,8 @@ oriel_status ori_zstd_decoder_new(memory *mem, decoder **out, oriel_error *err)
     if (zstd == NULL) {
         return ori_memory_fail(mem, err);
     }
-    *zstd = (zstd_decoder){.base = {decode, finish, free_decoder}, .stream = ZSTD_createDStream()};
+    *zstd = (zstd_decoder){.base = {decode, finish, .free = free_decoder},
+                           .stream = ZSTD_createDStream()};
     if (zstd->stream == NULL) {
         free_decoder(&zstd->base, mem);
         return ori_fail_nomem(err);

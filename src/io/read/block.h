@@ -12,6 +12,7 @@ typedef struct row_block {
     oriel_text rows; /* each ends with a line feed, and BLOCK_PADDING bytes follow the last */
     int64_t first_line;
     byte_array storage;
+    bool has_trailing_delimiter; /* its rows may have, though the header has none */
 } row_block;
 
 /* The line from `start` to the line feed at `end`, without a carriage return before that. */

@@ -5,6 +5,8 @@
 #include "io/read/csv.h"
 
 #include "base/error.h"
+#include "io/column_names.h"
+#include "io/read/csv_fields.h"
 #include "io/read/scan.h"
 #include "io/words.h"
 
@@ -14,13 +16,17 @@ typedef struct csv_splitter {
     splitter base;
     cell_table *table;
     char delimiter;
+    bool is_padded;
     size_t column_count;
+    size_t fewest_fields; /* a row may lack the header's last columns if they have no names */
+    size_t most_fields;
 
     const char *text;
     csv_index index;
-    bool is_regular;   /* every row of the block has the right number of fields, and is one line */
-    size_t next_field; /* in index.field_ends */
-    size_t next_junk;  /* in index.junk */
+    bool is_regular; /* every row of the block has the right number of fields, and is one line */
+    bool has_ragged_rows; /* so far, whose last column may not end where they do */
+    size_t next_field;    /* in index.field_ends */
+    size_t next_junk;     /* in index.junk */
     int64_t next_line;
 
     uint32_t first_fields[CHUNK_ROWS]; /* of the table's rows, in index.field_ends */
@@ -43,11 +49,17 @@ static oriel_text without_quotes(oriel_text field)
     return (oriel_text){field.bytes + is_quoted, field.length - 2 * is_quoted};
 }
 
+static bool is_in_quotes(oriel_text field)
+{
+    return field.length >= 2 && field.bytes[0] == '"' && field.bytes[field.length - 1] == '"';
+}
+
 /* Copies the inside of a quoted field with each doubled quote made single. Returns the length. */
 static size_t undouble_quotes(oriel_text inside, char *out)
 {
     size_t length = 0;
-    for (size_t i = 0; i < inside.length; i += inside.bytes[i] == '"' ? 2 : 1) {
+    for (size_t i = 0; i < inside.length;
+         i += inside.bytes[i] == '"' && inside.bytes[i + 1] == '"' ? 2 : 1) {
         out[length++] = inside.bytes[i];
     }
     return length;
@@ -68,37 +80,39 @@ static void skip_blank_lines(row_block *rows)
 static bool add_name(oriel_text field, memory *mem, arena *store, name_array *names)
 {
     char *name = ori_arena_string(store, mem, field);
-    if (name != NULL && field.bytes[0] == '"') {
+    if (name != NULL && is_in_quotes(field)) {
         name[undouble_quotes(without_quotes(field), name)] = '\0';
     }
     return name != NULL && ori_array_push(mem, names, name);
 }
 
-static oriel_status take_indexed_header(row_block *rows, const csv_index *index, memory *mem,
-                                        arena *store, name_array *names, oriel_text *line,
-                                        oriel_error *err)
+static oriel_status take_indexed_header(row_block *rows, const csv_index *index, char delimiter,
+                                        memory *mem, arena *store, name_array *names,
+                                        oriel_text *line, oriel_error *err)
 {
     const char *text = rows->rows.bytes;
     const uint32_t *ends = index->field_ends.items;
     size_t count = count_fields(text, ends);
     size_t length = ends[count - 1] + 1;
     oriel_text raw = ori_line_text(text, text + length - 1);
-    if (index->junk.count > 0 && index->junk.items[0] < length) {
+    const bool is_json = ori_looks_like_json(raw);
+    if (is_json || (index->junk.count > 0 && index->junk.items[0] < length)) {
         return ori_fail(err, ORIEL_ERR_IO, "%s: %s",
-                        text[0] == '{' ? "this looks like JSON, but the format is csv, not jsonl"
-                                       : "the header has text after a closing quote",
+                        is_json ? "this looks like JSON, but is read as CSV; add --format jsonl"
+                                : "the header has text after a closing quote",
                         ori_quote(raw).text);
     }
+    const bool is_padded = ori_is_padded_header(raw, delimiter);
     for (size_t i = 0, start = 0; i < count; start = ends[i++] + 1) {
         size_t end = ori_min_size(ends[i], raw.length);
         oriel_text field = ori_text_between(text + start, text + end);
-        /* Such a file would otherwise be one long header, with no rows. */
+        /* After a title that ends otherwise, such a file would be one long header. */
         if (field.bytes[0] != '"' && memchr(field.bytes, '\r', field.length) != NULL) {
             return ori_fail(err, ORIEL_ERR_IO,
                             "the header has a carriage return with no line feed; expected lines "
                             "that end with LF or CRLF");
         }
-        if (!add_name(field, mem, store, names)) {
+        if (!add_name(is_padded ? ori_trim_blanks(field) : field, mem, store, names)) {
             return ori_memory_fail(mem, err);
         }
     }
@@ -118,7 +132,7 @@ oriel_status ori_csv_take_header(row_block *rows, char delimiter, memory *mem, a
     csv_index index = {0};
     oriel_status status =
         ori_scanner(ori_instruction_set())->index(delimiter, rows->rows, mem, &index)
-            ? take_indexed_header(rows, &index, mem, store, names, line, err)
+            ? take_indexed_header(rows, &index, delimiter, mem, store, names, line, err)
             : ori_memory_fail(mem, err);
     ori_csv_index_free(&index, mem);
     return status;
@@ -151,6 +165,8 @@ static oriel_status start(splitter *self, const row_block *rows, oriel_error *er
     /* With one column, a blank line would pass for a row. */
     csv->is_regular = csv->column_count > 1 && !csv->index.has_quoted_line_feeds &&
                       is_regular(csv->text, &csv->index, csv->column_count);
+    csv->most_fields = csv->column_count + rows->has_trailing_delimiter;
+    csv->has_ragged_rows = false;
     csv->next_field = csv->next_junk = 0;
     csv->next_line = rows->first_line;
     return ORIEL_OK;
@@ -203,6 +219,23 @@ static const char *skip_junk(csv_splitter *csv, uint32_t end)
     return csv->next_junk > first ? csv->text + junk->items[first] : NULL;
 }
 
+/* For a row whose fields are not as many as the columns. */
+static oriel_status check_ragged_row(const csv_splitter *csv, oriel_text raw, size_t count,
+                                     oriel_error *err)
+{
+    if (count < csv->column_count
+            ? count >= csv->fewest_fields
+            : count <= csv->most_fields &&
+                  ori_has_trailing_delimiter(raw, csv->delimiter, csv->column_count)) {
+        return ORIEL_OK;
+    }
+    const bool has_other = count == 1 && (memchr(raw.bytes, ';', raw.length) != NULL ||
+                                          memchr(raw.bytes, '\t', raw.length) != NULL);
+    return ori_fail_row(err, 0, "the row has %zu field%s; expected %zu%s", count,
+                        count == 1 ? "" : "s", csv->column_count,
+                        has_other ? " (does it need a --delimiter?)" : "");
+}
+
 /* Adds the next row to the table, unless it is blank or malformed. */
 static oriel_status take_any_row(csv_splitter *csv, oriel_error *err)
 {
@@ -224,8 +257,8 @@ static oriel_status take_any_row(csv_splitter *csv, oriel_error *err)
                             ori_quote(ori_text_between(junk, raw.bytes + raw.length)).text);
     }
     if (raw.length > 0 && count != csv->column_count) {
-        return ori_fail_row(err, 0, "the row has %zu field%s; expected %zu", count,
-                            count == 1 ? "" : "s", csv->column_count);
+        ORI_TRY(check_ragged_row(csv, raw, count, err));
+        csv->has_ragged_rows = true;
     }
     table->row_count += raw.length > 0;
     return ORIEL_OK;
@@ -262,9 +295,23 @@ static ORI_ALWAYS_INLINE void gather(const csv_splitter *csv, size_t position, b
     }
 }
 
+/* A field that ends its row has the row's carriage return in it. */
+static void gather_from_ragged_rows(const csv_splitter *csv, size_t position, field_cells *cells)
+{
+    gather(csv, position, position == 0, false, cells);
+    for (size_t row = 0; row < csv->table->row_count; row++) {
+        const oriel_text raw = csv->table->raw_rows[row];
+        oriel_text *text = &cells->texts[row];
+        text->length -= text->bytes + text->length > raw.bytes + raw.length;
+        cells->nulls[row] = text->length == 0;
+    }
+}
+
 static void gather_field(const csv_splitter *csv, size_t position, field_cells *cells)
 {
-    if (position == csv->column_count - 1) {
+    if (csv->has_ragged_rows) {
+        gather_from_ragged_rows(csv, position, cells);
+    } else if (position == csv->column_count - 1) {
         gather(csv, position, position == 0, true, cells);
     } else if (position == 0) {
         gather(csv, position, true, false, cells);
@@ -277,6 +324,15 @@ static void strip_quotes(field_cells *cells, size_t count)
 {
     for (size_t row = 0; row < count; row++) {
         cells->texts[row] = without_quotes(cells->texts[row]);
+        cells->nulls[row] = cells->texts[row].length == 0;
+    }
+}
+
+static void strip_padding(field_cells *cells, size_t count)
+{
+    for (size_t row = 0; row < count; row++) {
+        const oriel_text text = ori_trim_blanks(cells->texts[row]);
+        cells->texts[row] = is_in_quotes(text) ? without_quotes(text) : text;
         cells->nulls[row] = cells->texts[row].length == 0;
     }
 }
@@ -305,10 +361,13 @@ static oriel_status split(splitter *self, oriel_error *err)
     oriel_status status = take_rows(csv, err);
     for (size_t i = 0; i < table->field_count; i++) {
         gather_field(csv, csv->positions[i], &table->fields[i]);
-        if (csv->index.has_quotes) {
+        if (csv->is_padded) {
+            strip_padding(&table->fields[i], table->row_count);
+        } else if (csv->index.has_quotes) {
             strip_quotes(&table->fields[i], table->row_count);
         }
-        if (csv->index.has_doubled_quotes && !unescape_field(csv, &table->fields[i])) {
+        if ((csv->index.has_doubled_quotes || csv->is_padded) &&
+            !unescape_field(csv, &table->fields[i])) {
             return ori_memory_fail(table->mem, err);
         }
     }
@@ -327,25 +386,34 @@ static void free_splitter(splitter *self)
     ori_free(csv->table->mem, csv, size_for(csv->table));
 }
 
-static oriel_status find_column(const char *name, const char *const *columns, size_t column_count,
-                                size_t *position, oriel_error *err)
+static oriel_status find_column(const char *name, csv_layout layout, size_t *position,
+                                oriel_error *err)
 {
-    size_t matches = 0;
-    for (size_t i = 0; i < column_count; i++) {
-        if (strcmp(columns[i], name) == 0) {
-            *position = i;
-            matches++;
-        }
+    size_t found[2] = {0};
+    const size_t count = ori_match_column(name, layout.columns, layout.column_count, found);
+    *position = found[0];
+    if (count > 1 && strcmp(layout.columns[found[0]], layout.columns[found[1]]) != 0) {
+        return ori_fail(err, ORIEL_ERR_INVALID, "column %s may be %s or %s; give its exact name",
+                        ori_quote_string(name).text,
+                        ori_quote_string(layout.columns[found[0]]).text,
+                        ori_quote_string(layout.columns[found[1]]).text);
     }
-    if (matches != 1) {
-        return ori_fail(err, ORIEL_ERR_INVALID, "there is %s column %s",
-                        matches == 0 ? "no" : "more than one", ori_quote_string(name).text);
-    }
-    return ORIEL_OK;
+    return count == 1 ? ORIEL_OK
+                      : ori_fail(err, ORIEL_ERR_INVALID, "there is %s column %s",
+                                 count == 0 ? "no" : "more than one", ori_quote_string(name).text);
 }
 
-oriel_status ori_csv_splitter_new(cell_table *table, char delimiter, const char *const *columns,
-                                  size_t column_count, splitter **out, oriel_error *err)
+static size_t count_named(csv_layout layout)
+{
+    size_t count = layout.column_count;
+    while (layout.columns != NULL && count > 1 && layout.columns[count - 1][0] == '\0') {
+        count--;
+    }
+    return count;
+}
+
+oriel_status ori_csv_splitter_new(cell_table *table, csv_layout layout, splitter **out,
+                                  oriel_error *err)
 {
     csv_splitter *csv = ori_alloc_zeroed(table->mem, size_for(table));
     if (csv == NULL) {
@@ -353,20 +421,22 @@ oriel_status ori_csv_splitter_new(cell_table *table, char delimiter, const char 
     }
     csv->base = (splitter){start, split, free_splitter};
     csv->table = table;
-    csv->delimiter = delimiter;
-    csv->column_count = column_count;
+    csv->delimiter = layout.delimiter;
+    csv->is_padded = layout.is_padded;
+    csv->column_count = layout.column_count;
+    csv->fewest_fields = count_named(layout);
     for (size_t i = 0; i < table->field_count; i++) {
-        if (columns == NULL) {
+        if (layout.columns == NULL) {
             csv->positions[i] = table->fields[i].path.steps[0];
             continue;
         }
-        oriel_status status =
-            find_column(table->fields[i].name, columns, column_count, &csv->positions[i], err);
+        oriel_status status = find_column(table->fields[i].name, layout, &csv->positions[i], err);
         if (status != ORIEL_OK) {
             free_splitter(&csv->base);
             return status;
         }
         table->fields[i].was_seen = true;
+        csv->fewest_fields = ori_max_size(csv->fewest_fields, csv->positions[i] + 1);
     }
     *out = &csv->base;
     return ORIEL_OK;

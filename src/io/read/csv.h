@@ -12,10 +12,16 @@
 oriel_status ori_csv_take_header(row_block *rows, char delimiter, memory *mem, arena *store,
                                  name_array *names, oriel_text *line, oriel_error *err);
 
-/* A field that `columns` does not have exactly once is ORIEL_ERR_INVALID. If that is NULL, fields
- * are found by their paths. */
-oriel_status ori_csv_splitter_new(cell_table *table, char delimiter, const char *const *columns,
-                                  size_t column_count, splitter **out, oriel_error *err);
+typedef struct csv_layout {
+    char delimiter;
+    bool is_padded; /* spaces around a field, and quotes within those, are no part of it */
+    const char *const *columns; /* if NULL, fields are found by their paths */
+    size_t column_count;
+} csv_layout;
+
+/* A field that matches no column, or several, is ORIEL_ERR_INVALID. */
+oriel_status ori_csv_splitter_new(cell_table *table, csv_layout layout, splitter **out,
+                                  oriel_error *err);
 
 /* Whether each row of the block that was started is one line, with a field for each column. */
 bool ori_csv_block_is_regular(const splitter *self);

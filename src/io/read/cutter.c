@@ -64,7 +64,8 @@ static oriel_status cut(cutter *self, size_t length, row_block *out, oriel_error
     memcpy(spare.items, rest.bytes, rest.length);
     spare.count = rest.length;
     memset(self->pending.items + length, 0, BLOCK_PADDING);
-    *out = (row_block){{self->pending.items, length}, self->lines_before + 1, self->pending};
+    *out = (row_block){
+        {self->pending.items, length}, self->lines_before + 1, .storage = self->pending};
 
     /* The rest is surveyed again, from the start of its row. */
     size_t quoted_line_feeds =
@@ -149,6 +150,33 @@ oriel_status ori_cutter_next(cutter *self, source_event *event, row_block *out, 
             return ORIEL_OK;
         }
     }
+}
+
+bool ori_cutter_read_ahead(cutter *self)
+{
+    byte_array *pending = &self->pending;
+    arrival got = {0};
+    oriel_error ignored;
+    if (self->expects_line_end || !make_room_to_read(self->mem, pending, pending->count) ||
+        ori_trail_read(self->input, pending->items + pending->count, READ_SIZE, &got, &ignored) !=
+            ORIEL_OK) {
+        return false;
+    }
+    pending->count += got.length;
+    return !got.is_end;
+}
+
+void ori_cutter_start_at(cutter *self, size_t length, char delimiter)
+{
+    byte_array *pending = &self->pending;
+    if (length > 0) {
+        self->lines_before += (int64_t)ori_count_line_feeds((oriel_text){pending->items, length});
+        self->offset += (int64_t)length;
+        pending->count -= length;
+        memmove(pending->items, pending->items + length, pending->count);
+    }
+    self->state.delimiter = delimiter;
+    forget_survey(self);
 }
 
 block_place ori_cutter_place(const cutter *self, const row_block *last)

@@ -37,6 +37,13 @@ typedef struct cutter {
  */
 oriel_status ori_cutter_next(cutter *self, source_event *event, row_block *out, oriel_error *err);
 
+/* Adds to the pending bytes what one read brings, which may be nothing yet. False at the end, or at
+ * a failure, either of which ori_cutter_next will come to. */
+bool ori_cutter_read_ahead(cutter *self);
+
+/* Before a file's first block: drops whole lines of the pending bytes, and sets the delimiter. */
+void ori_cutter_start_at(cutter *self, size_t length, char delimiter);
+
 /* Of a block that it has just given, or of the start of a file for an empty one. */
 block_place ori_cutter_place(const cutter *self, const row_block *last);
 

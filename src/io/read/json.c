@@ -145,6 +145,7 @@ static bool visit_member(void *user, const json_member *member)
 static oriel_status walk_next_line(json_splitter *json, oriel_error *err)
 {
     cell_table *table = json->table;
+    json->rest.rows = ori_without_byte_order_mark(json->rest.rows);
     oriel_text line = first_line(&json->rest);
     oriel_text raw = without_end(line);
     table->raw_rows[table->row_count] = raw;

@@ -3,10 +3,12 @@
 #include "base/error.h"
 #include "io/read/convert.h"
 #include "io/read/csv.h"
+#include "io/read/csv_fields.h"
 #include "io/read/flink/advice.h"
 #include "io/read/flink/splitters.h"
 #include "io/read/flink/typed_column.h"
 #include "io/read/json.h"
+#include "io/words.h"
 
 enum {
     /* A bad cell wastes the work on the rows after it. So after one the parser converts this few
@@ -27,6 +29,9 @@ struct block_parser {
     const flink_format *flink;
     int64_t dropped_count;
     bool keeps_raw_rows;
+    csv_layout layout;                 /* zeroed unless it is our own CSV, from a file */
+    bool starts_filler[UINT8_MAX + 1]; /* by a row's first byte, or that after a quote */
+    conventions *learnt;
     parsed_column *columns;
     vector *vectors;
     size_t column_count;
@@ -147,6 +152,30 @@ static bool add_columns(block_parser *parser, const column_request *requests, si
     return true;
 }
 
+static bool share_clock(block_parser *parser, converter *clock)
+{
+    for (size_t i = 0; i < parser->column_count; i++) {
+        converter *other = &parser->columns[i].convert;
+        if (other->request.as == CONVERT_ANY && other->request.name == clock->request.name) {
+            return ori_converter_share_clock(other, &parser->mem, clock);
+        }
+    }
+    return true;
+}
+
+static bool prepare_converters(block_parser *parser, const reader_options *options)
+{
+    bool has_memory = true;
+    for (size_t i = 0; has_memory && i < parser->column_count; i++) {
+        converter *one = &parser->columns[i].convert;
+        one->known = ori_usual_convention(options);
+        if (one->request.as == CONVERT_TIME && one->request.time.spelling == SPELLING_AUTOMATIC) {
+            has_memory = share_clock(parser, one);
+        }
+    }
+    return has_memory;
+}
+
 static oriel_status set_up(block_parser *parser, const reader_options *options,
                            const column_request *requests, size_t request_count, oriel_error *err)
 {
@@ -162,11 +191,19 @@ static oriel_status set_up(block_parser *parser, const reader_options *options,
         return (options->flink->is_json ? ori_flink_json_splitter_new : ori_flink_csv_splitter_new)(
             &parser->table, options->flink, &parser->format, err);
     }
+    if (!prepare_converters(parser, options)) {
+        return ori_memory_fail(&parser->mem, err);
+    }
     if (options->format == INPUT_JSONL) {
         return ori_json_splitter_new(&parser->table, &parser->format, err);
     }
-    return ori_csv_splitter_new(&parser->table, options->delimiter, options->column_names,
-                                options->column_name_count, &parser->format, err);
+    const csv_layout layout = {options->delimiter, options->is_padded, options->column_names,
+                               options->column_name_count};
+    if (!options->has_messages) {
+        parser->layout = layout;
+        ori_mark_filler_starts(layout.delimiter, layout.columns[0], parser->starts_filler);
+    }
+    return ori_csv_splitter_new(&parser->table, layout, &parser->format, err);
 }
 
 oriel_status ori_block_parser_new(const reader_options *options, const column_request *requests,
@@ -207,10 +244,58 @@ void ori_block_parser_free(block_parser *parser)
     ori_free(&parser->mem, parser, sizeof *parser);
 }
 
+void ori_block_parser_follow(block_parser *parser, conventions *learnt)
+{
+    parser->learnt = learnt;
+}
+
 oriel_status ori_block_parser_start(block_parser *parser, const row_block *rows, oriel_error *err)
 {
+    for (size_t i = 0; parser->learnt != NULL && i < parser->column_count; i++) {
+        converter *one = &parser->columns[i].convert;
+        one->known = ori_convention_of(parser->learnt, i);
+        one->learnt = parser->learnt;
+        one->index = i;
+    }
     return parser->format->start(parser->format, rows, err);
 }
+
+/* ---- Empty rows and repeated headers ---- */
+
+static bool is_filler(const block_parser *parser, size_t row)
+{
+    const csv_layout *layout = &parser->layout;
+    return layout->columns != NULL &&
+           ori_is_filler_row(parser->table.raw_rows[row], layout->delimiter, layout->columns,
+                             layout->column_count);
+}
+
+/* A column that was all numbers or times rules them out, so most jobs never look at their rows. */
+static bool may_have_fillers(const block_parser *parser)
+{
+    bool may_have = parser->layout.columns != NULL;
+    for (size_t i = 0; may_have && i < parser->column_count; i++) {
+        const vector *values = &parser->vectors[i];
+        may_have = values->storage == ORIEL_TEXT || values->storage == TYPE_ANY ||
+                   values->nulls != NULL || ori_is_digit(parser->columns[i].field->name[0]);
+    }
+    return may_have;
+}
+
+static size_t count_until_filler(const block_parser *parser, size_t first, size_t count)
+{
+    const oriel_text *rows = parser->table.raw_rows + first;
+    for (size_t row = 0; row < count; row++) {
+        const unsigned char *start = (const unsigned char *)rows[row].bytes;
+        if (ORI_UNLIKELY(parser->starts_filler[start[*start == '"']]) &&
+            is_filler(parser, first + row)) {
+            return row;
+        }
+    }
+    return count;
+}
+
+/* ---- Chunks ---- */
 
 static oriel_status refill_table(block_parser *parser, oriel_error *err)
 {
@@ -220,9 +305,10 @@ static oriel_status refill_table(block_parser *parser, oriel_error *err)
         parser->next_row = parser->table.row_count = 0;
         ori_arena_reset(&parser->table.unescaped, &parser->mem);
         status = parser->format->split(parser->format, &parser->malformed);
-        is_dropped =
-            status == ORIEL_ERR_BAD_ROW && parser->flink != NULL && parser->flink->ignores_errors;
-        parser->dropped_count += is_dropped;
+        const bool is_bad = status == ORIEL_ERR_BAD_ROW;
+        const bool is_ignored = is_bad && parser->flink != NULL && parser->flink->ignores_errors;
+        parser->dropped_count += is_ignored;
+        is_dropped = is_ignored || (is_bad && is_filler(parser, parser->table.row_count));
         status = is_dropped ? ORIEL_OK : status;
     } while (is_dropped && parser->table.row_count == 0);
     if (status != ORIEL_OK && status != ORIEL_ERR_BAD_ROW) {
@@ -290,6 +376,7 @@ static chunk bad_row_at(const cell_table *table, size_t row)
     return (chunk){.row_count = 1, .lines = table->lines + row, .raw_rows = table->raw_rows + row};
 }
 
+/* Where it passes over fillers, the event is SOURCE_PENDING. */
 static oriel_status take_rows(block_parser *parser, source_event *event, chunk *rows,
                               oriel_error *err)
 {
@@ -297,6 +384,17 @@ static oriel_status take_rows(block_parser *parser, source_event *event, chunk *
     size_t first = parser->next_row;
     size_t count = ori_min_size(table->row_count - first, parser->reach);
     oriel_status status = convert_rows(parser, &count, err);
+    if (status == ORIEL_OK && may_have_fillers(parser)) {
+        count = count_until_filler(parser, first, count);
+    }
+    if ((status != ORIEL_OK || count == 0) && is_filler(parser, first)) {
+        do {
+            parser->next_row++;
+        } while (parser->next_row < table->row_count && is_filler(parser, parser->next_row));
+        parser->reach = REACH_AFTER_BAD_CELL;
+        *event = SOURCE_PENDING;
+        return ORIEL_OK;
+    }
     *event = status == ORIEL_OK ? SOURCE_ROWS : SOURCE_BAD_ROW;
     if (status != ORIEL_OK) {
         *rows = bad_row_at(table, parser->next_row++);
@@ -317,11 +415,17 @@ oriel_status ori_block_parser_next(block_parser *parser, source_event *event, ch
                                    oriel_error *err)
 {
     const cell_table *table = &parser->table;
-    if (parser->next_row == table->row_count && parser->malformed.status == ORIEL_OK) {
-        ORI_TRY(refill_table(parser, err));
-    }
-    if (parser->next_row < table->row_count) {
-        return take_rows(parser, event, rows, err);
+    for (;;) {
+        if (parser->next_row == table->row_count && parser->malformed.status == ORIEL_OK) {
+            ORI_TRY(refill_table(parser, err));
+        }
+        if (parser->next_row == table->row_count) {
+            break;
+        }
+        ORI_TRY(take_rows(parser, event, rows, err));
+        if (*event != SOURCE_PENDING) {
+            return ORIEL_OK;
+        }
     }
     if (parser->malformed.status != ORIEL_OK) {
         *event = SOURCE_BAD_ROW;

@@ -5,6 +5,7 @@
 
 #include "io/number.h"
 #include "io/time_format.h"
+#include "io/written_number.h"
 #include "sql/expression/function.h"
 
 static cast_mode mode_of(const row_call *call)
@@ -12,18 +13,31 @@ static cast_mode mode_of(const row_call *call)
     return (cast_mode)call->node->callee->variant;
 }
 
+/* A reader would have taken such a text, but for its mark. */
+static bool has_other_mark(oriel_text text)
+{
+    const written_number number = ori_read_written_number(text);
+    return ori_evident_mark(&number) != MARK_UNKNOWN || ori_depends_on_mark(&number);
+}
+
+/* Text that stands for no value, such as NA, is NULL. */
 static oriel_status refuse(const row_call *call, const char *expected)
 {
-    if (mode_of(call) == CAST_OR_NULL) {
+    const oriel_value *value = &call->arguments[0];
+    const bool is_text = value->type == ORIEL_TEXT;
+    if (mode_of(call) == CAST_OR_NULL || (is_text && ori_is_missing(value->text))) {
         return ORIEL_OK;
     }
     const expression *operand = call->node->operands[0];
     bool is_column = operand->column_name != NULL;
     quoted name =
         is_column ? ori_quote_string(operand->column_name) : ori_quote(operand->where.text);
-    return ori_fail_row(call->err, call->row, "%s%s: expected %s, found %s",
+    return ori_fail_row(call->err, call->row, "%s%s: expected %s, found %s%s",
                         is_column ? "column " : "", name.text, expected,
-                        ori_quote_value(&call->arguments[0]).text);
+                        ori_quote_value(value).text,
+                        is_column && is_text && has_other_mark(value->text)
+                            ? ", which does not fit the column's decimal mark; --decimal sets that"
+                            : "");
 }
 
 /* NULL for text that spells no number. */

@@ -235,8 +235,9 @@ oriel_status ori_flink_csv_splitter_new(cell_table *table, const flink_format *f
     for (size_t i = 0; i < table->field_count; i++) {
         csv->cells_of_column[table->fields[i].path.steps[0]] = &table->fields[i];
     }
-    oriel_status status = ori_csv_splitter_new(table, format->dialect.delimiter[0], NULL,
-                                               format->row.part_count, &csv->quick, err);
+    oriel_status status = ori_csv_splitter_new(
+        table, (csv_layout){format->dialect.delimiter[0], .column_count = format->row.part_count},
+        &csv->quick, err);
     if (status != ORIEL_OK) {
         free_splitter(&csv->base);
         return status;

@@ -1,0 +1,101 @@
+#include "io/read/csv_fields.h"
+
+#include "io/read/block.h"
+#include "io/spaces.h"
+#include "io/words.h"
+
+oriel_text ori_take_field(field_cursor *row)
+{
+    const char *start = row->rest.bytes;
+    const char *end = start + row->rest.length;
+    const char *at = start;
+    /* A doubled quote reads as one that closes and one that opens. */
+    while (at < end && *at == '"') {
+        const char *closing = memchr(at + 1, '"', (size_t)(end - at - 1));
+        at = closing != NULL ? closing + 1 : end;
+    }
+    while (at < end && *at != row->delimiter && *at != '\n') {
+        at++;
+    }
+    row->has_line_feed = at < end && *at == '\n';
+    row->has_ended = at == end || row->has_line_feed;
+    row->rest = ori_text_between(at + (at < end), end);
+    return row->has_line_feed ? ori_line_text(start, at) : ori_text_between(start, at);
+}
+
+oriel_text ori_field_contents(oriel_text field)
+{
+    field = ori_trim_spaces(field);
+    const bool is_quoted =
+        field.length >= 2 && field.bytes[0] == '"' && field.bytes[field.length - 1] == '"';
+    return is_quoted ? (oriel_text){field.bytes + 1, field.length - 2} : field;
+}
+
+bool ori_is_padded_header(oriel_text line, char delimiter)
+{
+    field_cursor row = {line, .delimiter = delimiter};
+    bool has_space = false;
+    for ((void)ori_take_field(&row); !row.has_ended;) {
+        const oriel_text field = ori_take_field(&row);
+        if (field.length > 0 && field.bytes[0] != ' ') {
+            return false;
+        }
+        has_space |= ori_trim_blanks(field).length > 0;
+    }
+    return has_space;
+}
+
+bool ori_is_filler_row(oriel_text row, char delimiter, const char *const *names, size_t name_count)
+{
+    row = ori_without_byte_order_mark(row);
+    if (name_count <= 1) {
+        return ori_trim_spaces(row).length == 0;
+    }
+    field_cursor fields = {row, .delimiter = delimiter};
+    bool is_empty = true;
+    bool is_header = true;
+    bool has_word = false;
+    size_t count = 0;
+    for (; !fields.has_ended && (is_empty || is_header); count++) {
+        const oriel_text text = ori_field_contents(ori_take_field(&fields));
+        /* ^Z ends a file from DOS. */
+        is_empty &= text.length == 0 || (row.length == 1 && row.bytes[0] == '\x1a');
+        is_header = is_header && count < name_count &&
+                    ori_text_equals(text, ori_trim_spaces(ori_text_of(names[count])));
+        has_word |= text.length > 0 && !ori_is_digit(text.bytes[0]);
+    }
+    return is_empty || (is_header && has_word && count == name_count);
+}
+
+void ori_mark_filler_starts(char delimiter, const char *first_name, bool starts[UINT8_MAX + 1])
+{
+    for (const char *const *space = ori_spaces(); *space != NULL; space++) {
+        starts[(unsigned char)**space] = true;
+    }
+    const char others[] = {delimiter, first_name[0], '"', '\xef', '\x1a'};
+    for (size_t i = 0; i < sizeof others; i++) {
+        starts[(unsigned char)others[i]] = true;
+    }
+}
+
+bool ori_has_trailing_delimiter(oriel_text row, char delimiter, size_t name_count)
+{
+    field_cursor fields = {row, .delimiter = delimiter};
+    oriel_text last;
+    size_t count = 0;
+    do {
+        last = ori_take_field(&fields);
+        count++;
+    } while (!fields.has_ended);
+    return count == name_count + 1 && ori_trim_blanks(last).length == 0;
+}
+
+bool ori_looks_like_json(oriel_text line)
+{
+    line = ori_trim_blanks(line);
+    if (line.length == 0 || (line.bytes[0] != '{' && line.bytes[0] != '[')) {
+        return false;
+    }
+    const oriel_text rest = ori_trim_blanks((oriel_text){line.bytes + 1, line.length - 1});
+    return rest.length == 0 || rest.bytes[0] == (line.bytes[0] == '{' ? '"' : '{');
+}

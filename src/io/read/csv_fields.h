@@ -1,0 +1,36 @@
+/* The fields of a few CSV rows, one at a time, where an index would not pay. */
+#ifndef ORIEL_IO_READ_CSV_FIELDS_H
+#define ORIEL_IO_READ_CSV_FIELDS_H
+
+#include "io/text.h"
+
+/* Set the first two members. A row ends with a line feed, or with the text. */
+typedef struct field_cursor {
+    oriel_text rest;
+    char delimiter;
+    bool has_ended;     /* the row */
+    bool has_line_feed; /* it ended with one */
+} field_cursor;
+
+/* As it is written, with any quotes. */
+oriel_text ori_take_field(field_cursor *row);
+
+/* Without the spaces and quotes around it. Doubled quotes stay so. */
+oriel_text ori_field_contents(oriel_text field);
+
+/* Whether a space follows every delimiter that has a name after it. */
+bool ori_is_padded_header(oriel_text line, char delimiter);
+
+/* Whether the row has only spaces and empty fields, or repeats the header. With one column, `""` is
+ * a NULL and its name is a value. Names that are all numbers are values too. */
+bool ori_is_filler_row(oriel_text row, char delimiter, const char *const *names, size_t name_count);
+
+/* Sets the flag of each byte that such a row may start with, after any one quote. */
+void ori_mark_filler_starts(char delimiter, const char *first_name, bool starts[UINT8_MAX + 1]);
+
+/* Whether it has one field more than the header, and nothing in that one. */
+bool ori_has_trailing_delimiter(oriel_text row, char delimiter, size_t name_count);
+
+bool ori_looks_like_json(oriel_text line);
+
+#endif
