@@ -10,9 +10,11 @@
 
 static const struct unit {
     const char *name;
-    int64_t length_ms;
+    int64_t length;
+    bool is_in_months; /* and not in milliseconds */
 } units[] = {
-    {"ms", 1}, {"s", 1000}, {"m", 60000}, {"h", 3600000}, {"d", 86400000}, {"w", 604800000},
+    {"ms", 1, false},       {"s", 1000, false},      {"m", 60000, false}, {"h", 3600000, false},
+    {"d", 86400000, false}, {"w", 604800000, false}, {"mo", 1, true},     {"y", 12, true},
 };
 
 static bool is_spelt(oriel_text text, const char *word)
@@ -34,8 +36,8 @@ static bool take_digits(const char **at, const char *end, int64_t *number, int64
     return *at > start;
 }
 
-/* One number and its unit. */
-static bool take_term(const char **at, const char *end, int64_t *term_ms)
+/* Adds one number and its unit to the sum. */
+static bool take_term(const char **at, const char *end, int64_t sign, oriel_interval *sum)
 {
     int64_t number = 0;
     int64_t scale = 1;
@@ -54,17 +56,18 @@ static bool take_term(const char **at, const char *end, int64_t *term_ms)
     }
     for (size_t i = 0; i < ORI_COUNT(units); i++) {
         if (is_spelt(unit, units[i].name)) {
-            bool fits = !__builtin_mul_overflow(number, units[i].length_ms, &number);
-            *term_ms = number / scale;
-            return fits && number % scale == 0;
+            int64_t *part = units[i].is_in_months ? &sum->months : &sum->ms;
+            return !__builtin_mul_overflow(number, units[i].length, &number) &&
+                   number % scale == 0 &&
+                   !__builtin_add_overflow(*part, sign * (number / scale), part);
         }
     }
     return false;
 }
 
-bool parse_duration(oriel_text text, int64_t *duration_ms)
+static bool parse_interval(oriel_text text, oriel_interval *length)
 {
-    *duration_ms = 0;
+    *length = (oriel_interval){0};
     if (text.length == 0 || is_spelt(text, "0")) {
         return text.length > 0;
     }
@@ -72,13 +75,19 @@ bool parse_duration(oriel_text text, int64_t *duration_ms)
     const char *at = text.bytes + (is_negative || text.bytes[0] == '+');
     const char *end = text.bytes + text.length;
     do {
-        int64_t term_ms;
-        if (!take_term(&at, end, &term_ms) ||
-            __builtin_add_overflow(*duration_ms, is_negative ? -term_ms : term_ms, duration_ms)) {
+        if (!take_term(&at, end, is_negative ? -1 : 1, length)) {
             return false;
         }
     } while (at < end);
     return true;
+}
+
+bool parse_duration(oriel_text text, int64_t *duration_ms)
+{
+    oriel_interval length;
+    const bool is_sound = parse_interval(text, &length) && length.months == 0;
+    *duration_ms = length.ms;
+    return is_sound;
 }
 
 static oriel_status refuse(place where, const char *expected, const char *hint, oriel_error *err)
@@ -87,29 +96,53 @@ static oriel_status refuse(place where, const char *expected, const char *hint, 
                        where.text.length > 0 ? ori_quote(where.text).text : "nothing", hint);
 }
 
-oriel_status read_duration(place where, duration_range range, int64_t *duration_ms,
-                           oriel_error *err)
+/* Both parts have the same sign. */
+static oriel_status check_range(place where, duration_range range, oriel_interval length,
+                                oriel_error *err)
 {
-    if (!parse_duration(where.text, duration_ms)) {
-        return refuse(where, "a duration such as 250ms, 10s, 5m, 2h, 1d or 1w", "", err);
-    }
-    if (range == LONGER_THAN_ZERO && *duration_ms <= 0) {
+    if (range == LONGER_THAN_ZERO && length.months <= 0 && length.ms <= 0) {
         return refuse(where, "a duration longer than 0", "", err);
     }
-    if (range == ZERO_OR_LONGER && *duration_ms < 0) {
+    if (range == ZERO_OR_LONGER && (length.months < 0 || length.ms < 0)) {
         return refuse(where, "a duration of 0 or longer", "", err);
     }
     return ORIEL_OK;
 }
 
-oriel_status read_row_count(place where, int64_t *count, oriel_error *err)
+oriel_status read_duration(place where, duration_range range, int64_t *duration_ms,
+                           oriel_error *err)
+{
+    oriel_interval length;
+    const bool is_interval = parse_interval(where.text, &length);
+    *duration_ms = length.ms;
+    if (!is_interval || length.months != 0) {
+        return refuse(where, "a duration such as 250ms, 10s, 5m, 2h, 1d or 1w",
+                      is_interval ? "; months and years have no fixed length" : "", err);
+    }
+    return check_range(where, range, length, err);
+}
+
+oriel_status read_interval(place where, duration_range range, oriel_interval *length,
+                           oriel_error *err)
+{
+    return parse_interval(where.text, length)
+               ? check_range(where, range, *length, err)
+               : refuse(where, "a duration such as 250ms, 10s, 5m, 2h, 1d, 1w, 1mo or 1y", "", err);
+}
+
+oriel_status read_count(place where, const char *expected, int64_t *count, oriel_error *err)
 {
     oriel_value number = ori_parse_number(where.text);
     if (number.type != ORIEL_INT64 || number.integer < 1) {
-        return refuse(where, "a number of rows, from 1 up", "", err);
+        return refuse(where, expected, "", err);
     }
     *count = number.integer;
     return ORIEL_OK;
+}
+
+oriel_status read_row_count(place where, int64_t *count, oriel_error *err)
+{
+    return read_count(where, "a number of rows, from 1 up", count, err);
 }
 
 oriel_status read_choice(place where, const char *const *choices, size_t *index, oriel_error *err)

@@ -2,6 +2,8 @@
 #ifndef ORIEL_CLI_VALUES_H
 #define ORIEL_CLI_VALUES_H
 
+#include <oriel/window.h>
+
 #include "options.h"
 
 /* 250ms, 10s, 1.5h, 1h30m, -8h or 0; the units go on with d and w. False if the text is none of
@@ -17,6 +19,10 @@ typedef enum duration_range {
 oriel_status read_duration(place where, duration_range range, int64_t *duration_ms,
                            oriel_error *err);
 
+/* A duration that may also have the units mo and y. */
+oriel_status read_interval(place where, duration_range range, oriel_interval *length,
+                           oriel_error *err);
+
 /* Leaves the duration alone if the option was not given. */
 oriel_status read_optional_duration(const argument *given, duration_range range,
                                     int64_t *duration_ms, oriel_error *err);
@@ -24,7 +30,8 @@ oriel_status read_optional_duration(const argument *given, duration_range range,
 /* An option that can have no meaning here is a misunderstanding, so it does not pass. */
 oriel_status allow_only(const argument *given, bool applies, const char *with, oriel_error *err);
 
-/* At least 1. */
+/* Both are at least 1. */
+oriel_status read_count(place where, const char *expected, int64_t *count, oriel_error *err);
 oriel_status read_row_count(place where, int64_t *count, oriel_error *err);
 
 /* `choices` ends with NULL. */

@@ -18,10 +18,6 @@
 
 /* What each thread has for the stages. */
 typedef struct desk {
-    /* Two copies of the zone, because each caches the offset of the times that it sees. */
-    time_zone row_zone;
-    time_zone watermark_zone;
-    int64_t wall_times_ms[CHUNK_ROWS];
     oriel_text firings[CHUNK_ROWS];
 } desk;
 
@@ -46,28 +42,6 @@ typedef struct window_job {
 } window_job;
 
 /* ---- Stages ---- */
-
-/* A map_fn. Windows cut from these times follow the wall clock, and their bounds print as they are.
- */
-static oriel_status map_to_wall_clock_rows(void *user, size_t thread, const chunk *rows,
-                                           vector *columns, oriel_error *err)
-{
-    window_job *job = user;
-    desk *own = &job->desks[thread];
-    ORI_TRY(ori_evaluators_map(&job->window_rows, thread, rows, columns, err));
-    vector *times = &columns[job->columns.time_field];
-    ori_time_zone_to_wall_column(&own->row_zone, times->integers, rows->row_count,
-                                 own->wall_times_ms);
-    times->integers = own->wall_times_ms;
-    return ORIEL_OK;
-}
-
-/* A watermark_map_fn. */
-static int64_t map_to_wall_clock_watermark(void *user, size_t thread, int64_t watermark_ms)
-{
-    window_job *job = user;
-    return ori_time_zone_wall_watermark(&job->desks[thread].watermark_zone, watermark_ms);
-}
 
 /* A result has no line to be found by, so the message gives its keys and bounds. */
 static void name_window(const window_job *job, const chunk *rows, oriel_error *err)
@@ -120,9 +94,6 @@ static oriel_status equip_threads(window_job *job, oriel_error *err)
     pool *store = &job->store;
     if ((job->desks = ori_pool_alloc(store, threads * sizeof *job->desks)) == NULL) {
         return ori_fail_nomem(err);
-    }
-    for (size_t i = 0; i < threads; i++) {
-        job->desks[i].row_zone = job->desks[i].watermark_zone = job->settings.times.zone;
     }
     const window_columns *columns = &job->columns;
     if (columns->condition != NULL) {
@@ -180,29 +151,6 @@ static stream *add_input(window_job *job)
                : rows;
 }
 
-static bool has_zone(const window_settings *settings)
-{
-    return has_bounds(settings) && !ori_time_zone_is_utc(&settings->times.zone);
-}
-
-static stream *add_window_rows(window_job *job, stream *rows)
-{
-    const window_settings *settings = &job->settings;
-    size_t field_count = job->columns.group.inputs.count;
-    if (!has_zone(settings) || settings->in_processing_time) {
-        return ori_stream_map(rows, field_count, ori_evaluators_map, &job->window_rows);
-    }
-    rows = ori_stream_map(rows, field_count, map_to_wall_clock_rows, job);
-    return ori_stream_map_watermarks(rows, map_to_wall_clock_watermark, job);
-}
-
-static stream *add_window(window_job *job, stream *rows, const oriel_spec *spec)
-{
-    /* In event time the clock only measures waits, which a change of the wall clock would upset. */
-    bool scales_clock = has_zone(&job->settings) && job->settings.in_processing_time;
-    return ori_stream_window(rows, spec, scales_clock ? map_to_wall_clock_watermark : NULL, job);
-}
-
 static oriel_status build_graph(window_job *job, oriel_error *err)
 {
     ORI_TRY(equip_threads(job, err));
@@ -214,8 +162,13 @@ static oriel_status build_graph(window_job *job, oriel_error *err)
                                       job_allocator(&job->running));
     oriel_status status = describe_window(job, spec, err);
     if (status == ORIEL_OK) {
-        stream *rows = add_window_rows(job, add_input(job));
-        stream *fired = add_window(job, rows, spec);
+        stream *kept = add_input(job);
+        stream *rows = ori_stream_map(kept, job->columns.group.inputs.count, ori_evaluators_map,
+                                      &job->window_rows);
+        stream *fired = ori_stream_window(rows, spec);
+        if (job->settings.fills && job->columns.condition != NULL) {
+            ori_stream_fill_past_filter(fired, kept, job->columns.time_column);
+        }
         job->late = is_given(&job->given.run.files.late) ? ori_stream_late_rows(fired) : NULL;
         job->results = ori_stream_map(fired, job->columns.result_fields.count, map_to_results, job);
         status = mixed_extremes_watch(&job->extremes, &job->columns, rows,
@@ -380,6 +333,7 @@ oriel_status window_command(int argc, char **argv, oriel_error *err)
     window_job job = {0};
     oriel_status status = run(&job, argc, argv, err);
     explain_failure(&job.running, job.graph, IN_OPTIONS, status, err);
+    window_settings_explain(&job.settings, status, err);
     ori_graph_free(job.graph);
     ori_evaluators_free(&job.condition);
     ori_evaluators_free(&job.window_rows);

@@ -27,7 +27,9 @@ static const option_entry time_entries[] = {
 
 static const option_entry window_entries[] = {
     {"--key", "A,B", AT(key), "Keep separate windows for each value of these columns."},
-    {"--tumble", "SIZE", AT(tumble), "Windows of this size, end to end."},
+    {"--tumble", "SIZE", AT(tumble),
+     "Windows of this size, end to end. Here and in the next two, a size may be months or years: "
+     "1mo, 1y."},
     {"--hop", "SIZE", AT(hop), "Windows of this size, one starting at each step of --every."},
     {"--cumulate", "SIZE", AT(cumulate),
      "Windows that start together and grow by --every up to this size."},
@@ -41,7 +43,8 @@ static const option_entry window_entries[] = {
      "One window, which fires at the end of the input unless it has a --trigger."},
     {"--every", "STEP", AT(every), "The step of --hop, --cumulate or --count."},
     {"--offset", "D", AT(offset),
-     "Shift the windows, which otherwise line up with 1970-01-01. It may be negative."},
+     "Shift the windows, which otherwise line up with 1970-01-01. It may be negative. Weeks start "
+     "on Monday with 4d."},
     {"--trigger", "TRIGGER", AT(trigger), "When a window fires; see below."},
     {"--evict", "EVICTOR", AT(evict), "Which rows a window keeps when it fires; see below."},
     {0},
@@ -65,7 +68,20 @@ static const option_entry result_entries[] = {
 };
 
 static const option_entry beyond_entries[] = {
+    {"--fill", NULL, AT(fill),
+     "Write a result for each empty window too, from a key's first row to the newest time of the "
+     "input."},
+    {"--max-session", "D", AT(max_session),
+     "End a session this long after its start at the latest."},
     {"--max-jump", "D", AT(run.max_jump), MAX_JUMP_HELP},
+    {0},
+};
+
+/* These are no part of the job, so one that has stopped at them can resume with more. */
+static const option_entry limit_entries[] = {
+    {"--max-fill", "N", AT(max_fill),
+     "Stop if --fill has more than N windows of a key to write at once, as after a stray time. The "
+     "default is 1000000."},
     {0},
 };
 
@@ -77,6 +93,7 @@ const option_group window_option_groups[] = {
     {"Lateness", lateness_entries, 0, true},
     {"Result", result_entries, 0, true},
     {"Beyond Flink", beyond_entries, 0, true},
+    {"Limits", limit_entries, 0, false},
     {"Output", output_options, AT(run), true},
     {"Live input", live_options, AT(run), false},
     {"Running", run_options, AT(run), false},

@@ -35,6 +35,10 @@ typedef struct window_arguments {
     argument firing;
     argument final;
 
+    argument fill;
+    argument max_session;
+    argument max_fill;
+
     run_arguments run;
 } window_arguments;
 

@@ -213,7 +213,7 @@ oriel_status window_policies_read(const window_arguments *given, const window_se
         return wrong_call(err, "--count sets its own trigger; for another use --global, "
                                "as in --global --trigger 'every 100 rows or 5s, purge'");
     }
-    if (settings->shape == SHAPE_COUNT && settings->step != 0 && is_given(&given->evict)) {
+    if (settings->shape == SHAPE_COUNT && settings->step_rows != 0 && is_given(&given->evict)) {
         return wrong_call(err, "--count with --every sets its own evictor; for another use "
                                "--global --trigger 'count M'");
     }

@@ -1,6 +1,9 @@
 #include "window_settings.h"
 
+#include "base/dates.h"
 #include "values.h"
+#include "window/grid.h"
+#include "window/spec_internal.h"
 
 /* Finds which of these options was given, and leaves *chosen at `count` if none was. */
 static oriel_status choose(const argument *const *rivals, size_t count, size_t *chosen,
@@ -17,25 +20,77 @@ static oriel_status choose(const argument *const *rivals, size_t count, size_t *
     return ORIEL_OK;
 }
 
+static bool is_shorter(int64_t offset, int64_t period)
+{
+    return offset > -period && offset < period;
+}
+
+/* `period` is the option that gives the time from one window's start to the next. */
+static oriel_status check_even_grid(const window_settings *settings, const argument *size,
+                                    const argument *period, oriel_error *err)
+{
+    if (settings->step.months != 0 || settings->offset.months != 0) {
+        return wrong_call(err, "%s may have months or years only if %s has them",
+                          settings->step.months != 0 ? "--every" : "--offset", size->name);
+    }
+    if (settings->shape == SHAPE_CUMULATE && settings->size.ms % settings->step.ms != 0) {
+        return wrong_call(err, "--cumulate must be a multiple of --every");
+    }
+    return is_shorter(settings->offset.ms, period == size ? settings->size.ms : settings->step.ms)
+               ? ORIEL_OK
+               : wrong_call(err, "--offset must be shorter than %s", period->name);
+}
+
+static oriel_status check_monthly_grid(const window_settings *settings, const argument *size,
+                                       const argument *period, oriel_error *err)
+{
+    const oriel_interval step = settings->step;
+    if (settings->shape == SHAPE_HOP && step.months == 0) {
+        return wrong_call(err, "--hop in months or years needs --every in months or years; to move "
+                               "by days, give the size in days, such as 30d");
+    }
+    if (settings->shape == SHAPE_CUMULATE &&
+        (step.months == 0 ? DAY_MS % step.ms : settings->size.months % step.months) != 0) {
+        return wrong_call(err, "--cumulate must be a multiple of --every, which for months means "
+                               "months, a day, or an even part of a day");
+    }
+    if (!is_shorter(settings->offset.months,
+                    period == size ? settings->size.months : step.months)) {
+        return wrong_call(err, "--offset must be shorter than %s", period->name);
+    }
+    return is_shorter(settings->offset.ms, SHORTEST_MONTH_DAYS * DAY_MS)
+               ? ORIEL_OK
+               : wrong_call(err,
+                            "--offset may have months, and then less than %dd, since every "
+                            "month must have the day on which its window starts",
+                            SHORTEST_MONTH_DAYS);
+}
+
+static oriel_status read_length(const argument *given, oriel_interval *length, oriel_error *err)
+{
+    ORI_TRY(read_interval(whole_of(given), LONGER_THAN_ZERO, length, err));
+    if (length->months > MOST_GRID_MONTHS) {
+        return wrong_call(err, "%s is at most %dy", given->name, MOST_GRID_MONTHS / 12);
+    }
+    return length->months != 0 && length->ms != 0
+               ? wrong_call(err, "%s cannot mix months or years with shorter units", given->name)
+               : ORIEL_OK;
+}
+
 static oriel_status read_grid(const window_arguments *given, const argument *size,
                               window_settings *settings, oriel_error *err)
 {
-    ORI_TRY(read_duration(whole_of(size), LONGER_THAN_ZERO, &settings->size, err));
-    ORI_TRY(read_optional_duration(&given->every, LONGER_THAN_ZERO, &settings->step, err));
-    ORI_TRY(read_optional_duration(&given->offset, ANY_DURATION, &settings->offset_ms, err));
-    if (settings->shape != SHAPE_TUMBLE && settings->step == 0) {
-        return wrong_call(err, "%s needs --every STEP", size->name);
+    ORI_TRY(read_length(size, &settings->size, err));
+    if (settings->shape != SHAPE_TUMBLE) {
+        ORI_TRY(is_given(&given->every) ? read_length(&given->every, &settings->step, err)
+                                        : wrong_call(err, "%s needs --every STEP", size->name));
     }
-    if (settings->shape == SHAPE_CUMULATE && settings->size % settings->step != 0) {
-        return wrong_call(err, "--cumulate must be a multiple of --every");
+    if (is_given(&given->offset)) {
+        ORI_TRY(read_interval(whole_of(&given->offset), ANY_DURATION, &settings->offset, err));
     }
-    bool hops = settings->shape == SHAPE_HOP;
-    int64_t period_ms = hops ? settings->step : settings->size;
-    if (settings->offset_ms <= -period_ms || settings->offset_ms >= period_ms) {
-        return wrong_call(err, "--offset must be shorter than %s",
-                          hops ? given->every.name : size->name);
-    }
-    return ORIEL_OK;
+    const argument *period = settings->shape == SHAPE_HOP ? &given->every : size;
+    return settings->size.months == 0 ? check_even_grid(settings, size, period, err)
+                                      : check_monthly_grid(settings, size, period, err);
 }
 
 static oriel_status read_shape(const window_arguments *given, window_settings *settings,
@@ -62,15 +117,22 @@ static oriel_status read_shape(const window_arguments *given, window_settings *s
     ORI_TRY(allow_only(&given->every, steps || shape == SHAPE_COUNT, "--hop, --cumulate or --count",
                        err));
     ORI_TRY(allow_only(&given->offset, has_grid, "--tumble, --hop or --cumulate", err));
+    ORI_TRY(allow_only(&given->fill, has_grid, "--tumble, --hop or --cumulate", err));
+    ORI_TRY(allow_only(&given->max_session,
+                       shape == SHAPE_SESSION || shape == SHAPE_DYNAMIC_SESSION,
+                       "--session or --session-gap-from", err));
     if (has_grid) {
         return read_grid(given, shapes[shape], settings, err);
     }
     if (shape != SHAPE_COUNT) {
-        return read_optional_duration(&given->session, LONGER_THAN_ZERO, &settings->size, err);
+        ORI_TRY(read_optional_duration(&given->max_session, LONGER_THAN_ZERO,
+                                       &settings->longest_session_ms, err));
+        return read_optional_duration(&given->session, LONGER_THAN_ZERO, &settings->gap_ms, err);
     }
-    ORI_TRY(read_row_count(whole_of(&given->count), &settings->size, err));
-    return is_given(&given->every) ? read_row_count(whole_of(&given->every), &settings->step, err)
-                                   : ORIEL_OK;
+    ORI_TRY(read_row_count(whole_of(&given->count), &settings->rows, err));
+    return is_given(&given->every)
+               ? read_row_count(whole_of(&given->every), &settings->step_rows, err)
+               : ORIEL_OK;
 }
 
 static oriel_status name_option(oriel_status status, const argument *given, oriel_error *err)
@@ -98,6 +160,7 @@ static oriel_status read_time(const window_arguments *given, window_settings *se
     ORI_TRY(allow_only(&given->time_format, is_given(&given->time), "--time", err));
 
     time_zone zone = {0};
+    settings->zone_name = given->time_zone.text.bytes;
     if (is_given(&given->time_zone)) {
         ORI_TRY(name_option(ori_time_zone_find(given->time_zone.text.bytes, &zone, err),
                             &given->time_zone, err));
@@ -123,12 +186,26 @@ static oriel_status read_lateness(const window_arguments *given, window_settings
                                   err);
 }
 
+static oriel_status read_filling(const window_arguments *given, window_settings *settings,
+                                 oriel_error *err)
+{
+    settings->fills = is_given(&given->fill);
+    ORI_TRY(
+        allow_only(&given->fill, settings->time != TIME_NONE, "--time or --ingestion-time", err));
+    ORI_TRY(allow_only(&given->max_fill, settings->fills, "--fill", err));
+    return is_given(&given->max_fill)
+               ? read_count(whole_of(&given->max_fill), "a number of windows, from 1 up",
+                            &settings->most_filled, err)
+               : ORIEL_OK;
+}
+
 oriel_status window_settings_read(const window_arguments *given, window_settings *settings,
                                   oriel_error *err)
 {
     *settings = (window_settings){0};
     ORI_TRY(read_shape(given, settings, err));
     ORI_TRY(read_time(given, settings, err));
+    ORI_TRY(read_filling(given, settings, err));
     return read_lateness(given, settings, err);
 }
 
@@ -137,22 +214,22 @@ void window_settings_describe(const window_settings *settings, const char *gap_c
 {
     switch (settings->shape) {
     case SHAPE_TUMBLE:
-        oriel_spec_tumbling(spec, settings->size, settings->offset_ms);
+        oriel_spec_calendar_tumbling(spec, settings->size, settings->offset);
         break;
     case SHAPE_HOP:
-        oriel_spec_sliding(spec, settings->size, settings->step, settings->offset_ms);
+        oriel_spec_calendar_sliding(spec, settings->size, settings->step, settings->offset);
         break;
     case SHAPE_CUMULATE:
-        oriel_spec_cumulating(spec, settings->size, settings->step, settings->offset_ms);
+        oriel_spec_calendar_cumulating(spec, settings->size, settings->step, settings->offset);
         break;
     case SHAPE_SESSION:
-        oriel_spec_sessions(spec, settings->size);
+        oriel_spec_sessions(spec, settings->gap_ms);
         break;
     case SHAPE_DYNAMIC_SESSION:
         oriel_spec_dynamic_sessions(spec, gap_column);
         break;
     case SHAPE_COUNT:
-        oriel_spec_count_windows(spec, settings->size, settings->step);
+        oriel_spec_count_windows(spec, settings->rows, settings->step_rows);
         break;
     case SHAPE_GLOBAL:
         oriel_spec_global(spec);
@@ -162,4 +239,29 @@ void window_settings_describe(const window_settings *settings, const char *gap_c
         oriel_spec_processing_time(spec);
     }
     oriel_spec_allowed_lateness(spec, settings->lateness_ms);
+    if (!ori_time_zone_is_utc(&settings->times.zone)) {
+        const oriel_zone zone =
+            ori_time_zone_for_windows(&settings->times.zone, settings->zone_name);
+        oriel_spec_time_zone(spec, &zone);
+        ori_spec_keep_local_bounds(spec);
+    }
+    if (settings->fills) {
+        oriel_spec_fill(spec, settings->most_filled);
+    }
+    if (settings->longest_session_ms != 0) {
+        oriel_spec_max_session(spec, settings->longest_session_ms);
+    }
+}
+
+void window_settings_explain(const window_settings *settings, oriel_status status, oriel_error *err)
+{
+    if (status == ORIEL_ERR_LIMIT) {
+        const oriel_error found = *err;
+        (void)ori_fail(
+            err, status,
+            "--fill: %s. If a time is wrong, leave its row out: with --where if it is too "
+            "old, or --max-jump if it is too new. If not, raise --max-fill%s",
+            found.message,
+            settings->has_delay ? "" : ", or give --delay so that windows close one by one");
+    }
 }

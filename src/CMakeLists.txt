@@ -93,6 +93,7 @@ add_library(oriel_objects OBJECT
     window/fast/series.c
     window/fast/sessions.c
     window/fast/slices.c
+    window/fill.c
     window/function/context.c
     window/function/entries.c
     window/function/function.c
@@ -109,9 +110,11 @@ add_library(oriel_objects OBJECT
     window/general/records.c
     window/general/trigger.c
     window/grid.c
+    window/local_time.c
     window/operator.c
     window/output.c
     window/row_check.c
+    window/session_rule.c
     window/snapshot/restore.c
     window/snapshot/save.c
     window/snapshot/section.c

@@ -39,6 +39,7 @@ typedef enum oriel_status {
     ORIEL_ERR_CALLBACK = 5, /* one of the caller's functions failed */
     ORIEL_ERR_SNAPSHOT = 6, /* a snapshot is damaged, incomplete or of another definition */
     ORIEL_ERR_IO = 7,       /* reading or writing failed, or a file is damaged as a whole */
+    ORIEL_ERR_LIMIT = 8,    /* a watermark would fill more windows than the spec allows */
 } oriel_status;
 
 /* Filled by a call that fails. Every call accepts NULL in its place. */

@@ -82,9 +82,10 @@ typedef struct oriel_window_stats {
      * The pairs of a key and a window that hold state, fired or not, until they are cleaned up.
      * Where windows share state, what is shared counts once: "slices" counts a key for each slice
      * that no window has fired over, and once for all its older slices; "counts" counts each slice
-     * of a key's rows. So tumbling windows with no lateness count exactly. Operators that share the
-     * key groups add up to what one would have. It is 0 for a job's process function, and for
-     * windows that wait for the watermark once that is ORIEL_TIME_MAX.
+     * of a key's rows. So tumbling windows with no lateness count exactly. Filling counts one more
+     * for each key. Operators that share the key groups add up to what one would have. It is 0 for
+     * a job's process function, and for windows that wait for the watermark once that is
+     * ORIEL_TIME_MAX.
      */
     int64_t open_windows;
 } oriel_window_stats;

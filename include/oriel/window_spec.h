@@ -36,6 +36,28 @@ ORIEL_API void oriel_spec_time(oriel_spec *spec, const char *column);
 /* Places rows in windows by the clock at their arrival, and not by their event time. */
 ORIEL_API void oriel_spec_processing_time(oriel_spec *spec);
 
+/* What a time zone's clocks show. <oriel/zones.h> finds one by its name. */
+typedef struct oriel_zone {
+    size_t size;      /* sizeof(oriel_zone) */
+    const char *name; /* a snapshot is restored only under the same one */
+    /*
+     * Returns the local time less UTC at any instant. That is at most a day, and changes at most
+     * once in 24 hours. Every thread that runs an operator may call it. If it is NULL, the offset
+     * is always `fixed_offset_ms`.
+     */
+    int64_t (*offset_at)(void *user, int64_t time_ms);
+    void *user;
+    int64_t fixed_offset_ms;
+} oriel_zone;
+
+/*
+ * Cuts windows by the zone's clocks, so that a day runs from midnight to midnight however long that
+ * is. Rows, watermarks and clock readings remain instants, and so are the bounds and timestamps of
+ * results. In between the operator works in local time: that is what the allowed lateness and
+ * session gaps measure, and what callbacks see of the windows' time, except in a row's columns.
+ */
+ORIEL_API void oriel_spec_time_zone(oriel_spec *spec, const oriel_zone *zone);
+
 /* Keeps a window this long after its end. Each row that comes meanwhile fires it again. */
 ORIEL_API void oriel_spec_allowed_lateness(oriel_spec *spec, int64_t lateness_ms);
 
@@ -49,6 +71,25 @@ ORIEL_API void oriel_spec_sliding(oriel_spec *spec, int64_t size_ms, int64_t sli
  * offset shorter than the size. */
 ORIEL_API void oriel_spec_cumulating(oriel_spec *spec, int64_t size_ms, int64_t step_ms,
                                      int64_t offset_ms);
+
+/* So many months of the calendar, and then so many milliseconds. A year is 12 months. */
+typedef struct oriel_interval {
+    int64_t months;
+    int64_t ms;
+} oriel_interval;
+
+/*
+ * The three above, which these equal if no interval has months. The size and the slide or step are
+ * otherwise up to 120,000 whole months, counted from January 1970, except that cumulating windows
+ * may step by milliseconds that divide a day. The offset may have both parts, and its milliseconds
+ * are less than 28 days: {3, 0} starts a year in April.
+ */
+ORIEL_API void oriel_spec_calendar_tumbling(oriel_spec *spec, oriel_interval size,
+                                            oriel_interval offset);
+ORIEL_API void oriel_spec_calendar_sliding(oriel_spec *spec, oriel_interval size,
+                                           oriel_interval slide, oriel_interval offset);
+ORIEL_API void oriel_spec_calendar_cumulating(oriel_spec *spec, oriel_interval size,
+                                              oriel_interval step, oriel_interval offset);
 
 ORIEL_API void oriel_spec_sessions(oriel_spec *spec, int64_t gap_ms);
 
@@ -73,6 +114,23 @@ ORIEL_API void oriel_spec_numbered_windows(oriel_spec *spec, int64_t size, int64
 
 ORIEL_API void oriel_spec_custom_windows(oriel_spec *spec, const oriel_assigner_ops *ops,
                                          void *user);
+
+/*
+ * For tumbling, sliding and cumulating windows in event time, with no process function. From the
+ * first window that takes one of a key's rows on, each window that the watermark closes without a
+ * row of that key gives the aggregates of no rows. ORIEL_TIME_MAX does so only for the windows that
+ * start by the time of the newest row, of any key. The operator remembers every key.
+ *
+ * A stray time must not keep it writing for ever, so a watermark that would take a key through more
+ * than `most_windows` fails with ORIEL_ERR_LIMIT. 0 means a million. A restore may change it.
+ */
+ORIEL_API void oriel_spec_fill(oriel_spec *spec, int64_t most_windows);
+
+/*
+ * Ends a session `length_ms` after its start at the latest; a row from then on starts the next. Two
+ * sessions that would together be longer do not merge, and the first ends where the second starts.
+ */
+ORIEL_API void oriel_spec_max_session(oriel_spec *spec, int64_t length_ms);
 
 /* ---- Triggers. Each replaces the one before. By default a time window fires at its end. ---- */
 

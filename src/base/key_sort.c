@@ -157,3 +157,26 @@ bool ori_key_sort_table(const key_table *table, sort_list *list, memory *mem)
     list->count = count;
     return ori_key_sort(list, mem);
 }
+
+bool ori_key_sort_into(sort_list *sorted, sort_list *joining, memory *mem)
+{
+    size_t old = sorted->count;
+    size_t added = joining->count;
+    if (!ori_key_sort(joining, mem) || !ori_array_reserve(mem, sorted, old + added)) {
+        return false;
+    }
+    sort_item *all = sorted->items;
+    sorted->count = old + added;
+    while (added > 0) {
+        const sort_item *joiner = &joining->items[added - 1];
+        if (old > 0 && ori_key_compare(all[old - 1].entry, joiner->entry) > 0) {
+            all[old + added - 1] = all[old - 1];
+            old--;
+        } else {
+            all[old + --added] = *joiner;
+        }
+    }
+    joining->count = 0;
+    ori_array_trim(mem, joining);
+    return true;
+}

@@ -11,10 +11,13 @@ typedef struct sort_item {
 
 typedef ORI_ARRAY(sort_item) sort_list;
 
-/* Stable. Both return false without memory. */
+/* Stable. All return false without memory. */
 bool ori_key_sort(sort_list *list, memory *mem);
 
 /* Replaces the contents of `list` with the table's entries. */
 bool ori_key_sort_table(const key_table *table, sort_list *list, memory *mem);
+
+/* Moves the entries of `joining` to their places in a list that is in order. */
+bool ori_key_sort_into(sort_list *sorted, sort_list *joining, memory *mem);
 
 #endif

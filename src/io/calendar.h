@@ -1,24 +1,8 @@
-/* The proleptic Gregorian calendar. The sums are Howard Hinnant's, in years that start in March. */
+/* Which dates exist. */
 #ifndef ORIEL_IO_CALENDAR_H
 #define ORIEL_IO_CALENDAR_H
 
-#include "base/time_math.h"
-
-#define SECOND_MS INT64_C(1000)
-#define MINUTE_MS (60 * SECOND_MS)
-#define HOUR_MS (60 * MINUTE_MS)
-#define DAY_MS (24 * HOUR_MS)
-
-enum {
-    DAYS_IN_400_YEARS = 146097,
-    DAYS_FROM_MARCH_0000_TO_1970 = 719468,
-};
-
-typedef struct date {
-    int32_t year;
-    uint32_t month; /* from 1 */
-    uint32_t day;   /* from 1 */
-} date;
+#include "base/dates.h"
 
 static inline bool ori_is_leap_year(int32_t year)
 {
@@ -31,30 +15,6 @@ static inline bool ori_date_exists(date when)
     return when.month - 1 < 12 &&
            (when.day - 1 < lengths[when.month - 1] ||
             (when.month == 2 && when.day == 29 && ori_is_leap_year(when.year)));
-}
-
-/* Days since 1970, for a year from 0 to 9999. */
-static inline int64_t ori_days_of_date(date when)
-{
-    uint32_t year = (uint32_t)when.year + 400 - (when.month <= 2);
-    uint32_t month = when.month > 2 ? when.month - 3 : when.month + 9;
-    uint32_t day_of_year = (153 * month + 2) / 5 + when.day - 1;
-    uint32_t days = year * 365 + year / 4 - year / 100 + year / 400 + day_of_year;
-    return (int64_t)days - DAYS_IN_400_YEARS - DAYS_FROM_MARCH_0000_TO_1970;
-}
-
-/* For the day of any int64_t of milliseconds. */
-static inline date ori_date_of_days(int64_t days)
-{
-    days += DAYS_FROM_MARCH_0000_TO_1970;
-    int64_t era = ori_floor_div(days, DAYS_IN_400_YEARS);
-    uint32_t day = (uint32_t)(days - era * DAYS_IN_400_YEARS);
-    uint32_t year = (day - day / 1460 + day / 36524 - day / 146096) / 365;
-    uint32_t day_of_year = day - (365 * year + year / 4 - year / 100);
-    uint32_t month = (5 * day_of_year + 2) / 153;
-    return (date){.year = (int32_t)(era * 400 + year + (month >= 10)),
-                  .month = month < 10 ? month + 3 : month - 9,
-                  .day = day_of_year - (153 * month + 2) / 5 + 1};
 }
 
 #endif

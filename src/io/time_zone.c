@@ -1,5 +1,6 @@
 #include "io/time_zone.h"
 
+#include <oriel/zones.h>
 #include <strings.h>
 
 #include "base/error.h"
@@ -76,6 +77,32 @@ oriel_status ori_time_zone_find(const char *name, time_zone *zone, oriel_error *
             ori_quote_string(name).text);
     }
     load_period(zone, 0);
+    return ORIEL_OK;
+}
+
+static int64_t offset_by_rules(void *rules, int64_t instant_ms)
+{
+    time_zone zone = {.rules = rules};
+    load_period(&zone, instant_ms);
+    return zone.offset_ms;
+}
+
+oriel_zone ori_time_zone_for_windows(const time_zone *zone, const char *name)
+{
+    return zone->rules == NULL
+               ? (oriel_zone){sizeof(oriel_zone), name, .fixed_offset_ms = zone->offset_ms}
+               : (oriel_zone){sizeof(oriel_zone), name, offset_by_rules, (void *)zone->rules, 0};
+}
+
+oriel_status oriel_zone_find(const char *name, oriel_zone *zone, oriel_error *err)
+{
+    if (name == NULL || zone == NULL) {
+        return ori_fail(err, ORIEL_ERR_INVALID, "a zone needs a name, and a place to put it");
+    }
+    time_zone found;
+    ORI_TRY(ori_time_zone_find(name, &found, err));
+    const oriel_zone all = ori_time_zone_for_windows(&found, name);
+    ori_fill_sized(zone, &all, sizeof all);
     return ORIEL_OK;
 }
 

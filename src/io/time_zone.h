@@ -5,7 +5,7 @@
 #ifndef ORIEL_IO_TIME_ZONE_H
 #define ORIEL_IO_TIME_ZONE_H
 
-#include <oriel/base.h>
+#include <oriel/window.h>
 
 /* A small value that caches the offset last used, so each user keeps a copy of its own. It owns
  * nothing. Zeroed, it is UTC. */
@@ -25,6 +25,9 @@ static inline bool ori_time_zone_is_utc(const time_zone *zone)
 {
     return zone->rules == NULL && zone->offset_ms == 0;
 }
+
+/* For oriel_spec_time_zone. It borrows the name. */
+oriel_zone ori_time_zone_for_windows(const time_zone *zone, const char *name);
 
 int64_t ori_time_zone_to_wall(time_zone *zone, int64_t instant_ms);
 

@@ -163,11 +163,15 @@ stream *ori_stream_union(stream *const *inputs, size_t count, combining_rule rul
 
 /*
  * Runs the spec's operator on rows of its schema, and returns the results. The spec may be freed
- * after the call. If `clock_scale` is not NULL, the operator's clock is the graph's, moved as a
- * watermark would be.
+ * after the call.
  */
-stream *ori_stream_window(stream *input, const oriel_spec *spec, watermark_map_fn clock_scale,
-                          void *user);
+stream *ori_stream_window(stream *input, const oriel_spec *spec);
+
+/*
+ * Has the windows that make `results` filled up to the time of the newest row, even if an earlier
+ * filter drops it. `filtered` is that filter's output, and has the times in `column`.
+ */
+void ori_stream_fill_past_filter(stream *results, stream *filtered, size_t column);
 
 /* Of the operator that makes `results`: what it is, the schema of those, and its other outputs. */
 const struct definition *ori_stream_definition(const stream *results);

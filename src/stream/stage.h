@@ -241,6 +241,11 @@ oriel_status ori_graph_reject(graph *job, const chunk *rows, size_t row, oriel_e
 /* Puts the row's place in the input, if it has one, in front of the message. */
 void ori_blame_row(const graph *job, const chunk *rows, size_t row, oriel_error *err);
 
+/* Has the filter that makes `filtered` remember the newest time that it drops. Ask for that only
+ * when no row is on its way to the filter. */
+void ori_filter_watch_times(stream *filtered, size_t column);
+int64_t ori_filter_newest_time(const stream *filtered);
+
 /* A stored count that can be counted on from. */
 static inline int64_t ori_load_counter(wire_reader *in)
 {

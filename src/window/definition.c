@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "base/time_math.h"
+#include "window/local_time.h"
 
 enum {
     MOST_WINDOWS_OF_A_ROW = 10000000 /* Flink's limit */
@@ -19,11 +19,15 @@ bool ori_definition_has_default_trigger(const definition *def)
            def->triggers[0].kind == TRIGGER_AT_END && def->triggers[0].domain == def->domain;
 }
 
-static bool find_outer_windows(const windows_def *windows, int64_t time_ms, oriel_span *first,
+static bool find_outer_windows(const definition *def, int64_t time_ms, oriel_span *first,
                                oriel_span *last)
 {
+    const windows_def *windows = &def->windows;
     if (windows->kind == WINDOWS_SESSIONS && windows->gap_column == NO_COLUMN) {
-        *first = *last = (oriel_span){time_ms, ori_add_saturating(time_ms, windows->gap_ms)};
+        const int64_t length_ms = def->longest_session_ms == 0
+                                      ? windows->gap_ms
+                                      : ori_min(windows->gap_ms, def->longest_session_ms);
+        *first = *last = (oriel_span){time_ms, ori_add_saturating(time_ms, length_ms)};
         return true;
     }
     const grid *g = &windows->grid;
@@ -38,12 +42,16 @@ bool ori_time_kept_until(const definition *def, int64_t time_ms, int64_t *first_
     oriel_span first;
     oriel_span last;
     if (def->domain != ORIEL_EVENT_TIME ||
-        !find_outer_windows(&def->windows, time_ms, &first, &last)) {
+        !find_outer_windows(def, ori_local_time(def->zone, time_ms), &first, &last)) {
         return false;
     }
     const int64_t lateness_ms = def->lateness_ms + def->watermark_lag_ms;
     *first_ms = ori_add_saturating(first.end_ms - 1, lateness_ms);
     *last_ms = ori_add_saturating(last.end_ms - 1, lateness_ms);
+    if (def->zone != NULL) {
+        *first_ms = ori_instant_watermark(def->zone, *first_ms);
+        *last_ms = ori_instant_watermark(def->zone, *last_ms);
+    }
     return true;
 }
 
@@ -68,17 +76,40 @@ static oriel_status complete_windows(definition *def, oriel_error *err)
     }
     if (!ori_windows_are_timed(windows)) {
         def->domain = ORIEL_PROCESSING_TIME;
+        def->zone = NULL;
     }
     if (def->domain == ORIEL_PROCESSING_TIME) {
         def->lateness_ms = 0;
     } else if (def->time_column == NO_COLUMN) {
         return refuse(err, "time windows need oriel_spec_time or oriel_spec_processing_time");
     }
-    int64_t overlap = windows->kind == WINDOWS_GRID ? windows->grid.size / windows->grid.step : 1;
+    int64_t overlap = windows->kind == WINDOWS_GRID ? ori_grid_overlap(&windows->grid) : 1;
     if (def->domain == ORIEL_EVENT_TIME && overlap > MOST_WINDOWS_OF_A_ROW) {
         return ori_fail(err, ORIEL_ERR_INVALID,
                         "each row would be in %" PRId64 " windows; the limit is %d", overlap,
                         MOST_WINDOWS_OF_A_ROW);
+    }
+    return ORIEL_OK;
+}
+
+static oriel_status check_extensions(const definition *def, oriel_error *err)
+{
+    if (def->longest_session_ms != 0 && def->windows.kind != WINDOWS_SESSIONS) {
+        return refuse(err, "oriel_spec_max_session goes only with sessions");
+    }
+    if (!def->fills) {
+        return ORIEL_OK;
+    }
+    if (def->windows.kind != WINDOWS_GRID || def->domain != ORIEL_EVENT_TIME) {
+        return refuse(err,
+                      "only tumbling, sliding and cumulating windows in event time can be filled");
+    }
+    if (def->process.ops.process != NULL) {
+        return refuse(
+            err, "a process function does not run for empty windows, so they cannot be filled");
+    }
+    if (def->lateness_ms > FURTHEST_FILLED_MS) {
+        return refuse(err, "the allowed lateness of windows that are filled is at most 2^61 ms");
     }
     return ORIEL_OK;
 }
@@ -178,6 +209,7 @@ oriel_status ori_definition_complete(definition *def, oriel_error *err)
         ORI_TRY(complete_process_function(def, err));
     }
     ORI_TRY(complete_windows(def, err));
+    ORI_TRY(check_extensions(def, err));
     ORI_TRY(complete_trigger(def, err));
     ORI_TRY(check_function(def, err));
     ORI_TRY(complete_key_groups(def, err));

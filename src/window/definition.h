@@ -19,9 +19,13 @@
 /* The longest grid over row numbers, which keeps those numbers far from overflow. */
 #define MOST_COUNTED_ROWS (INT64_C(1) << 60)
 
+/* The most for a time and a lateness where windows are filled, so that each has a cleanup time. */
+#define FURTHEST_FILLED_MS (INT64_C(1) << 61)
+
 enum {
     MAX_TRIGGERS = 8, /* one, and those that wrap it */
     MAX_FIELDS = 4096,
+    USUAL_MOST_FILLED = 1000000,
     MAX_KEY_GROUPS = 32768,
 };
 
@@ -155,6 +159,11 @@ typedef struct definition {
     oriel_domain domain; /* processing time for global and numbered windows, as in Flink */
     int64_t lateness_ms;
     windows_def windows;
+    const oriel_zone *zone; /* NULL for none */
+    bool keeps_local_bounds;
+    bool fills;
+    int64_t most_filled;        /* windows of a key, by one watermark */
+    int64_t longest_session_ms; /* 0 for no limit */
 
     trigger_def triggers[MAX_TRIGGERS]; /* each wraps the one before */
     size_t trigger_count;
@@ -239,7 +248,7 @@ bool ori_definition_has_default_trigger(const definition *def);
 /*
  * The watermarks at which the earliest and the latest window of an event time stop taking rows. For
  * sessions with a fixed gap both are those of the row's own window. False if the time is in no
- * window, or the time alone does not tell.
+ * window, or the time alone does not tell. All three times are instants.
  */
 bool ori_time_kept_until(const definition *def, int64_t time_ms, int64_t *first_ms,
                          int64_t *last_ms);

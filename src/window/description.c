@@ -68,12 +68,26 @@ static void say_windows(wire_writer *out, const definition *def)
         const grid *g = &windows->grid;
         say(out, " size %" PRId64 " period %" PRId64 " step %" PRId64 " offset %" PRId64, g->size,
             g->period, g->step, g->offset);
+        if (g->in_months) {
+            say(out, " in months%s, shifted %" PRId64, g->steps_in_months ? "" : " but the step",
+                g->shift_ms);
+        }
     } else if (windows->kind == WINDOWS_SESSIONS && windows->gap_column == NO_COLUMN) {
         say(out, " gap %" PRId64, windows->gap_ms);
     } else if (windows->kind == WINDOWS_SESSIONS) {
         say_column(out, "gap column", windows->gap_column);
     } else if (windows->assigner.merge != NULL) {
         say(out, " merging");
+    }
+    if (def->longest_session_ms != 0) {
+        say(out, " at most %" PRId64, def->longest_session_ms);
+    }
+    if (def->fills) {
+        say(out, " filled");
+    }
+    if (def->zone != NULL) {
+        say(out, "\nzone: ");
+        ori_wire_put_raw(out, def->zone->name, strlen(def->zone->name));
     }
 }
 

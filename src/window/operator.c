@@ -1,4 +1,4 @@
-#include "window/strategy.h"
+#include "window/fill.h"
 
 static const strategy *choose_strategy(const definition *def)
 {
@@ -72,12 +72,22 @@ static bool make_outputs(window_operator *op)
     return op->copied_row != NULL;
 }
 
+/* It stands still while the clocks show times that they will show again, so that it never falls. */
+static int64_t own_clock(window_operator *op, int64_t now_ms)
+{
+    return ori_has_local_time(op, ORIEL_PROCESSING_TIME)
+               ? ori_local_watermark(&op->local, ori_max(now_ms, 0) - 1) + 1
+               : now_ms;
+}
+
 static oriel_status set_up(window_operator *op)
 {
     op->strategy = choose_strategy(&op->def);
     bool in_processing_time =
         op->def.domain == ORIEL_PROCESSING_TIME && ori_windows_are_timed(&op->def.windows);
     op->follows_clock = in_processing_time && op->strategy != &ori_general_strategy;
+    op->local = ori_local_clock(op->def.zone);
+    op->clock_ms = own_clock(op, 0);
     op->watermark_ms = op->timer_ms = ORIEL_TIME_MIN;
     op->progress_ms = op->follows_clock ? op->clock_ms - 1 : ORIEL_TIME_MIN;
     op->due_ms = ORIEL_TIME_MAX;
@@ -86,8 +96,11 @@ static oriel_status set_up(window_operator *op)
         !make_result_schema(op) || !make_outputs(op)) {
         return ORIEL_ERR_NOMEM;
     }
-    if (in_processing_time &&
-        (op->same_times = ori_alloc(&op->mem, CHUNK_ROWS * sizeof(int64_t))) == NULL) {
+    if (op->def.fills && !ori_fill_open(op)) {
+        return ORIEL_ERR_NOMEM;
+    }
+    if ((in_processing_time || op->def.zone != NULL) &&
+        (op->own_times = ori_alloc(&op->mem, CHUNK_ROWS * sizeof(int64_t))) == NULL) {
         return ORIEL_ERR_NOMEM;
     }
     ORI_TRY(ori_hash_secret_draw(&op->secret, &op->error));
@@ -146,8 +159,10 @@ void ori_operator_free(window_operator *op)
         op->strategy->close(op);
         ori_free(mem, op->state, op->strategy->state_size);
     }
+    ori_fill_close(op);
     drop_floors(op);
-    ori_free(mem, op->same_times, CHUNK_ROWS * sizeof(int64_t));
+    ori_array_free(mem, &op->local_watermarks);
+    ori_free(mem, op->own_times, CHUNK_ROWS * sizeof(int64_t));
     for (size_t i = 0; i < op->output_count; i++) {
         ori_output_free(&op->outputs[i]);
     }
@@ -210,13 +225,32 @@ static oriel_status run_strategy(window_operator *op, const chunk *rows, const k
 
 static const int64_t *times_of(window_operator *op, const chunk *rows)
 {
-    if (op->same_times == NULL) {
-        return rows->row_count == 0 ? NULL : ori_event_times(&op->def, rows).integers;
+    const int64_t *given = rows->row_count == 0 ? NULL : ori_event_times(&op->def, rows).integers;
+    if (op->own_times == NULL) {
+        return given;
+    }
+    if (op->def.domain == ORIEL_EVENT_TIME) {
+        ori_local_times(&op->local, given, rows->row_count, op->own_times);
+        return op->own_times;
     }
     for (size_t row = 0; row < rows->row_count; row++) {
-        op->same_times[row] = op->clock_ms;
+        op->own_times[row] = op->clock_ms;
     }
-    return op->same_times;
+    return op->own_times;
+}
+
+static bool make_watermarks_local(window_operator *op, chunk *rows)
+{
+    if (!ori_array_reserve(&op->mem, &op->local_watermarks, rows->watermark_count)) {
+        return false;
+    }
+    for (size_t i = 0; i < rows->watermark_count; i++) {
+        oriel_watermark mark = rows->watermarks[i];
+        mark.time_ms = ori_local_watermark(&op->local, mark.time_ms);
+        op->local_watermarks.items[i] = mark;
+    }
+    rows->watermarks = op->local_watermarks.items;
+    return true;
 }
 
 bool ori_operator_reads_column(const window_operator *op, size_t column)
@@ -247,6 +281,12 @@ oriel_status ori_operator_push_keyed(window_operator *op, const chunk *rows, con
     if (op->follows_clock) {
         taken.watermark_count = 0;
     }
+    if (ori_has_local_time(op, ORIEL_EVENT_TIME) && !make_watermarks_local(op, &taken)) {
+        return ori_operator_finish(op, ORIEL_ERR_NOMEM, err);
+    }
+    if (op->filler != NULL) {
+        ori_operator_fill_up_to(op, ori_newest_time(&op->def, rows));
+    }
     if (rows->row_count > 0) {
         op->rows += (int64_t)rows->row_count;
         op->next_sequence = ori_add_wrapping(rows->sequences[rows->row_count - 1], 1);
@@ -259,7 +299,7 @@ oriel_status ori_operator_advance_clock(window_operator *op, int64_t now_ms, int
                                         oriel_error *err)
 {
     ORI_TRY(ori_operator_finish(op, op->error.status, err));
-    op->clock_ms = ori_max(op->clock_ms, now_ms);
+    op->clock_ms = ori_max(op->clock_ms, own_clock(op, now_ms));
     int64_t passed = op->clock_ms - ((op->def.flags & ORIEL_MANUAL_CLOCK) == 0);
     oriel_status status = ORIEL_OK;
     if (op->follows_clock) {
@@ -302,7 +342,10 @@ schema ori_operator_results(const window_operator *op)
 
 operator_progress ori_operator_progress(const window_operator *op)
 {
-    return (operator_progress){op->progress_ms, op->due_ms};
+    const int64_t due_ms = ori_add_saturating(op->due_ms, op->def.watermark_lag_ms);
+    return (operator_progress){op->watermark_ms, op->def.zone == NULL
+                                                     ? due_ms
+                                                     : ori_instant_watermark(op->def.zone, due_ms)};
 }
 
 bool ori_operator_uses_clock(const window_operator *op)
@@ -322,9 +365,14 @@ static bool has_fired_all(const window_operator *op)
 
 oriel_window_stats ori_operator_stats(const window_operator *op)
 {
-    int64_t timer = op->follows_clock                        ? op->due_ms
-                    : op->strategy->next_clock_timer != NULL ? op->strategy->next_clock_timer(op)
-                                                             : ORIEL_TIME_MAX;
+    int64_t timer_ms = op->follows_clock                        ? op->due_ms
+                       : op->strategy->next_clock_timer != NULL ? op->strategy->next_clock_timer(op)
+                                                                : ORIEL_TIME_MAX;
+    int64_t wake_at_ms = ori_add_saturating(timer_ms, (op->def.flags & ORIEL_MANUAL_CLOCK) == 0);
+    if (ori_has_local_time(op, ORIEL_PROCESSING_TIME) && wake_at_ms != ORIEL_TIME_MAX) {
+        const int64_t passed_ms = ori_subtract_saturating(wake_at_ms, 1);
+        wake_at_ms = ori_add_saturating(ori_instant_watermark(op->def.zone, passed_ms), 1);
+    }
     return (oriel_window_stats){
         .size = sizeof(oriel_window_stats),
         .strategy = op->strategy->name,
@@ -333,7 +381,7 @@ oriel_window_stats ori_operator_stats(const window_operator *op)
         .outside_rows = op->outside_rows,
         .results = op->results,
         .watermark_ms = op->watermark_ms,
-        .wake_at_ms = ori_add_saturating(timer, (op->def.flags & ORIEL_MANUAL_CLOCK) == 0),
+        .wake_at_ms = wake_at_ms,
         .memory_bytes = op->mem.used,
         .open_windows = has_fired_all(op) ? 0 : op->open_windows,
     };

@@ -33,6 +33,13 @@ oriel_status ori_operator_push_keyed(window_operator *op, const chunk *rows, con
                                      oriel_error *err);
 bool ori_operator_reads_column(const window_operator *op, size_t column);
 
+/*
+ * Where windows are filled: tells of an event time that the input has, though its row may go
+ * elsewhere. ori_newest_time is that of the chunk's rows before the input's end.
+ */
+void ori_operator_fill_up_to(window_operator *op, int64_t time_ms);
+int64_t ori_newest_time(const definition *def, const chunk *rows);
+
 oriel_status ori_operator_advance_clock(window_operator *op, int64_t now_ms, int64_t cause,
                                         oriel_error *err);
 
@@ -55,7 +62,7 @@ const definition *ori_operator_definition(const window_operator *op);
 schema ori_operator_results(const window_operator *op);
 oriel_window_stats ori_operator_stats(const window_operator *op);
 
-/* The watermark as the windows see it, even in mid-push, and the least that can close one. */
+/* Between pushes: the watermark, and the least one that can close a window. Both are instants. */
 typedef struct operator_progress {
     int64_t reached_ms;
     int64_t due_ms;

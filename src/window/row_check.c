@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "window/definition.h"
+#include "window/local_time.h"
 
 /* The first of `count` rows that is NULL or outside the range, or `count`. */
 static size_t first_outside(const int64_t *values, const uint8_t *nulls, size_t count,
@@ -32,6 +33,12 @@ static oriel_status refuse_time(int64_t time_ms, size_t row, oriel_error *err)
         err, row, "the time %" PRId64 " ms has a window that does not fit in 64 bits", time_ms);
 }
 
+/* How far a row's time may yet move. */
+static int64_t leeway_ms(const definition *def)
+{
+    return def->zone == NULL ? 0 : LONGEST_OFFSET_MS;
+}
+
 static oriel_status check_times(const definition *def, const chunk *rows, int64_t clock_ms,
                                 size_t *count, oriel_error *err)
 {
@@ -44,6 +51,9 @@ static oriel_status check_times(const definition *def, const chunk *rows, int64_
     } else if (windows->kind == WINDOWS_SESSIONS) {
         highest -= windows->gap_ms;
     }
+    lowest = ori_add_saturating(lowest, leeway_ms(def));
+    highest = ori_subtract_saturating(highest, leeway_ms(def));
+    highest = def->fills ? ori_min(highest, FURTHEST_FILLED_MS) : highest;
     if (def->domain == ORIEL_PROCESSING_TIME) {
         *count *= first_outside(&clock_ms, NULL, 1, lowest, highest);
         return *count == 0 ? refuse_time(clock_ms, 0, err) : ORIEL_OK;
@@ -89,7 +99,7 @@ static oriel_status check_gaps(const definition *def, const chunk *rows, int64_t
                 name_of(def, column).text, gap);
         }
         int64_t time_ms = times == NULL ? clock_ms : times[row];
-        if (time_ms > ORIEL_TIME_MAX - gap) {
+        if (time_ms > ORIEL_TIME_MAX - gap - leeway_ms(def)) {
             *count = row;
             return refuse_time(time_ms, row, err);
         }

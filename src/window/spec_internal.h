@@ -12,6 +12,9 @@
  */
 void ori_spec_last_firing_only(oriel_spec *spec, bool keep_firing_kinds);
 
+/* With a time zone, leaves the bounds and timestamps of results in local time. */
+void ori_spec_keep_local_bounds(oriel_spec *spec);
+
 /* Takes event times from the timestamps of chunks, unless oriel_spec_time follows. */
 void ori_spec_use_timestamps(oriel_spec *spec);
 

@@ -49,6 +49,18 @@ oriel_status ori_blame(window_operator *op, oriel_status status, int64_t cause, 
     return status;
 }
 
+/* The firing as results show it, which may be put in `room`. */
+static inline const firing *as_shown(window_operator *op, const firing *how, firing *room)
+{
+    if (ORI_LIKELY(op->def.zone == NULL) || op->def.keeps_local_bounds) {
+        return how;
+    }
+    *room = *how;
+    room->window = ori_instants_of_window(&op->local, how->window);
+    room->last_ms = ori_subtract_saturating(room->window.end_ms, 1);
+    return room;
+}
+
 static bool start_result(window_operator *op, const key *k, const firing *how)
 {
     oriel_value *row = op->result_row;
@@ -90,6 +102,8 @@ oriel_status ori_emit_accumulator(window_operator *op, const key *k, const firin
                                   const void *accumulator)
 {
     output *out = &op->outputs[MAIN_OUTPUT];
+    firing shown;
+    how = as_shown(op, how, &shown);
     if (!start_result(op, k, how)) {
         return ORIEL_ERR_NOMEM;
     }
@@ -109,6 +123,8 @@ oriel_status ori_emit_row(window_operator *op, const key *k, const firing *how,
                           const oriel_value *row)
 {
     output *out = &op->outputs[MAIN_OUTPUT];
+    firing shown;
+    how = as_shown(op, how, &shown);
     if (!start_result(op, k, how)) {
         return ORIEL_ERR_NOMEM;
     }
@@ -134,7 +150,9 @@ oriel_status ori_emit_copy(window_operator *op, output *out, const key *k, const
         }
     }
     op->results += out->index == MAIN_OUTPUT;
-    return ori_output_add(out, op->copied_row, how, op->timer_ms, k, &op->error);
+    firing shown;
+    return ori_output_add(out, op->copied_row, as_shown(op, how, &shown), op->timer_ms, k,
+                          &op->error);
 }
 
 oriel_status ori_emit_aside(window_operator *op, const char *tag, const key *k, const firing *how,

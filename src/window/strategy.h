@@ -12,6 +12,7 @@
 #include "base/key_table.h"
 #include "base/time_math.h"
 #include "window/accumulators.h"
+#include "window/local_time.h"
 #include "window/operator.h"
 
 /* A table whose entries each hold some of one key's state. */
@@ -39,6 +40,10 @@ typedef struct strategy {
     /* Optional: the first processing timer, or ORIEL_TIME_MAX. */
     int64_t (*next_clock_timer)(const window_operator *op);
 
+    /* For filling: whether the key has had a row in a window that is not yet cleaned up. A strategy
+     * without it fires exactly those windows, and tells the filler of each. */
+    bool (*has_window)(window_operator *op, const key *k, uint64_t hash, oriel_span window);
+
     /* The tables come in an order that the state alone decides. False without memory. */
     bool (*list)(window_operator *op, state_tables *tables);
     /* Writes the rest of an entry's record, after its key. More records of the key may follow. */
@@ -59,6 +64,12 @@ struct window_operator {
     const strategy *strategy;
     void *state;
     size_t thread;
+
+    /* With a zone, the times below are local, except the watermark and a clock that does not place
+     * the rows. */
+    local_clock local;
+    ORI_ARRAY(oriel_watermark) local_watermarks;
+    struct filler *filler; /* NULL unless empty windows are filled */
 
     int64_t watermark_ms;
     int64_t clock_ms;
@@ -82,7 +93,7 @@ struct window_operator {
 
     const chunk *input;
     const int64_t *times; /* that place the rows of `input` in windows */
-    int64_t *same_times;  /* room for them, if they are the clock's */
+    int64_t *own_times;   /* room for them, if they are the clock's or local */
     key_batch keys;
     accumulators accumulators;
     int64_t next_sequence;
@@ -131,21 +142,9 @@ static inline int64_t ori_cleanup_time(const window_operator *op, int64_t last_m
     return ori_add_saturating(last_ms, op->def.lateness_ms);
 }
 
-/* The window of a row of `op->input` before it merges with any session. */
-static inline oriel_span ori_session_of_row(const window_operator *op, size_t row)
+static inline bool ori_has_local_time(const window_operator *op, oriel_domain domain)
 {
-    const windows_def *windows = &op->def.windows;
-    int64_t gap = windows->gap_column == NO_COLUMN
-                      ? windows->gap_ms
-                      : op->input->columns[windows->gap_column].integers[row];
-    return (oriel_span){op->times[row], op->times[row] + gap};
-}
-
-/* Whether the span is at least as long as the session of one row. */
-static inline bool ori_can_be_session(const window_operator *op, oriel_span span)
-{
-    return span.start_ms < span.end_ms &&
-           ori_subtract_saturating(span.end_ms, span.start_ms) >= op->def.windows.gap_ms;
+    return op->def.zone != NULL && op->def.domain == domain;
 }
 
 /* The kind of a firing that a row causes. */

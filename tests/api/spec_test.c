@@ -51,6 +51,31 @@ static void columns_must_exist_and_fit(void **state)
     check_refused(s, ORIEL_ERR_INVALID, "time windows need oriel_spec_time");
 }
 
+static void extensions_must_suit_the_windows(void **state)
+{
+    const oriel_interval none = {0};
+    const oriel_interval year = {12, 0};
+    const oriel_interval week = {0, 604800000};
+    REFUSED("the window size is 1 months and 1 ms",
+            oriel_spec_calendar_tumbling(s, (oriel_interval){1, 1}, none));
+    REFUSED("the slide is 0 months", oriel_spec_calendar_sliding(s, year, week, none));
+    REFUSED("the step is 0 months", oriel_spec_calendar_cumulating(s, year, week, none));
+    REFUSED("the offset is 12 months", oriel_spec_calendar_tumbling(s, year, year));
+    REFUSED("oriel_zone", oriel_spec_time_zone(s, NULL));
+    REFUSED("a time zone has no name", oriel_spec_time_zone(s, &(oriel_zone){sizeof(oriel_zone)}));
+    REFUSED("cannot be more than a day",
+            oriel_spec_time_zone(
+                s, &(oriel_zone){sizeof(oriel_zone), "far", .fixed_offset_ms = week.ms}));
+    REFUSED("cannot be negative", oriel_spec_fill(s, -1));
+    REFUSED("can be filled", oriel_spec_sessions(s, 5), oriel_spec_fill(s, 0));
+    REFUSED("can be filled", oriel_spec_tumbling(s, 5, 0), oriel_spec_processing_time(s),
+            oriel_spec_fill(s, 0));
+    REFUSED("a process function does not run", oriel_spec_tumbling(s, 5, 0), list_values(s),
+            oriel_spec_fill(s, 0));
+    REFUSED("the longest session is 0", oriel_spec_max_session(s, 0));
+    REFUSED("goes only with sessions", oriel_spec_global(s), oriel_spec_max_session(s, 5));
+}
+
 static void windows_must_make_sense(void **state)
 {
     REFUSED("no windows are chosen", oriel_spec_processing_time(s), oriel_spec_memory_limit(s, 0));
@@ -168,6 +193,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(columns_must_exist_and_fit),
         cmocka_unit_test(windows_must_make_sense),
+        cmocka_unit_test(extensions_must_suit_the_windows),
         cmocka_unit_test(triggers_and_evictors_must_suit_the_windows),
         cmocka_unit_test(functions_must_be_complete),
         cmocka_unit_test(an_older_struct_lacks_its_later_members),

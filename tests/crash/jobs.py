@@ -78,10 +78,14 @@ JOBS = {
         "--agg 'count(distinct n), approx_percentile(price, 0.5)'"
     ),
     "session": window(f"d.jsonl {TIMED} --session 5s --allowed-lateness 3s {FLOATS}"),
+    "limited session": window(f"a.csv {TIMED} --session 9s --max-session 20s {FLOATS}"),
     "count": window(f"a.csv b.csv --key k --count 9 --every 4 {FLOATS}"),
     "general": window(
         f"a.csv {TIMED} --tumble 30s --trigger 'every 3 rows' --evict 'count 4' "
         f"--allowed-lateness 10s --firing {FLOATS}"
+    ),
+    "fill": window(
+        f"a.csv b.csv {TIMED} --tumble 5s --fill --where 'n < 3' --time-zone Europe/Paris {FLOATS}"
     ),
     "no key": window("a.csv --time t --delay 1s --tumble 1s --final --trigger 'every 5 rows'"),
     "window join": sql(

@@ -3,6 +3,7 @@ if(NOT ORIEL_COMMAND)
 endif()
 
 oriel_test(sql_api SOURCES api_test.c LIBRARIES oriel::sql)
+oriel_test(sql_zones SOURCES zones_test.c LIBRARIES oriel::sql api_test_rig)
 oriel_test(sql_folds SOURCES folds_test.c LIBRARIES oriel_sql)
 
 foreach(part binder evaluator functions parser)

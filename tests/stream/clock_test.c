@@ -71,7 +71,7 @@ static oriel_status flush(void *self, oriel_error *err)
     return ORIEL_OK;
 }
 
-static void check_job(time_source time, watermark_map_fn clock_scale, const char *expected)
+static void check_job(time_source time, const oriel_zone *zone, const char *expected)
 {
     for (unsigned flags = 0; flags <= ORIEL_GENERAL_STRATEGY; flags++) {
         world w = {(const int64_t[]){1010, 1099, 1100, 5050, 5060}, 4, .now_ms = 1000};
@@ -82,6 +82,9 @@ static void check_job(time_source time, watermark_map_fn clock_scale, const char
         } else {
             oriel_spec_time(spec, time == TIME_INGESTION ? "stamp" : "arrival");
         }
+        if (zone != NULL) {
+            oriel_spec_time_zone(spec, zone);
+        }
         oriel_spec_tumbling(spec, 100, 0);
         oriel_spec_aggregate(spec, ORIEL_COUNT, NULL, NULL);
         oriel_spec_flags(spec, flags);
@@ -90,8 +93,7 @@ static void check_job(time_source time, watermark_map_fn clock_scale, const char
         const source live = {"live", &w, next_row, some_descriptor};
         stream *rows =
             ori_graph_input(job, &(input_options){&live, 1, 1, {time, .has_delay = true}});
-        ori_stream_sink(ori_stream_window(rows, spec, clock_scale, NULL),
-                        &(stream_sink){&w, write_results, flush});
+        ori_stream_sink(ori_stream_window(rows, spec), &(stream_sink){&w, write_results, flush});
         oriel_spec_free(spec);
         run_in_simulated_time(job, &w);
         ori_graph_free(job);
@@ -105,14 +107,12 @@ static void processing_time_wakes_a_quiet_job_and_drops_the_open_window(void **s
     check_job(TIME_NONE, NULL, "2 from 1000 at 1100; 1 from 1100 at 1200; ");
 }
 
-static int64_t run_ahead(void *user, size_t thread, int64_t time_ms)
+static void a_zone_moves_the_windows_of_the_clock(void **state)
 {
-    return time_ms + 30;
-}
-
-static void a_scaled_clock_moves_the_windows(void **state)
-{
-    check_job(TIME_NONE, run_ahead, "1 from 1000 at 1070; 2 from 1100 at 1170; ");
+    const oriel_zone ahead = {sizeof ahead, "ahead", .fixed_offset_ms = 30};
+    check_job(TIME_NONE, &ahead, "1 from 970 at 1070; 2 from 1070 at 1170; ");
+    const oriel_zone behind = {sizeof behind, "behind", .fixed_offset_ms = -9970};
+    check_job(TIME_NONE, &behind, "1 from 970 at 1070; 2 from 1070 at 1170; ");
 }
 
 static void ingestion_time_moves_on_without_rows_and_fires_at_the_end(void **state)
@@ -130,7 +130,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(processing_time_wakes_a_quiet_job_and_drops_the_open_window),
-        cmocka_unit_test(a_scaled_clock_moves_the_windows),
+        cmocka_unit_test(a_zone_moves_the_windows_of_the_clock),
         cmocka_unit_test(ingestion_time_moves_on_without_rows_and_fires_at_the_end),
         cmocka_unit_test(event_time_waits_for_the_next_row),
     };

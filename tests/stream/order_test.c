@@ -174,7 +174,7 @@ static oriel_status run_job(size_t threads, size_t partitions, int64_t delay_ms,
         job, &(input_options){
                  sources, partitions, COLUMN_COUNT, {TIME_COLUMN, TIME, delay_ms >= 0, delay_ms}});
     rows = ori_stream_map(ori_stream_filter(rows, filter_rows, NULL), 1, map_rows, NULL);
-    stream *results = ori_stream_window(rows, spec, NULL, NULL);
+    stream *results = ori_stream_window(rows, spec);
     stream *late = ori_stream_late_rows(results);
     oriel_spec_free(spec);
     ori_stream_sink(ori_stream_filter(results, keep_plural, NULL),

@@ -149,6 +149,11 @@ static oriel_stream *bare_results(oriel_stream *results)
     return oriel_stream_map(results, rig_fields, COLUMN_COUNT, take_result, place);
 }
 
+static int64_t falling_offset(void *user, int64_t time_ms)
+{
+    return time_ms < 500 ? 33 : -70;
+}
+
 static oriel_spec *time_windows(random_job *j, oriel_stream *input)
 {
     oriel_spec *spec = oriel_stream_spec(input);
@@ -165,6 +170,10 @@ static oriel_spec *time_windows(random_job *j, oriel_stream *input)
         break;
     default:
         oriel_spec_sessions(spec, step_ms);
+        oriel_spec_max_session(spec, step_ms % 3 == 0 ? 3 * step_ms : INT64_MAX);
+    }
+    if (step_ms % 4 == 0) {
+        oriel_spec_time_zone(spec, &(oriel_zone){sizeof(oriel_zone), "falling", falling_offset});
     }
     oriel_spec_allowed_lateness(spec, dice_chance(&j->choices, 50) ? 0 : 40);
     return spec;

@@ -1,4 +1,7 @@
-oriel_test(window_strategies SOURCES strategies_test.c random_job.c LIBRARIES oriel_core)
+oriel_test(window_strategies SOURCES strategies_test.c feeding.c random_job.c LIBRARIES oriel_core)
+oriel_test(window_grid_model SOURCES grid_model_test.c feeding.c random_job.c LIBRARIES oriel_core)
+oriel_test(window_max_session
+    SOURCES max_session_test.c feeding.c random_job.c LIBRARIES oriel_core)
 oriel_test(window_aggregates SOURCES aggregates_test.c LIBRARIES oriel_core)
 oriel_test(window_memory SOURCES memory_test.c LIBRARIES oriel_core)
 oriel_test(window_limits SOURCES limits_test.c random_job.c LIBRARIES oriel_core)

@@ -281,7 +281,8 @@ static void go_on(const job *j, oriel_window *window)
         (void)oriel_window_advance_clock(window, ORIEL_TIME_MAX, NULL);
         status = oriel_window_advance_watermark(window, ORIEL_TIME_MAX, NULL);
     }
-    if (status != ORIEL_OK && status != ORIEL_ERR_OVERFLOW && status != ORIEL_ERR_BAD_ROW) {
+    if (status != ORIEL_OK && status != ORIEL_ERR_OVERFLOW && status != ORIEL_ERR_BAD_ROW &&
+        status != ORIEL_ERR_LIMIT) {
         fail_msg("seed %d: status %d", (int)j->seed, (int)status);
     }
 }
@@ -328,6 +329,7 @@ static void random_damage_is_refused_or_survived(void **state)
     size_t refused = 0;
     for (uint64_t seed = 1; seed <= 400; seed++) {
         job *j = job_new(seed);
+        j->most_filled = j->most_filled == 0 ? 0 : 1000;
         damage_job(j, varied_spec(j), &refused);
         free(j);
     }

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "base/value.h"
+#include "window/spec_internal.h"
 
 const oriel_field job_fields[FIELD_COUNT] = {
     {"time", ORIEL_TIMESTAMP}, {"name", ORIEL_TEXT},    {"number", ORIEL_INT64},
@@ -44,6 +45,17 @@ static void choose_windows(job *j, dice *d)
     j->aggregate_set = (int)dice_between(d, 0, 2);
 }
 
+static void choose_extensions(job *j, dice *d)
+{
+    j->most_filled = dice_chance(d, 25) && j->row_count < MOST_ROWS ? INT64_MAX : 0;
+    j->longest_session = dice_chance(d, 30) ? dice_between(d, 1, 4 * j->size) : 0;
+    if (dice_chance(d, 20)) {
+        j->period_count = 2;
+        j->periods[0] = (period){ORIEL_TIME_MIN, dice_between(d, -40, 40)};
+        j->periods[1] = (period){dice_between(d, -100, 300), dice_between(d, -40, 40)};
+    }
+}
+
 job *job_new(uint64_t seed)
 {
     dice d = {seed};
@@ -52,6 +64,7 @@ job *job_new(uint64_t seed)
     j->seed = seed;
     choose_windows(j, &d);
     j->row_count = (size_t)(dice_chance(&d, 4) ? MOST_ROWS : dice_between(&d, 1, 250));
+    choose_extensions(j, &(dice){seed * 31});
     int64_t keys = dice_chance(&d, 25) ? 60 : dice_between(&d, 1, 5);
     int64_t disorder = dice_between(&d, 0, 4 * j->size);
     int64_t delay = dice_between(&d, 0, disorder + 1);
@@ -80,8 +93,56 @@ job *job_new(uint64_t seed)
     return j;
 }
 
+static int64_t offset_at(void *user, int64_t time_ms)
+{
+    const job *j = user;
+    size_t i = j->period_count - 1;
+    while (j->periods[i].from_ms > time_ms) {
+        i--;
+    }
+    return j->periods[i].offset_ms;
+}
+
+int64_t job_local_time(const job *j, int64_t time_ms)
+{
+    return j->period_count == 0 ? time_ms : time_ms + offset_at((void *)j, time_ms);
+}
+
+static void add_extensions(const job *j, oriel_spec *spec)
+{
+    if (j->most_filled != 0 && j->shape < SESSIONS && !j->on_clock) {
+        oriel_spec_fill(spec, j->most_filled);
+    }
+    if (j->longest_session != 0 && (j->shape == SESSIONS || j->shape == DYNAMIC_SESSIONS)) {
+        oriel_spec_max_session(spec, j->longest_session);
+    }
+    if (j->period_count != 0) {
+        oriel_spec_time_zone(spec,
+                             &(oriel_zone){sizeof(oriel_zone), "made up", offset_at, (void *)j});
+    }
+    if (!j->shows_instants) {
+        ori_spec_keep_local_bounds(spec);
+    }
+}
+
+static void add_months(const job *j, oriel_spec *spec)
+{
+    const oriel_interval size = {j->size, 0};
+    const oriel_interval slide = {j->slides_in_ms ? 0 : j->slide, j->slides_in_ms ? j->slide : 0};
+    const oriel_interval offset = {j->offset, j->shift_ms};
+    if (j->shape == CUMULATING) {
+        oriel_spec_calendar_cumulating(spec, size, slide, offset);
+    } else {
+        oriel_spec_calendar_sliding(spec, size, slide, offset);
+    }
+}
+
 static void add_windows(const job *j, oriel_spec *spec)
 {
+    if (j->in_months) {
+        add_months(j, spec);
+        return;
+    }
     switch (j->shape) {
     case TUMBLING:
     case SLIDING:
@@ -149,6 +210,7 @@ oriel_spec *job_spec(const job *j, unsigned flags)
         oriel_spec_processing_time(spec);
     }
     add_windows(j, spec);
+    add_extensions(j, spec);
     add_aggregates(j, spec);
     oriel_spec_allowed_lateness(spec, j->lateness);
     oriel_spec_key_groups(spec, 6, NULL);

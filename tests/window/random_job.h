@@ -19,7 +19,8 @@ enum {
 };
 enum {
     MOST_ROWS = 2600,
-    MOST_COLUMNS = 28
+    MOST_COLUMNS = 28,
+    MOST_PERIODS = 12
 };
 
 typedef enum shape {
@@ -32,11 +33,25 @@ typedef enum shape {
     NUMBERED
 } shape;
 
+/* Of a made-up time zone. The first is from ORIEL_TIME_MIN. */
+typedef struct period {
+    int64_t from_ms;
+    int64_t offset_ms;
+} period;
+
 typedef struct job {
     uint64_t seed;
     shape shape;
     int64_t size, slide, offset, lateness;
-    bool on_clock; /* processing time; the watermarks are then clock readings */
+    bool on_clock;  /* processing time; the watermarks are then clock readings */
+    bool in_months; /* the size and offset, and the slide unless the next is set */
+    bool slides_in_ms;
+    int64_t shift_ms;    /* of months */
+    int64_t most_filled; /* 0 unless empty windows are filled */
+    int64_t longest_session;
+    size_t period_count; /* 0 for no zone */
+    period periods[MOST_PERIODS];
+    bool shows_instants;
     size_t key_count;
     size_t first_key;
     int aggregate_set;
@@ -64,6 +79,8 @@ extern const oriel_field job_fields[FIELD_COUNT];
 /* Free it with free. */
 job *job_new(uint64_t seed);
 oriel_spec *job_spec(const job *j, unsigned flags);
+
+int64_t job_local_time(const job *j, int64_t time_ms);
 
 oriel_sink record_sink(record *r);
 void record_free(record *r);

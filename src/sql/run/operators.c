@@ -90,7 +90,7 @@ oriel_value **ori_row_rooms(sql_job *job, size_t width)
 
 stream *ori_run_operator(sql_job *job, const plan_node *node, stream *rows, oriel_spec *spec)
 {
-    stream *results = is_broken(job) ? NULL : ori_stream_window(rows, spec, NULL, NULL);
+    stream *results = is_broken(job) ? NULL : ori_stream_window(rows, spec);
     oriel_spec_free(spec);
     if (results != NULL) {
         ori_stream_name(results, ori_step_name(job, node));

@@ -142,7 +142,7 @@ oriel_stream *oriel_stream_key_by(oriel_stream *input, const char *column)
 
 oriel_stream *ori_job_operator(oriel_job *job, stream *input, const oriel_spec *spec)
 {
-    stream *results = ori_stream_window(input, spec, NULL, NULL);
+    stream *results = ori_stream_window(input, spec);
     oriel_stream *made =
         results == NULL ? NULL : stream_of(job, results, ori_stream_results(results));
     if (made != NULL) {

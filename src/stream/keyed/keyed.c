@@ -6,11 +6,6 @@
 #include "window/aggregates/aggregate.h"
 #include "window/snapshot/section.h"
 
-enum {
-    /* A scale that is not the graph's may jump, so the stage looks again at least this often. */
-    LONGEST_SCALED_SLEEP_MS = 1000
-};
-
 static bool passes_watermarks_on(const stage *self)
 {
     bool is_needed = false;
@@ -42,9 +37,24 @@ static oriel_status keyed_drain(stage *self, oriel_error *err)
     return ORIEL_OK;
 }
 
+/* When the last watermark comes, every row has been through the filter, and no lane is running. */
+static void count_filtered_times(keyed_stage *k, const chunk *rows)
+{
+    bool has_ended = false;
+    for (size_t i = 0; i < rows->watermark_count; i++) {
+        has_ended |= rows->watermarks[i].time_ms == ORIEL_TIME_MAX;
+    }
+    for (size_t i = 0; has_ended && i < k->lane_count; i++) {
+        ori_operator_fill_up_to(k->lanes[i]->op, ori_filter_newest_time(k->filtered));
+    }
+}
+
 static oriel_status keyed_take(stage *self, parcel_item *item, oriel_error *err)
 {
     keyed_stage *k = (keyed_stage *)self;
+    if (k->filtered != NULL) {
+        count_filtered_times(k, &item->rows);
+    }
     if (k->lane_count == 1) {
         return take_alone(k, item->rows, err);
     }
@@ -83,9 +93,7 @@ static oriel_status keyed_tick(stage *self, bool *has_sent, oriel_error *err)
     if (!ori_operator_uses_clock(k->lanes[0]->op)) {
         return ORIEL_OK;
     }
-    k->clock_ms = k->clock_scale == NULL
-                      ? job->now_ms
-                      : k->clock_scale(k->user, DRIVING_THREAD, job->now_ms - 1) + 1;
+    k->clock_ms = job->now_ms;
     *has_sent = stats_of(k).wake_at_ms <= k->clock_ms;
     if (!*has_sent) {
         for (size_t i = 0; i < k->lane_count; i++) {
@@ -101,13 +109,7 @@ static oriel_status keyed_tick(stage *self, bool *has_sent, oriel_error *err)
 
 static int64_t keyed_wake_time(const stage *self)
 {
-    const keyed_stage *k = (const keyed_stage *)self;
-    int64_t wake_ms = stats_of(k).wake_at_ms;
-    if (k->clock_scale == NULL || wake_ms == ORIEL_TIME_MAX) {
-        return wake_ms;
-    }
-    int64_t sleep_ms = ori_subtract_saturating(wake_ms, k->clock_ms);
-    return ori_add_saturating(self->job->now_ms, ori_min(sleep_ms, LONGEST_SCALED_SLEEP_MS));
+    return stats_of((const keyed_stage *)self).wake_at_ms;
 }
 
 static void keyed_report(const stage *self, stage_report *out)
@@ -159,7 +161,8 @@ static void keyed_describe(const stage *self, operator_figures *out)
         .has_timed_windows = is_timed,
         .waits_for_watermarks = is_timed ? k->def.domain == ORIEL_EVENT_TIME
                                          : ori_is_function(&k->def) && k->def.function.on_timer,
-        .window_ms = windows->kind == WINDOWS_GRID ? windows->grid.size : windows->gap_ms,
+        .window_ms =
+            windows->kind == WINDOWS_GRID ? ori_grid_longest_ms(&windows->grid) : windows->gap_ms,
         .lateness_ms = ori_max(k->def.lateness_ms, k->def.watermark_lag_ms),
         .due_ms = ORIEL_TIME_MAX,
         .rows = stats.rows,
@@ -168,8 +171,7 @@ static void keyed_describe(const stage *self, operator_figures *out)
         .results = stats.results,
     };
     for (size_t i = 0; i < k->lane_count; i++) {
-        const int64_t due_ms = ori_operator_progress(k->lanes[i]->op).due_ms;
-        out->due_ms = ori_min(out->due_ms, ori_add_saturating(due_ms, k->def.watermark_lag_ms));
+        out->due_ms = ori_min(out->due_ms, ori_operator_progress(k->lanes[i]->op).due_ms);
     }
 }
 
@@ -293,8 +295,7 @@ static bool add_outlets(keyed_stage *k)
     return made;
 }
 
-stream *ori_stream_window(stream *input, const oriel_spec *spec, watermark_map_fn clock_scale,
-                          void *user)
+stream *ori_stream_window(stream *input, const oriel_spec *spec)
 {
     static const stage_ops ops = {
         sizeof(keyed_stage),
@@ -332,8 +333,6 @@ stream *ori_stream_window(stream *input, const oriel_spec *spec, watermark_map_f
     }
     k->def = def;
     k->spec = held;
-    k->clock_scale = clock_scale;
-    k->user = user;
     k->line = (timeline){.mem = &job->mem, .renumbers = !input->has_distinct_sequences};
     if (!add_lanes(k) || !add_outlets(k)) {
         return ori_graph_out_of_memory(job);
@@ -342,6 +341,14 @@ stream *ori_stream_window(stream *input, const oriel_spec *spec, watermark_map_f
     k->stage.is_parallel = k->lane_count > 1;
     job->uses_clock |= ori_operator_uses_clock(k->lanes[0]->op);
     return k->stage.outputs;
+}
+
+void ori_stream_fill_past_filter(stream *results, stream *filtered, size_t column)
+{
+    if (results != NULL) {
+        ((keyed_stage *)results->maker)->filtered = filtered;
+        ori_filter_watch_times(filtered, column);
+    }
 }
 
 const definition *ori_stream_definition(const stream *results)

@@ -26,6 +26,7 @@ typedef struct keyed_stage keyed_stage;
 typedef struct routing {
     const uint16_t *order; /* the place that each row had; watermarks still count in those */
     const key *keys;
+    int64_t newest_ms;           /* of the rows of all lanes, if windows are filled */
     const uint16_t *rows_before; /* for each watermark, of each lane */
     uint16_t starts[];           /* of each lane's rows, and then their end */
 } routing;
@@ -42,6 +43,12 @@ typedef enum lane_state {
     LANE_RUNNING,
     LANE_PAUSED,
 } lane_state;
+
+/* Follows the watermark through a chunk. */
+typedef struct watermark_cursor {
+    size_t next_mark;
+    int64_t time_ms;
+} watermark_cursor;
 
 typedef struct lane {
     task task;
@@ -70,6 +77,7 @@ typedef struct lane {
     const chunk *input;
     vector *columns;
     watermark_array marks;
+    watermark_cursor late_cursor;
     size_t late_count;
     uint16_t late_rows[CHUNK_ROWS];
     gatherer late_room;
@@ -79,9 +87,8 @@ struct keyed_stage {
     stage stage;
     definition def; /* for all key groups */
     oriel_spec *spec;
-    const char *name; /* optional */
-    watermark_map_fn clock_scale;
-    void *user;
+    const char *name;       /* optional */
+    const stream *filtered; /* optional: whose dropped rows' times count for filling */
     int64_t clock_ms;
     bool gives_late_rows;
     miss_fn note_miss; /* optional */
@@ -145,11 +152,9 @@ oriel_status ori_run_lanes(keyed_stage *k, oriel_error *err);
 
 /* ---- misses.c ---- */
 
-/* In mid-push. */
-void ori_tell_of_late_row(const lane *l, const chunk *rows, size_t row);
-
-/* After a push that began at this progress. */
-void ori_tell_of_partly_late_rows(const lane *l, const chunk *rows, int64_t progress_ms);
+/* Both are of the lane's input. The first is for mid-push, and the second for after it. */
+void ori_tell_of_late_row(lane *l, size_t row);
+void ori_tell_of_partly_late_rows(const lane *l, watermark_cursor start);
 
 /* ---- capture_lanes.c ---- */
 

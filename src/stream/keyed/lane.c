@@ -3,9 +3,9 @@
 
 static oriel_status note_late(void *self, const chunk *input, size_t row, oriel_error *err)
 {
-    (void)err;
+    (void)input, (void)err;
     lane *l = self;
-    ori_tell_of_late_row(l, input, row);
+    ori_tell_of_late_row(l, row);
     l->late_rows[l->late_count] = (uint16_t)row;
     l->late_count += l->owner->gives_late_rows;
     return ORIEL_OK;
@@ -21,9 +21,10 @@ static chunk take_late_rows(lane *l)
 /* `keys` is NULL if the operator is to encode them. */
 static oriel_status push_rows(lane *l, const chunk *rows, const key *keys, oriel_error *err)
 {
-    const int64_t progress_ms = ori_operator_progress(l->op).reached_ms;
+    const watermark_cursor start = {0, ori_operator_progress(l->op).reached_ms};
+    l->late_cursor = start;
     ORI_TRY(ori_operator_push_keyed(l->op, rows, keys, err));
-    ori_tell_of_partly_late_rows(l, rows, progress_ms);
+    ori_tell_of_partly_late_rows(l, start);
     return ORIEL_OK;
 }
 
@@ -245,6 +246,7 @@ static oriel_status do_work(lane *l, oriel_error *err)
         }
         l->input = &rows;
         const routing *route = k->held.items[i]->note;
+        ori_operator_fill_up_to(l->op, route->newest_ms);
         oriel_status status = push_rows(l, &rows, route->keys + route->starts[l->index], err);
         bool kept = keep_late_rows(l);
         l->input = NULL;

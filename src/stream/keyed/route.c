@@ -89,6 +89,7 @@ static bool pack_by_lane(keyed_stage *k, const trip *way, const chunk *rows)
         memcpy(order + route->starts[i], own->places[i], counts[i] * sizeof *order);
         route->starts[i + 1] = (uint16_t)(route->starts[i] + counts[i]);
     }
+    route->newest_ms = k->def.fills ? ori_newest_time(&k->def, rows) : ORIEL_TIME_MIN;
     route->order = order;
     route->rows_before = rows_before;
     route->keys = keep_keys(way->parcel, &own->keys, order, count);

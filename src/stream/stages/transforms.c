@@ -1,4 +1,5 @@
 /* The stages that work a chunk at a time and keep no state: filter, map, and map of watermarks. */
+#include "base/time_math.h"
 #include "stream/gather.h"
 #include "stream/stage.h"
 
@@ -38,17 +39,21 @@ typedef struct filter_stage {
     filter_fn filter;
     void *user;
     int64_t restored_count;
+    bool watches_times;
+    size_t time_column;
 } filter_stage;
 
 typedef struct filter_room {
     stage_room room;
     int64_t filtered;
+    int64_t newest_ms; /* of the rows that it has dropped */
     uint16_t kept[CHUNK_ROWS];
     gatherer gatherer;
 } filter_room;
 
 static bool filter_open(stage *self, stage_room *room)
 {
+    ((filter_room *)room)->newest_ms = ORIEL_TIME_MIN;
     return ori_gatherer_init(&((filter_room *)room)->gatherer, &room->mem,
                              self->input->column_count);
 }
@@ -57,6 +62,17 @@ static void filter_close(stage *self, stage_room *room)
 {
     (void)self;
     ori_gatherer_free(&((filter_room *)room)->gatherer, &room->mem);
+}
+
+/* Rows that are kept may yet be rejected, and then must leave no trace. */
+static void note_dropped_times(filter_room *own, const int64_t *times_ms, size_t count,
+                               size_t kept_count)
+{
+    for (size_t row = 0, next = 0; row < count; row++) {
+        const bool is_kept = next < kept_count && own->kept[next] == row;
+        own->newest_ms = is_kept ? own->newest_ms : ori_max(own->newest_ms, times_ms[row]);
+        next += is_kept;
+    }
 }
 
 static oriel_status filter_rows(stage *self, const trip *way, chunk *rows, oriel_error *err)
@@ -71,6 +87,9 @@ static oriel_status filter_rows(stage *self, const trip *way, chunk *rows, oriel
     /* The counts are of the rows that were read, and a result is not one of them. */
     if (rows->lines != NULL && way->refused == NULL) {
         own->filtered += (int64_t)(rows->row_count - count);
+        if (f->watches_times) {
+            note_dropped_times(own, rows->columns[f->time_column].integers, rows->row_count, count);
+        }
     }
     watermark_array *marks = &own->room.watermarks;
     const size_t mark_count = rows->watermark_count;
@@ -104,16 +123,40 @@ static void filter_count(const stage *self, graph_counts *counts)
     }
 }
 
+void ori_filter_watch_times(stream *filtered, size_t column)
+{
+    filter_stage *f = (filter_stage *)filtered->maker;
+    f->watches_times = true;
+    f->time_column = column;
+}
+
+int64_t ori_filter_newest_time(const stream *filtered)
+{
+    const stage *self = filtered->maker;
+    int64_t newest_ms = ORIEL_TIME_MIN;
+    for (size_t thread = 0; thread < self->job->options.threads; thread++) {
+        newest_ms = ori_max(newest_ms, ((const filter_room *)self->rooms[thread])->newest_ms);
+    }
+    return newest_ms;
+}
+
 static void filter_save(const stage *self, wire_writer *out)
 {
     graph_counts counts = {0};
     filter_count(self, &counts);
     ori_wire_put_count(out, (uint64_t)counts.filtered);
+    if (((const filter_stage *)self)->watches_times) {
+        ori_wire_put_integer(out, ori_filter_newest_time(self->outputs));
+    }
 }
 
 static bool filter_load(stage *self, wire_reader *in)
 {
-    ((filter_stage *)self)->restored_count = ori_load_counter(in);
+    filter_stage *f = (filter_stage *)self;
+    f->restored_count = ori_load_counter(in);
+    if (f->watches_times) {
+        ((filter_room *)self->rooms[DRIVING_THREAD])->newest_ms = ori_wire_integer(in);
+    }
     return true;
 }
 

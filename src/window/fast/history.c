@@ -1,5 +1,7 @@
 #include "window/fast/history.h"
 
+#include "window/fill.h"
+
 enum {
     FETCH_AHEAD = 8
 };
@@ -126,36 +128,17 @@ void ori_history_expect(const history *h, uint64_t far_hash, uint64_t near_hash,
     }
 }
 
-static bool merge_in_joining(history *h)
-{
-    memory *mem = &h->op->mem;
-    size_t old = h->active.count;
-    size_t added = h->joining.count;
-    if (!ori_key_sort(&h->joining, mem) || !ori_array_reserve(mem, &h->active, old + added)) {
-        return false;
-    }
-    sort_item *all = h->active.items;
-    h->active.count = old + added;
-    while (added > 0) {
-        const sort_item *joiner = &h->joining.items[added - 1];
-        if (old > 0 && ori_key_compare(all[old - 1].entry, joiner->entry) > 0) {
-            all[old + added - 1] = all[old - 1];
-            old--;
-        } else {
-            all[old + --added] = *joiner;
-        }
-    }
-    h->joining.count = 0;
-    ori_array_trim(mem, &h->joining);
-    return true;
-}
-
 static oriel_status emit(history *h, key_history *entry, const firing *how, int64_t pivot)
 {
     const void *accumulator;
     ORI_TRY(ori_series_window(&entry->cells, &h->tools, how->window, pivot, &accumulator));
-    return accumulator == NULL ? ORIEL_OK
-                               : ori_emit_accumulator(h->op, &entry->key, how, accumulator);
+    if (accumulator == NULL) {
+        return ORIEL_OK;
+    }
+    if (how->kind == ORIEL_ON_TIME) {
+        ORI_TRY(ori_fill_through(h->op, how->last_ms, &entry->key, how->cause));
+    }
+    return ori_emit_accumulator(h->op, &entry->key, how, accumulator);
 }
 
 /* A firing reads the oldest and the newest cell of each key. */
@@ -176,7 +159,7 @@ oriel_status ori_history_fire(history *h, const firing *how)
 {
     window_operator *op = h->op;
     const grid *g = &op->def.windows.grid;
-    if (!merge_in_joining(h)) {
+    if (!ori_key_sort_into(&h->active, &h->joining, &op->mem)) {
         return ORIEL_ERR_NOMEM;
     }
     int64_t pivot = ori_grid_pivot(g, how->window);

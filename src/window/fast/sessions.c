@@ -9,9 +9,8 @@
  * their order, whenever the accumulators are settled.
  */
 #include "base/key_sort.h"
-#include "base/span_tree.h"
 #include "base/timer_wheel.h"
-#include "window/strategy.h"
+#include "window/session_rule.h"
 
 typedef struct session {
     key key;
@@ -148,18 +147,18 @@ static void unlink_session(window_operator *op, session *one)
     op->open_windows--;
 }
 
-/* Widens `first`, the earliest session that `span` touches, over the span and all the others. */
-static oriel_status widen(window_operator *op, key_slot *slot, session *first, oriel_span span)
+/* Widens `first`, the earliest session that is claimed, over the claim and all the others. */
+static oriel_status widen(window_operator *op, key_slot *slot, session *first, session_claim claim)
 {
     if (first->has_fired) {
         ORI_TRY(settle(op));
     }
-    oriel_span merged = ori_span_cover(first->node.span, span);
+    oriel_span merged = ori_span_cover(first->node.span, claim.span);
     for (;;) {
         span_node *root = &((session *)slot->entry)->node;
         span_node *next = ori_span_after(&root, first->node.span);
         slot->entry = session_of(root);
-        if (next == NULL || !ori_span_touches(next->span, span)) {
+        if (next == NULL || !ori_span_touches(next->span, claim.reach)) {
             break;
         }
         ORI_TRY(settle(op));
@@ -180,23 +179,24 @@ static oriel_status widen(window_operator *op, key_slot *slot, session *first, o
 static oriel_status place_row(window_operator *op, key_slot *slot, size_t row, oriel_span span)
 {
     const key *k = &op->keys.keys[row];
+    span_node *root = slot == NULL ? NULL : &((session *)slot->entry)->node;
+    const session_claim claim = ori_claim_session(op, &root, span);
     span_node *touched = NULL;
     if (slot != NULL) {
-        span_node *root = &((session *)slot->entry)->node;
-        touched = ori_span_first_touching(&root, span);
+        touched = ori_span_first_touching(&root, claim.reach);
         slot->entry = session_of(root);
     }
     session *one;
     if (touched != NULL) {
         one = session_of(touched);
-        ORI_TRY(widen(op, slot, one, span));
-    } else if (ori_cleanup_time(op, span.end_ms - 1) <= ori_progress_of(op, k)) {
+        ORI_TRY(widen(op, slot, one, claim));
+    } else if (ori_cleanup_time(op, claim.span.end_ms - 1) <= ori_progress_of(op, k)) {
         /* The sink of late rows or a noted result may fail, and must stop only what follows. */
         if (op->sink.late != NULL && ((sessions *)op->state)->closing_count > 0) {
             ORI_TRY(settle(op));
         }
         return ori_skip_row(op, row);
-    } else if ((one = add_session(op, slot, k, op->keys.hashes[row], span)) == NULL) {
+    } else if ((one = add_session(op, slot, k, op->keys.hashes[row], claim.span)) == NULL) {
         return ORIEL_ERR_NOMEM;
     }
     ORI_TRY(ori_accumulator_add(&op->accumulators, one->accumulator, row));
@@ -208,7 +208,8 @@ static oriel_status place_row(window_operator *op, key_slot *slot, size_t row, o
     return ori_emit_accumulator(op, k, &how, one->accumulator);
 }
 
-static inline oriel_status take_row(window_operator *op, size_t row)
+__attribute__((always_inline)) static inline oriel_status take(window_operator *op, size_t row,
+                                                               bool is_limited)
 {
     sessions *s = op->state;
     const uint64_t *hash = &op->keys.hashes[row];
@@ -220,13 +221,26 @@ static inline oriel_status take_row(window_operator *op, size_t row)
         session *one = slot->entry;
         span_node *node = &one->node;
         bool reaches_back = (node->left != NULL) & (span.start_ms < node->span.start_ms);
+        oriel_span cover = ori_span_cover(node->span, span);
+        bool fits = !is_limited ||
+                    cover.end_ms <= ori_add_saturating(cover.start_ms, op->def.longest_session_ms);
         if (ORI_LIKELY(ori_span_touches(node->span, span) && node->right == NULL && !reaches_back &&
-                       !one->has_fired)) {
-            node->span = ori_span_cover(node->span, span);
+                       !one->has_fired && fits)) {
+            node->span = cover;
             return ori_accumulator_add(&op->accumulators, one->accumulator, row);
         }
     }
     return place_row(op, slot, row, span);
+}
+
+static inline oriel_status take_row(window_operator *op, size_t row)
+{
+    return take(op, row, false);
+}
+
+static oriel_status take_limited_row(window_operator *op, size_t row)
+{
+    return take(op, row, true);
 }
 
 /* Moves on the timers that came up early, and puts the other sessions in the order of their keys.
@@ -289,7 +303,9 @@ static oriel_status advance(window_operator *op, int64_t cause)
 
 static oriel_status sessions_push(window_operator *op)
 {
-    return finish_closings(op, ori_drive(op, take_row, advance));
+    return finish_closings(op, op->def.longest_session_ms == 0
+                                   ? ori_drive(op, take_row, advance)
+                                   : ori_drive(op, take_limited_row, advance));
 }
 
 /* A key's second session, if it has one, is most often the root's left child. */
@@ -343,7 +359,8 @@ static oriel_status sessions_load(window_operator *op, const key *k, uint64_t ha
     span.end_ms = ori_wire_integer(in);
     /* A key's sessions come in order, so the root is the one before this. */
     key_slot *slot = ori_key_table_slot(&((sessions *)op->state)->keys, k, hash);
-    bool follows = slot == NULL || ((session *)slot->entry)->node.span.end_ms < span.start_ms;
+    bool follows =
+        slot == NULL || ori_can_follow_session(op, ((session *)slot->entry)->node.span, span);
     if (!ori_wire_expect(in, follows && ori_can_be_session(op, span) &&
                                  ori_cleanup_time(op, span.end_ms - 1) > ori_progress_of(op, k))) {
         return ORIEL_OK;

@@ -8,6 +8,7 @@
  */
 #include "base/span_tree.h"
 #include "window/fast/history.h"
+#include "window/fill.h"
 
 typedef struct slice_entry {
     key key;
@@ -76,9 +77,10 @@ static void slices_close(window_operator *op)
 static void update_due(window_operator *op)
 {
     const slices *s = op->state;
+    const int64_t history_ms =
+        ori_min(s->history.next_last_ms, ori_timer_next_time(&s->history.retiring));
     op->due_ms =
-        ori_min(ori_timer_next_time(&s->by_first_window),
-                ori_min(s->history.next_last_ms, ori_timer_next_time(&s->history.retiring)));
+        ori_due_with_fill(op, ori_min(ori_timer_next_time(&s->by_first_window), history_ms));
 }
 
 /* NULL without memory, as is the next. */
@@ -121,8 +123,11 @@ static inline oriel_status add_to_slice(window_operator *op, slice *one, size_t 
     const uint64_t *hash = &op->keys.hashes[row];
     ori_key_table_prefetch(&one->entries, hash[KEY_LOOKAHEAD], hash[KEY_LOOKAHEAD / 2], CACHE_LINE);
     slice_entry *entry = ori_key_table_find(&one->entries, k, *hash);
-    if (ORI_UNLIKELY(entry == NULL) && (entry = add_entry(op, one, k, *hash)) == NULL) {
-        return ORIEL_ERR_NOMEM;
+    if (ORI_UNLIKELY(entry == NULL)) {
+        if ((entry = add_entry(op, one, k, *hash)) == NULL) {
+            return ORIEL_ERR_NOMEM;
+        }
+        ORI_TRY(ori_fill_note_row(op, row));
     }
     return ori_accumulator_add(&op->accumulators, entry->accumulator, row);
 }
@@ -144,6 +149,7 @@ static oriel_status add_to_history(window_operator *op, size_t row, int64_t slic
     if (accumulator == NULL) {
         return ORIEL_ERR_NOMEM;
     }
+    ORI_TRY(ori_fill_note_row(op, row));
     ORI_TRY(ori_accumulator_add(&op->accumulators, accumulator, row));
     ORI_TRY(ori_accumulators_settle(&op->accumulators));
     return ori_history_fire_late(&((slices *)op->state)->history, row);
@@ -201,6 +207,7 @@ static oriel_status emit_slice(window_operator *op, slice *one, const firing *ho
     for (size_t i = 0, count = s->sorted.count; i < count; i++) {
         ori_prefetch(items[ori_min_size(i + KEY_LOOKAHEAD, count - 1)].entry, CACHE_LINE);
         slice_entry *entry = items[i].entry;
+        ORI_TRY(ori_fill_through(op, how->last_ms, &entry->key, how->cause));
         ORI_TRY(ori_emit_accumulator(op, &entry->key, how, entry->accumulator));
         if (op->accumulators.own_memory) {
             ori_accumulator_clear(&op->accumulators, entry->accumulator);
@@ -268,6 +275,7 @@ static oriel_status advance(window_operator *op, int64_t cause)
         op->timer_ms = last;
         ORI_TRY(fire(op, &(firing){window, last, cause, ORIEL_ON_TIME}));
     }
+    ORI_TRY(ori_fill_through(op, op->progress_ms, NULL, cause));
     ori_history_expire(&s->history);
     update_due(op);
     return ORIEL_OK;

@@ -2,6 +2,7 @@
 #include "window/general/general.h"
 
 #include "base/row.h"
+#include "window/fill.h"
 
 static oriel_status add_to_pane(general *g, pane *p, size_t row, const oriel_element *element)
 {
@@ -58,8 +59,10 @@ static oriel_element element_of(general *g, size_t row)
 {
     const chunk *input = g->op->input;
     ori_row_from_chunk(input, row, g->input_row);
-    return (oriel_element){g->input_row, ori_event_time(&g->op->def, input, row),
-                           input->sequences[row]};
+    const int64_t time_ms = ori_has_local_time(g->op, ORIEL_EVENT_TIME)
+                                ? g->op->times[row]
+                                : ori_event_time(&g->op->def, input, row);
+    return (oriel_element){g->input_row, time_ms, input->sequences[row]};
 }
 
 static void end_step(general *g, keyed *owner)
@@ -107,7 +110,7 @@ static oriel_status take_row(window_operator *op, size_t row)
         }
     }
     end_step(g, owner);
-    return is_taken ? ORIEL_OK : ori_skip_row(op, row);
+    return is_taken ? ori_fill_note_row(op, row) : ori_skip_row(op, row);
 }
 
 static uint8_t kind_of_timer_firing(const window_operator *op, const oriel_context *view,
@@ -160,6 +163,9 @@ static oriel_status run_timers(general *g, oriel_domain domain, int64_t until_ms
         pane *p = ORI_CONTAINER(due, pane_timer, timer)->pane;
         int64_t time_ms = ori_timer_next_time(queue);
         op->timer_ms = ori_max(op->timer_ms, time_ms);
+        if (domain == ORIEL_EVENT_TIME) {
+            ORI_TRY(ori_fill_through(op, time_ms, &p->owner->key, cause));
+        }
         oriel_status status = run_timer(g, p, domain, time_ms, cause);
         if (status != ORIEL_OK) {
             return ori_blame(op, status, cause, &p->owner->key);
@@ -172,7 +178,8 @@ static oriel_status advance(window_operator *op, int64_t cause)
 {
     general *g = op->state;
     ORI_TRY(run_timers(g, ORIEL_EVENT_TIME, op->progress_ms, cause));
-    op->due_ms = ori_timer_next_time(&g->event_timers);
+    ORI_TRY(ori_fill_through(op, op->progress_ms, NULL, cause));
+    op->due_ms = ori_due_with_fill(op, ori_timer_next_time(&g->event_timers));
     bool has_ended = op->progress_ms == ORIEL_TIME_MAX;
     op->timer_ms = op->progress_ms;
     return has_ended && op->def.last_firing_only ? ori_emit_all_held(g, cause) : ORIEL_OK;
@@ -191,6 +198,12 @@ static oriel_status general_run_clock(window_operator *op, int64_t time_ms, int6
 static int64_t general_next_clock_timer(const window_operator *op)
 {
     return ori_timer_next_time(&((const general *)op->state)->clock_timers);
+}
+
+static bool general_has_window(window_operator *op, const key *k, uint64_t hash, oriel_span window)
+{
+    keyed *owner = ori_key_table_find(&((general *)op->state)->keys, k, hash);
+    return owner != NULL && ori_span_find(&owner->panes, window) != NULL;
 }
 
 static oriel_status general_open(window_operator *op)
@@ -255,6 +268,7 @@ const strategy ori_general_strategy = {
     .push = general_push,
     .run_clock = general_run_clock,
     .next_clock_timer = general_next_clock_timer,
+    .has_window = general_has_window,
     .list = general_list,
     .save = ori_general_save,
     .load = ori_general_load,

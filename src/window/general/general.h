@@ -12,7 +12,7 @@
 #include "base/span_tree.h"
 #include "base/timer_queue.h"
 #include "window/general/trigger.h"
-#include "window/strategy.h"
+#include "window/session_rule.h"
 
 typedef struct keyed {
     key key;

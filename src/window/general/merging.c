@@ -76,9 +76,10 @@ static oriel_status replace_with(general *g, keyed *owner, oriel_span window, pa
 
 static oriel_status merge_sessions(general *g, keyed *owner, oriel_span window, pane **out)
 {
-    oriel_span merged = window;
-    for (span_node *node = ori_span_first_touching(&owner->panes, window);
-         node != NULL && ori_span_touches(node->span, window);
+    const session_claim claim = ori_claim_session(g->op, &owner->panes, window);
+    oriel_span merged = claim.span;
+    for (span_node *node = ori_span_first_touching(&owner->panes, claim.reach);
+         node != NULL && ori_span_touches(node->span, claim.reach);
          node = ori_span_after(&owner->panes, node->span)) {
         merged = ori_span_cover(merged, node->span);
         /* A session that holds the new window whole is the only one it touches, and stays. */

@@ -98,26 +98,15 @@ static void save_pane(general *g, pane *p, wire_writer *out)
     }
 }
 
-static bool is_on_grid(const grid *lattice, oriel_span window)
-{
-    int64_t last_start = ORIEL_TIME_MAX - lattice->size;
-    return window.start_ms <= last_start && window.start_ms < window.end_ms &&
-           ori_floor_mod(window.start_ms, lattice->period) == lattice->offset &&
-           window.end_ms <= window.start_ms + lattice->size &&
-           (lattice->step == lattice->period
-                ? window.end_ms - window.start_ms == lattice->size
-                : (window.end_ms - window.start_ms) % lattice->step == 0);
-}
-
 /* Whether the assigner can give this window to the key. */
 static bool is_assignable(const general *g, const keyed *owner, oriel_span window)
 {
     const windows_def *windows = &g->op->def.windows;
     switch (windows->kind) {
     case WINDOWS_GRID:
-        return is_on_grid(&windows->grid, window);
+        return ori_grid_has(&windows->grid, window);
     case WINDOWS_NUMBERED:
-        return is_on_grid(&windows->grid, window) && window.start_ms >= 0 &&
+        return ori_grid_has(&windows->grid, window) && window.start_ms >= 0 &&
                window.start_ms < owner->rows && window.end_ms > owner->rows;
     case WINDOWS_SESSIONS:
         return ori_can_be_session(g->op, window);
@@ -143,9 +132,10 @@ static oriel_status load_pane(general *g, keyed *owner, wire_reader *in)
     window_operator *op = g->op;
     oriel_span window = load_span(in);
     /* Panes come in order, so the root is the one before this. */
-    bool follows = owner->panes == NULL || (op->def.windows.kind == WINDOWS_SESSIONS
-                                                ? owner->panes->span.end_ms < window.start_ms
-                                                : ori_span_less(owner->panes->span, window));
+    bool follows =
+        owner->panes == NULL || (op->def.windows.kind == WINDOWS_SESSIONS
+                                     ? ori_can_follow_session(op, owner->panes->span, window)
+                                     : ori_span_less(owner->panes->span, window));
     if (!ori_wire_expect(in, follows && is_assignable(g, owner, window))) {
         return ORIEL_OK;
     }

@@ -2,8 +2,8 @@
  */
 #include <inttypes.h>
 
+#include "window/fill.h"
 #include "window/snapshot/section.h"
-#include "window/strategy.h"
 
 typedef struct restorer {
     window_operator *op;
@@ -24,7 +24,7 @@ static oriel_text line_around(oriel_text text, size_t at)
 }
 
 /* Whether an operator could have written these numbers, and can count on from them. */
-static bool are_numbers_sound(const window_operator *op, const section_heading *heading)
+static bool are_numbers_sound(window_operator *op, const section_heading *heading)
 {
     const int64_t counts[] = {heading->rows, heading->late_rows, heading->outside_rows,
                               heading->results};
@@ -33,8 +33,14 @@ static bool are_numbers_sound(const window_operator *op, const section_heading *
             return false;
         }
     }
+    if (heading->clock_ms < op->clock_ms) {
+        return false;
+    }
+    const int64_t watermark_ms = ori_has_local_time(op, ORIEL_EVENT_TIME)
+                                     ? ori_local_watermark(&op->local, heading->watermark_ms)
+                                     : heading->watermark_ms;
     return op->follows_clock ? heading->progress_ms < heading->clock_ms
-                             : heading->progress_ms <= heading->watermark_ms;
+                             : heading->progress_ms <= watermark_ms;
 }
 
 static oriel_status check_heading(const restorer *r, const section_heading *heading)
@@ -159,13 +165,23 @@ static bool is_key_of_group(const window_operator *op, const key *k, uint32_t gr
     return ori_key_group(op, k) == group;
 }
 
+static oriel_status load_record(window_operator *op, const key *k, wire_reader *in)
+{
+    const uint64_t hash = ori_hash_key(&op->secret, k);
+    return op->filler != NULL && ori_wire_count(in) != 0 ? ori_fill_load(op, k, hash, in)
+                                                         : op->strategy->load(op, k, hash, in);
+}
+
 static oriel_status load_records(window_operator *op, section *from)
 {
     wire_reader *in = &from->records;
+    if (op->filler != NULL) {
+        op->filler->newest_ms = ori_max(op->filler->newest_ms, ori_wire_integer(in));
+    }
     while (in->at < in->end && !in->failed) {
         key k = ori_wire_key(in);
         if (ori_wire_expect(in, is_key_of_group(op, &k, from->group))) {
-            ORI_TRY(op->strategy->load(op, &k, ori_hash_key(&op->secret, &k), in));
+            ORI_TRY(load_record(op, &k, in));
         }
     }
     if (in->failed) {

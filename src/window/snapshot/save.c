@@ -6,8 +6,8 @@
 #include <inttypes.h>
 
 #include "base/key_sort.h"
+#include "window/fill.h"
 #include "window/snapshot/section.h"
-#include "window/strategy.h"
 #include "window/user_state.h"
 
 typedef struct saver {
@@ -25,8 +25,10 @@ static oriel_status open_saver(saver *s, window_operator *op, oriel_error *err)
     /* An operator near its limit must still be able to save itself. */
     op->mem.limit = 0;
     ori_definition_describe(&op->def, &s->description);
-    return !s->description.failed && op->strategy->list(op, &s->tables) ? ORIEL_OK
-                                                                        : ori_fail_nomem(err);
+    const bool is_listed =
+        op->strategy->list(op, &s->tables) &&
+        (op->filler == NULL || ori_array_push(&op->mem, &s->tables, ori_fill_table(op)));
+    return is_listed && !s->description.failed ? ORIEL_OK : ori_fail_nomem(err);
 }
 
 static void close_saver(saver *s)
@@ -55,6 +57,13 @@ static inline oriel_status find_section(const window_operator *op, const key *k,
 static inline void save_entry(window_operator *op, void *holder, void *state, wire_writer *out)
 {
     ori_wire_put_key(out, state);
+    if (ORI_UNLIKELY(op->filler != NULL)) {
+        ori_wire_put_count(out, holder == op->filler);
+        if (holder == op->filler) {
+            ori_fill_save(state, out);
+            return;
+        }
+    }
     op->strategy->save(op, holder, state, out);
 }
 
@@ -72,7 +81,10 @@ static void begin_section(const saver *s, uint32_t index, wire_writer *out)
         .next_sequence = op->next_sequence,
     };
     if (!op->follows_clock) {
-        heading.watermark_ms = ori_max(heading.watermark_ms, heading.progress_ms);
+        const int64_t reached_ms = ori_has_local_time(op, ORIEL_EVENT_TIME)
+                                       ? ori_instant_watermark(op->def.zone, heading.progress_ms)
+                                       : heading.progress_ms;
+        heading.watermark_ms = ori_max(heading.watermark_ms, reached_ms);
     }
     if (index == 0) {
         heading.rows = op->rows;
@@ -81,6 +93,9 @@ static void begin_section(const saver *s, uint32_t index, wire_writer *out)
         heading.results = op->results;
     }
     ori_section_begin(out, group, &heading);
+    if (op->filler != NULL) {
+        ori_wire_put_integer(out, op->filler->newest_ms);
+    }
 }
 
 /* ---- In the order of keys ---- */

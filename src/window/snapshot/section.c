@@ -25,7 +25,6 @@ static void read_heading(wire_reader *in, section_heading *heading)
     for (size_t i = 0; i < ORI_COUNT(numbers); i++) {
         *numbers[i] = ori_wire_integer(in);
     }
-    ori_wire_expect(in, heading->clock_ms >= 0);
 }
 
 oriel_status ori_section_read(oriel_text *rest, section *out, oriel_error *err)

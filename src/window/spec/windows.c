@@ -1,6 +1,7 @@
 /* The setters for keys, time, windows and running. */
 #include <inttypes.h>
 
+#include "window/local_time.h"
 #include "window/spec/builder.h"
 #include "window/spec_internal.h"
 
@@ -35,6 +36,30 @@ void oriel_spec_processing_time(oriel_spec *spec)
     }
 }
 
+static bool is_within(int64_t amount, int64_t limit)
+{
+    return amount > -limit && amount < limit;
+}
+
+void oriel_spec_time_zone(oriel_spec *spec, const oriel_zone *zone)
+{
+    oriel_zone *copy = ori_spec_alloc(spec, sizeof *copy);
+    if (copy != NULL && ori_spec_copy_ops(spec, copy, sizeof *copy, zone, "oriel_zone") &&
+        ori_spec_require(spec, is_within(copy->fixed_offset_ms, LONGEST_OFFSET_MS + 1),
+                         "a zone's offset is %" PRId64 " ms, and cannot be more than a day",
+                         copy->fixed_offset_ms)) {
+        copy->name = ori_spec_copy_name(spec, copy->name, "a time zone");
+        spec->def.zone = copy;
+    }
+}
+
+void ori_spec_keep_local_bounds(oriel_spec *spec)
+{
+    if (ori_spec_is_good(spec)) {
+        spec->def.keeps_local_bounds = true;
+    }
+}
+
 void oriel_spec_allowed_lateness(oriel_spec *spec, int64_t lateness_ms)
 {
     if (ori_spec_require(spec, lateness_ms >= 0,
@@ -63,7 +88,7 @@ static bool choose(oriel_spec *spec, windows_def windows)
 static void choose_grid(oriel_spec *spec, int64_t size, int64_t period, int64_t step,
                         int64_t offset)
 {
-    if (ori_spec_require(spec, offset > -period && offset < period,
+    if (ori_spec_require(spec, is_within(offset, period),
                          "the offset is %" PRId64 " ms, and must be shorter than the %" PRId64
                          " ms from one window's start to the next",
                          offset, period)) {
@@ -92,6 +117,64 @@ void oriel_spec_cumulating(oriel_spec *spec, int64_t size_ms, int64_t step_ms, i
                          " ms, and must be a multiple of their step of %" PRId64 " ms",
                          size_ms, step_ms)) {
         choose_grid(spec, size_ms, size_ms, step_ms, offset_ms);
+    }
+}
+
+static bool is_in_months(oriel_spec *spec, oriel_interval length, const char *what)
+{
+    return ori_spec_require(
+        spec, length.months > 0 && length.months <= MOST_GRID_MONTHS && length.ms == 0,
+        "the %s is %" PRId64 " months and %" PRId64
+        " ms; with months it must be 1 to %d whole ones",
+        what, length.months, length.ms, MOST_GRID_MONTHS);
+}
+
+static void choose_months(oriel_spec *spec, int64_t size, int64_t period, oriel_interval step,
+                          oriel_interval offset)
+{
+    if (ori_spec_require(spec,
+                         is_within(offset.months, period) &&
+                             is_within(offset.ms, SHORTEST_MONTH_DAYS * DAY_MS),
+                         "the offset is %" PRId64 " months and %" PRId64
+                         " ms, which must be less than %" PRId64 " months and than %d days",
+                         offset.months, offset.ms, period, SHORTEST_MONTH_DAYS)) {
+        choose(spec, (windows_def){.kind = WINDOWS_GRID,
+                                   .grid = ori_grid_make_monthly(size, period, step, offset)});
+    }
+}
+
+void oriel_spec_calendar_tumbling(oriel_spec *spec, oriel_interval size, oriel_interval offset)
+{
+    oriel_spec_calendar_sliding(spec, size, size, offset);
+}
+
+void oriel_spec_calendar_sliding(oriel_spec *spec, oriel_interval size, oriel_interval slide,
+                                 oriel_interval offset)
+{
+    if (size.months == 0 && slide.months == 0 && offset.months == 0) {
+        oriel_spec_sliding(spec, size.ms, slide.ms, offset.ms);
+    } else if (is_in_months(spec, size, "window size") && is_in_months(spec, slide, "slide")) {
+        choose_months(spec, size.months, slide.months, slide, offset);
+    }
+}
+
+static bool divides_months(oriel_interval step, int64_t months)
+{
+    return step.months == 0 ? step.ms > 0 && DAY_MS % step.ms == 0
+                            : step.ms == 0 && step.months > 0 && months % step.months == 0;
+}
+
+void oriel_spec_calendar_cumulating(oriel_spec *spec, oriel_interval size, oriel_interval step,
+                                    oriel_interval offset)
+{
+    if (size.months == 0 && step.months == 0 && offset.months == 0) {
+        oriel_spec_cumulating(spec, size.ms, step.ms, offset.ms);
+    } else if (is_in_months(spec, size, "window size") &&
+               ori_spec_require(spec, divides_months(step, size.months),
+                                "the step is %" PRId64 " months and %" PRId64
+                                " ms, and must be months that divide the size, or divide a day",
+                                step.months, step.ms)) {
+        choose_months(spec, size.months, size.months, step, offset);
     }
 }
 
@@ -144,6 +227,23 @@ void oriel_spec_custom_windows(oriel_spec *spec, const oriel_assigner_ops *ops, 
         ori_spec_require(spec, windows.assigner.assign != NULL,
                          "oriel_assigner_ops needs assign")) {
         choose(spec, windows);
+    }
+}
+
+void oriel_spec_fill(oriel_spec *spec, int64_t most_windows)
+{
+    if (ori_spec_require(spec, most_windows >= 0,
+                         "the most windows to fill is %" PRId64 ", and cannot be negative",
+                         most_windows)) {
+        spec->def.fills = true;
+        spec->def.most_filled = most_windows == 0 ? USUAL_MOST_FILLED : most_windows;
+    }
+}
+
+void oriel_spec_max_session(oriel_spec *spec, int64_t length_ms)
+{
+    if (is_positive(spec, length_ms, "longest session")) {
+        spec->def.longest_session_ms = length_ms;
     }
 }
 
