@@ -57,6 +57,20 @@ def test_a_failed_job_on_files_leaves_none_that_had_rolled():
     assert list(Path("out").iterdir()) == []
 
 
+@pytest.mark.parametrize("checkpoints", ["", "--checkpoint state --checkpoint-every 1h"])
+@pytest.mark.parametrize("harm", [Path.unlink, lambda path: path.write_text("a")])
+def test_a_hidden_file_that_loses_rows_stops_the_job(harm, checkpoints):
+    script()
+    append("in.csv", "a,1\n")
+    with killed_afterwards(f"sql job.sql --follow {checkpoints}") as job:
+        wait_until(job, lambda: written_size() == 4)
+        harm(*hidden())
+        append("in.csv", "a,2\n")
+        assert job.wait(60) == 1
+        assert "it had 4 bytes, and has been removed or changed" in job.stderr.read()
+    assert parts() == []
+
+
 @pytest.mark.parametrize(
     "option",
     [SIZE.format("0"), SIZE.format("1 ell"), "'sink.rolling-policy.rollover-interval' = '0 s'"],

@@ -186,6 +186,20 @@ part_file *ori_part_files_add(part_files *parts, oriel_text folder, int64_t numb
 
 /* ---- Rolling ---- */
 
+/* Each write opens the file anew, so one that was removed or cut would go on without its rows. */
+static oriel_status check_written(const char *path, int64_t length, oriel_error *err)
+{
+    struct stat facts = {0};
+    if (length > 0 && stat(path, &facts) != 0 && errno != ENOENT) {
+        return ori_cannot_write(path, err);
+    }
+    return facts.st_size == length ? ORIEL_OK
+                                   : ori_fail(err, ORIEL_ERR_IO,
+                                              "cannot write %s: it had %" PRId64
+                                              " bytes, and has been removed or changed",
+                                              ori_quote_string(path).text, length);
+}
+
 static oriel_status write_held(part_files *parts, part_file *part, oriel_error *err)
 {
     const oriel_text bytes = {part->held.items, part->held.count};
@@ -193,6 +207,7 @@ static oriel_status write_held(part_files *parts, part_file *part, oriel_error *
         return ORIEL_OK;
     }
     const part_path hidden = ori_part_path(parts, part, true);
+    ORI_TRY(check_written(hidden.text, part->length - (int64_t)bytes.length, err));
     const oriel_status status = append_to(hidden.text, bytes, err);
     parts->held_size -= bytes.length;
     ori_array_free(parts->mem, &part->held);
