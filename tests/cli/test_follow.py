@@ -125,20 +125,25 @@ def test_a_file_that_is_not_there_at_the_start_is_an_error():
     assert "cannot read 'log': No such file" in oriel(f"{EACH_ROW} --follow", status=1).err
 
 
-def test_a_job_resumes_while_the_path_is_absent_and_not_once_its_file_is_gone():
-    append("log", "v\n1\n")
-    with killed_afterwards(f"{EACH_ROW} --follow {CHECKPOINTS}") as job:
+@pytest.mark.parametrize("command", [EACH_ROW, "sql job.sql --output out.csv"])
+def test_a_job_resumes_while_the_path_is_absent_and_not_once_its_file_is_gone(command):
+    Path("job.sql").write_text(TABLE.format("log"))
+    command += f" --follow {CHECKPOINTS}"
+    append("log", "k,v\na,1\n")
+    with killed_afterwards(command) as job:
         wait_for_rows(job, 1)
         stop(job)
-    append(Path("log").rename("log.1"), "2\n")
-    with killed_afterwards(f"{EACH_ROW} --follow {CHECKPOINTS}") as job:
+    append(Path("log").rename("log.1"), "a,2\n")
+    with killed_afterwards(command) as job:
         wait_for_rows(job, 2)
+        append("log", "k,v\na,3\n")
+        wait_for_rows(job, 3)
         stop(job)
     Path("log.1").unlink()
-    append("log", "v\n4\n")
-    refusal = oriel(f"{EACH_ROW} --follow {CHECKPOINTS}", status=1).err
+    Path("log").write_text("k,v\na,5\n")
+    refusal = oriel(command, status=1).err
     assert "cannot resume reading 'log': the file that was being read is gone" in refusal
-    assert results() == numbers(2)
+    assert results() == numbers(3)
 
 
 def test_an_empty_file_holds_up_no_other_and_its_header_is_checked_when_it_comes():

@@ -43,6 +43,7 @@ typedef struct job_context {
     size_t thread_count;
     bool keeps_raw_rows;
     bool keeps_checkpoints;
+    bool resumes; /* from one of them */
     bool follows_files;
     bool is_live; /* so nothing may wait for a header */
     listener warnings;

@@ -48,6 +48,7 @@ static oriel_status open_partition(file_partition *p, oriel_error *err)
                                     .keeps_bookmarks = context->keeps_checkpoints,
                                     .follows = context->follows_files,
                                     .defers_header = context->is_live,
+                                    .resumes = p->file->is_absent,
                                     .warnings = context->warnings,
                                     .flink = &all->files->format};
     ORI_TRY(ori_reader_open(p->file->path, &options, &p->input, err));
@@ -335,7 +336,9 @@ oriel_status ori_open_file_source(const void *settings, wanted_columns wanted, t
     const file_settings *files = settings;
     pool *store = &input->store;
     listing found;
-    ORI_TRY(ori_list_files(files->path, files->pattern, store, &found, err));
+    /* A log may have been rotated away, and its writer not yet have made the next. */
+    ORI_TRY(
+        ori_list_files(files->path, files->pattern, input->context.resumes, store, &found, err));
     const size_t count = ori_max_size(found.count, 1);
     file_source *all = ori_pool_alloc(store, sizeof *all);
     file_partition *partitions = ori_pool_alloc(store, count * sizeof *partitions);

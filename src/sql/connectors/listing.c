@@ -11,6 +11,7 @@
 typedef struct lister {
     pool *store;
     name_pattern *pattern;
+    const char *optional_path;
     listing found;
     const listed_file **link;
 } lister;
@@ -97,7 +98,9 @@ static oriel_status add_path(lister *self, const char *path, const char *absolut
     }
     struct stat facts;
     if (stat(path, &facts) != 0) {
-        return cannot_read(path, err);
+        const listed_file absent = {path, absolute, .is_regular = true, .is_absent = true};
+        return errno == ENOENT && path == self->optional_path ? add_file(self, absent, err)
+                                                              : cannot_read(path, err);
     }
     if (S_ISDIR(facts.st_mode)) {
         return add_folder(self, path, absolute, err);
@@ -126,10 +129,10 @@ static oriel_status add_root(lister *self, const char *path, oriel_error *err)
     return add_path(self, path, ori_join_path(self->store, here, rest), err);
 }
 
-oriel_status ori_list_files(const char *path, name_pattern *pattern, pool *store, listing *out,
-                            oriel_error *err)
+oriel_status ori_list_files(const char *path, name_pattern *pattern, bool may_be_absent,
+                            pool *store, listing *out, oriel_error *err)
 {
-    lister self = {store, pattern, .link = &self.found.first};
+    lister self = {store, pattern, may_be_absent ? path : NULL, .link = &self.found.first};
     const oriel_status status = add_root(&self, path, err);
     *out = self.found;
     return status;

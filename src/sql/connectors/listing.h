@@ -10,6 +10,7 @@ typedef struct listed_file {
     bool is_regular;
     int64_t size;
     int64_t modified_ms;
+    bool is_absent;
     const struct listed_file *next;
 } listed_file;
 
@@ -21,10 +22,10 @@ typedef struct listing {
 /*
  * Goes through folders at any depth, each in the order of its names' bytes, and leaves out names
  * that start with a dot or an underscore. `pattern`, unless NULL, must match the whole absolute
- * path.
+ * path. With `may_be_absent`, a `path` that is not there is listed as an empty regular file.
  */
-oriel_status ori_list_files(const char *path, name_pattern *pattern, pool *store, listing *out,
-                            oriel_error *err);
+oriel_status ori_list_files(const char *path, name_pattern *pattern, bool may_be_absent,
+                            pool *store, listing *out, oriel_error *err);
 
 /* With one slash between them. NULL without memory. */
 char *ori_join_path(pool *store, const char *folder, const char *name);

@@ -54,10 +54,13 @@ static int64_t idle_time(const sql_job *job)
 job_context ori_job_context(const sql_job *job)
 {
     const sql_job_options *options = &job->options;
+    const checkpoint_record *found =
+        options->checkpoints != NULL ? ori_folder_found(options->checkpoints) : NULL;
     return (job_context){
         .thread_count = options->threads,
         .keeps_raw_rows = ori_origins(job) == LINES_AND_RAW_ROWS,
         .keeps_checkpoints = options->checkpoints != NULL,
+        .resumes = found != NULL && found->step == options->step,
         .follows_files = options->follows_files,
         .is_live = options->follows_files || idle_time(job) != 0 || options->advance_after_ms != 0,
         .warnings = options->warnings,
