@@ -1,6 +1,7 @@
 """Logs that grow and are rotated under a running job, and under one that was killed."""
 
 import gzip
+import os
 import random
 import shlex
 import signal
@@ -144,6 +145,25 @@ def test_a_job_resumes_while_the_path_is_absent_and_not_once_its_file_is_gone(co
     refusal = oriel(command, status=1).err
     assert "cannot resume reading 'log': the file that was being read is gone" in refusal
     assert results() == numbers(3)
+
+
+def test_a_file_that_has_ended_is_not_followed_by_a_job_that_goes_on():
+    append("log", "v\n1\n")
+    os.mkfifo("pipe")
+    command = f"{EACH_ROW} pipe {CHECKPOINTS}"
+    with Path("pipe").open("r+b", buffering=0) as pipe, killed_afterwards(command) as job:
+        pipe.write(b"v\n2\n")
+        wait_for_rows(job, 2)
+        job.terminate()
+        assert job.wait() == -signal.SIGTERM
+        refusal = oriel(f"{command} --follow", status=1).err
+    assert "'log' had been read to its end, and now has no end" in refusal
+
+
+def test_a_job_that_has_finished_stays_so_with_follow():
+    append("log", "v\n1\n")
+    oriel(f"{EACH_ROW} {CHECKPOINTS}")
+    assert "the job had finished" in oriel(f"{EACH_ROW} {CHECKPOINTS} --follow").err
 
 
 def test_an_empty_file_holds_up_no_other_and_its_header_is_checked_when_it_comes():

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import os
 import random
 import shlex
 import signal
@@ -337,6 +338,33 @@ def test_latest_is_where_the_first_run_began_though_it_read_nothing(broker):
     broker.produce(topic, [event(2)])
     with running(job) as second:
         await_results(second, ["2"])
+
+
+def test_a_job_may_gain_an_end_but_not_lose_one_that_a_partition_has_reached(broker):
+    topic = broker.topic(2)
+    broker.produce(topic, [event(0, 0), event(1, 1)])
+    job = f"--count 1 --agg 'sum(t)' {KEPT}"
+    with running(f"window {address(broker, topic)} {job}") as first:
+        await_that(first, lambda: len(results()) == 2)
+    broker.produce(topic, [event(2, 1)])
+    window(f"{address(broker, topic, 'end=latest')} {job} --output out.csv")
+    assert sorted(results()) == ["0", "1", "2"]
+
+    # The pipe keeps the job from finishing.
+    os.mkfifo("pipe")
+    job = "pipe --format jsonl --count 1 --agg 'sum(t)' --checkpoint other"
+    Path("out.csv").unlink()
+    with (
+        Path("pipe").open("r+b", buffering=0) as pipe,
+        running(f"window {address(broker, topic, 'end=latest')} {job}") as bounded,
+    ):
+        pipe.write(b'{"t": 3}\n')
+        await_that(bounded, lambda: len(results()) == 4)
+        bounded.terminate()
+        assert bounded.wait() == -signal.SIGTERM
+        pipe.write(b'{"t": 4}\n')
+        said = window(f"{address(broker, topic)} {job} --output out.csv", status=1).err
+    assert f"'{topic}[0]' had been read to its end, and now has no end" in said
 
 
 def test_the_group_gets_past_tombstones_and_the_markers_of_transactions(broker):

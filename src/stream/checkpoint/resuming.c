@@ -1,6 +1,7 @@
 /* The start of a job that keeps checkpoints. Nothing outside changes until all has been checked. */
 #include "base/time_math.h"
 #include "stream/checkpoint/checkpoints.h"
+#include "stream/input/feed.h"
 #include "stream/input/input.h"
 
 enum {
@@ -79,10 +80,26 @@ static oriel_status load_participants(const checkpoints *all, const checkpoint_r
                                       ori_quote(ori_wire_bytes(&in)).text);
 }
 
+/* A partition that has ended is never asked again, so what it gained would be lost unseen. */
+static oriel_status check_ended_partitions(const graph *job, oriel_error *err)
+{
+    for (size_t i = 0; i < job->reading->partitions.count; i++) {
+        const partition *p = job->reading->partitions.items[i];
+        if (p->source.is_endless && ori_partition_state(p)->has_ended) {
+            return ori_fail(err, ORIEL_ERR_SNAPSHOT,
+                            "the job has changed: %s had been read to its end, and now has no end; "
+                            "run it as it was, or remove the folder to start over",
+                            ori_quote_string(p->source.name).text);
+        }
+    }
+    return ORIEL_OK;
+}
+
 static oriel_status load(graph *job, const checkpoint_record *found, oriel_error *err)
 {
     job->is_cut_short = found->piece_count == 0;
     ORI_TRY(job->is_cut_short ? ORIEL_OK : ori_graph_load(job, found->pieces[0], err));
+    ORI_TRY(found->has_ended ? ORIEL_OK : check_ended_partitions(job, err));
     ORI_TRY(job->is_cut_short ? ORIEL_OK : ori_reading_resume(job, err));
     return load_participants(job->checkpoints, found, err);
 }
