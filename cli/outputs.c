@@ -302,6 +302,9 @@ oriel_status outputs_open(outputs *all, const checkpoint_folder *checkpoints,
         ORI_TRY(flush_late(all, err));
     }
     ORI_TRY(is_given(&given->rejects) ? open_rejects(all, err) : ORIEL_OK);
+    if (is_given(&given->report) && found_checkpoint(all) == NULL) {
+        ORI_TRY(ori_output_file_open(given->report.text.bytes, &all->report_file, err));
+    }
     return all->topic != NULL
                ? ori_output_file_open(results_path(given), &all->results_file.file, err)
                : open_output(all, &all->results_file, "results", results_path(given), err);
@@ -366,7 +369,9 @@ oriel_status outputs_end_results(outputs *all, oriel_error *err)
 oriel_status outputs_close(outputs *all, oriel_error *err)
 {
     ORI_TRY(outputs_end_results(all, err));
-    ORI_TRY(ori_output_file_close(all->results_file.file, err));
+    /* Beside a topic, standard output may yet take the report. */
+    ORI_TRY(all->topic != NULL ? ori_output_file_flush(all->results_file.file, err)
+                               : ori_output_file_close(all->results_file.file, err));
     if (all->rejects != NULL) {
         ORI_TRY(ori_writer_finish(all->rejects, err));
         ORI_TRY(ori_output_file_close(all->rejects_file.file, err));
@@ -374,8 +379,18 @@ oriel_status outputs_close(outputs *all, oriel_error *err)
     return all->late_file.file != NULL ? ori_output_file_close(all->late_file.file, err) : ORIEL_OK;
 }
 
+oriel_status outputs_write_report(outputs *all, oriel_text page, oriel_error *err)
+{
+    if (all->report_file == NULL) {
+        ORI_TRY(ori_output_file_open(all->given->report.text.bytes, &all->report_file, err));
+    }
+    ORI_TRY(ori_output_file_write(all->report_file, page, err));
+    return ori_output_file_close(all->report_file, err);
+}
+
 void outputs_free(outputs *all)
 {
+    ori_output_file_free(all->report_file);
     kafka_output_free(all->topic);
     ori_writer_free(all->results);
     ori_writer_free(all->rejects);

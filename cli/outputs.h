@@ -35,7 +35,8 @@ typedef struct outputs {
     output results_file;
     output late_file;
     output rejects_file;
-    kafka_output *topic; /* takes the results, if it is not NULL */
+    output_file *report_file; /* a job that resumes leaves its last page until it has a new one */
+    kafka_output *topic;      /* takes the results, if it is not NULL */
     participant topic_part;
     writer *results;
     writer *rejects;
@@ -83,6 +84,9 @@ reject_sink outputs_reject_sink(outputs *all);
 
 /* For a job that has ended or was stopped. */
 oriel_status outputs_close(outputs *all, oriel_error *err);
+
+/* After all else. */
+oriel_status outputs_write_report(outputs *all, oriel_text page, oriel_error *err);
 
 void outputs_free(outputs *all);
 

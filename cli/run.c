@@ -90,6 +90,8 @@ oriel_status run_settings_read(const run_arguments *given, run_settings *setting
     signals_answer_state_requests();
     ORI_TRY(
         read_optional_duration(&given->max_jump, LONGER_THAN_ZERO, &settings->max_jump_ms, err));
+    settings->report =
+        (report){is_given(&given->files.report), .explanations = &settings->explanations};
     settings->follows = is_given(&given->follow);
     ORI_TRY(read_optional_duration(&given->idle, LONGER_THAN_ZERO, &settings->idle_ms, err));
     ORI_TRY(read_optional_duration(&given->advance_after, LONGER_THAN_ZERO,
@@ -117,6 +119,7 @@ oriel_status run_settings_read(const run_arguments *given, run_settings *setting
 
 void run_settings_free(run_settings *settings)
 {
+    report_free(&settings->report);
     explainer_free(&settings->explanations);
     metrics_stop(&settings->metrics);
     ori_folder_close(settings->checkpoints);
@@ -170,6 +173,7 @@ void begin_running(run_settings *settings, graph *job, graph_counts counts)
                       number, counts.read, counts.read == 1 ? "" : "s");
     }
     explainer_begin(&settings->explanations);
+    report_begin(&settings->report);
     signals_stop_job(job);
 }
 
@@ -206,6 +210,7 @@ static void print_stop(const run_settings *settings, int64_t open_windows)
 void conclude(run_settings *settings, const graph *job, graph_counts counts)
 {
     explainer_conclude(&settings->explanations);
+    report_conclude(&settings->report);
     if (!settings->speaks) {
         return;
     }

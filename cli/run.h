@@ -6,6 +6,7 @@
 #include "memory_limit.h"
 #include "metrics.h"
 #include "outputs.h"
+#include "report/report.h"
 #include "stream/checkpoint/keeping.h"
 
 typedef struct run_arguments {
@@ -48,6 +49,7 @@ typedef struct run_settings {
     oriel_allocator allocator; /* zeros without a limit */
     metrics metrics;
     explainer explanations;
+    report report;
 } run_settings;
 
 /* It also starts the server of metrics. */

@@ -209,6 +209,7 @@ static oriel_status execute(sql_run *run, const plan *steps, int64_t step, oriel
     const job_terms terms = {IN_SQL, .zone = zone_of_inputs(steps), .idle_ms = steps->idle_ms};
     ORI_TRY(watch_job(&run->given.run, running,
                       (watched_job){job, .terms = terms, .count = count_rows, run->job}, err));
+    ORI_TRY(report_watch_sql(&running->report, run->job, steps, err));
     ORI_TRY(ori_sql_job_start(run->job, &sink, err));
     begin_running(running, job, ori_sql_job_counts(run->job));
     const oriel_status status = ori_sql_job_run(run->job, err);
@@ -292,9 +293,10 @@ static oriel_status run_script(sql_run *run, int argc, char **argv, oriel_error 
 oriel_status sql_command(int argc, char **argv, oriel_error *err)
 {
     sql_run run = {0};
-    const oriel_status status = run_script(&run, argc, argv, err);
+    oriel_status status = run_script(&run, argc, argv, err);
     const graph *job = run.job == NULL ? NULL : ori_sql_job_graph(run.job);
     explain_failure(&run.running, job, IN_SQL, status, err);
+    status = report_write(&run.running.report, &run.files, status, err);
     ori_sql_job_free(run.job);
     outputs_free(&run.files);
     run_settings_free(&run.running);

@@ -24,6 +24,7 @@ typedef struct desk {
 typedef struct window_job {
     pool store;
     window_arguments given;
+    oriel_text description;
     window_settings settings;
     window_policies policies;
     window_columns columns;
@@ -183,10 +184,9 @@ static oriel_status open_inputs(window_job *job, word_list paths, oriel_error *e
 {
     const window_arguments *given = &job->given;
     const run_settings *running = &job->running;
-    oriel_text description;
     ORI_TRY(describe_job(window_option_groups, given, paths, ori_text_of(""), &job->store,
-                         &description, err));
-    ORI_TRY(open_checkpoints(&given->run, description, (word_list){0}, &job->running, err));
+                         &job->description, err));
+    ORI_TRY(open_checkpoints(&given->run, job->description, (word_list){0}, &job->running, err));
     const reader_options options = {
         .keeps_raw_rows = is_given(&given->run.files.late) || is_given(&given->run.files.rejects),
         .keeps_bookmarks = running->checkpoints != NULL,
@@ -289,6 +289,12 @@ static oriel_status run_graph(window_job *job, oriel_error *err)
     const time_format *times = &job->settings.times;
     const job_terms terms = {IN_OPTIONS, times->spelling, times->zone, .window_zone = times->zone};
     ORI_TRY(watch_job(&job->given.run, running, (watched_job){job->graph, .terms = terms}, err));
+    const window_results results = {
+        job->results,
+        {job->columns.result_fields.items, job->columns.result_fields.count},
+        job->columns.key_count,
+        has_bounds(&job->settings)};
+    ORI_TRY(report_watch_window(&running->report, job->description, &results, err));
     outputs_share_terminal(&job->files, running->warnings.make_way);
     oriel_status status = ori_graph_start(job->graph, err);
     if (status == ORIEL_OK) {
@@ -334,6 +340,7 @@ oriel_status window_command(int argc, char **argv, oriel_error *err)
     oriel_status status = run(&job, argc, argv, err);
     explain_failure(&job.running, job.graph, IN_OPTIONS, status, err);
     window_settings_explain(&job.settings, status, err);
+    status = report_write(&job.running.report, &job.files, status, err);
     ori_graph_free(job.graph);
     ori_evaluators_free(&job.condition);
     ori_evaluators_free(&job.window_rows);
