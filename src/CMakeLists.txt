@@ -111,6 +111,7 @@ add_library(oriel_objects OBJECT
     window/general/trigger.c
     window/grid.c
     window/local_time.c
+    window/month_grid.c
     window/operator.c
     window/output.c
     window/row_check.c
