@@ -80,10 +80,11 @@ oriel_status ori_time_zone_find(const char *name, time_zone *zone, oriel_error *
     return ORIEL_OK;
 }
 
-static int64_t offset_by_rules(void *rules, int64_t instant_ms)
+static int64_t offset_by_rules(void *rules, int64_t instant_ms, oriel_span *period)
 {
     time_zone zone = {.rules = rules};
     load_period(&zone, instant_ms);
+    *period = (oriel_span){zone.from_ms, zone.until_ms};
     return zone.offset_ms;
 }
 

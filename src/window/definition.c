@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "window/local_time.h"
+#include "base/time_math.h"
 
 enum {
     MOST_WINDOWS_OF_A_ROW = 10000000 /* Flink's limit */
@@ -36,23 +36,31 @@ static bool find_outer_windows(const definition *def, int64_t time_ms, oriel_spa
            ori_grid_latest(g, time_ms, last);
 }
 
-bool ori_time_kept_until(const definition *def, int64_t time_ms, int64_t *first_ms,
-                         int64_t *last_ms)
+bool ori_time_kept_until_by(const definition *def, local_clock *local, int64_t time_ms,
+                            int64_t *first_ms, int64_t *last_ms)
 {
     oriel_span first;
     oriel_span last;
     if (def->domain != ORIEL_EVENT_TIME ||
-        !find_outer_windows(def, ori_local_time(def->zone, time_ms), &first, &last)) {
+        !find_outer_windows(def, def->zone == NULL ? time_ms : ori_local_time(local, time_ms),
+                            &first, &last)) {
         return false;
     }
     const int64_t lateness_ms = def->lateness_ms + def->watermark_lag_ms;
     *first_ms = ori_add_saturating(first.end_ms - 1, lateness_ms);
     *last_ms = ori_add_saturating(last.end_ms - 1, lateness_ms);
     if (def->zone != NULL) {
-        *first_ms = ori_instant_watermark(def->zone, *first_ms);
-        *last_ms = ori_instant_watermark(def->zone, *last_ms);
+        *first_ms = ori_instant_watermark(local, *first_ms);
+        *last_ms = last.end_ms == first.end_ms ? *first_ms : ori_instant_watermark(local, *last_ms);
     }
     return true;
+}
+
+bool ori_time_kept_until(const definition *def, int64_t time_ms, int64_t *first_ms,
+                         int64_t *last_ms)
+{
+    local_clock local = ori_local_clock(def->zone);
+    return ori_time_kept_until_by(def, &local, time_ms, first_ms, last_ms);
 }
 
 /* It counts as a global window that never fires, which no row can be wrong for. */

@@ -11,6 +11,7 @@
 #include "base/row.h"
 #include "base/wire.h"
 #include "window/grid.h"
+#include "window/local_time.h"
 #include "window/spec_internal.h"
 
 #define NO_COLUMN SIZE_MAX
@@ -252,6 +253,10 @@ bool ori_definition_has_default_trigger(const definition *def);
  */
 bool ori_time_kept_until(const definition *def, int64_t time_ms, int64_t *first_ms,
                          int64_t *last_ms);
+
+/* The same, and quicker for many times, with the caller's own clock of the definition's zone. */
+bool ori_time_kept_until_by(const definition *def, local_clock *local, int64_t time_ms,
+                            int64_t *first_ms, int64_t *last_ms);
 
 /* Writes a line for each setting that the stored state depends on. */
 void ori_definition_describe(const definition *def, wire_writer *out);

@@ -2,6 +2,8 @@
 
 #include <inttypes.h>
 
+#include "base/dates.h"
+
 typedef struct known_key {
     key key;
     uint64_t hash;
@@ -135,7 +137,7 @@ static oriel_status check_stretch(window_operator *op, int64_t last_ms, int64_t 
 {
     int64_t until_ms = ori_subtract_saturating(op->progress_ms, wait_ms(op));
     if (op->progress_ms == ORIEL_TIME_MAX) {
-        until_ms = ori_local_time(op->def.zone, op->filler->newest_ms);
+        until_ms = ori_local_time(&op->local, op->filler->newest_ms);
     }
     if (ori_grid_count_after(&op->def.windows.grid, last_ms, until_ms) < op->def.most_filled) {
         return ORIEL_OK;

@@ -8,9 +8,7 @@
 
 #include <oriel/window.h>
 
-#include "base/dates.h"
-
-#define LONGEST_OFFSET_MS DAY_MS
+#define LONGEST_OFFSET_MS INT64_C(86400000) /* a day */
 
 /* Instants that have the same offset. */
 typedef struct stretch {
@@ -21,8 +19,8 @@ typedef struct stretch {
 
 /* Remembers what it last found out about the zone, since streams move slowly. */
 typedef struct local_clock {
-    const oriel_zone *zone;
-    stretch of_rows;
+    const oriel_zone *zone; /* NULL for none */
+    stretch recent[2];
     stretch of_watermarks;
     int64_t least_to_come_ms; /* of the local times after `of_watermarks` */
     oriel_span window;
@@ -31,8 +29,8 @@ typedef struct local_clock {
 
 local_clock ori_local_clock(const oriel_zone *zone);
 
-/* The zone may be NULL, for none. */
-int64_t ori_local_time(const oriel_zone *zone, int64_t instant_ms);
+/* This and ori_instant_watermark also take a clock with no zone, and then change nothing. */
+int64_t ori_local_time(local_clock *clock, int64_t instant_ms);
 
 void ori_local_times(local_clock *clock, const int64_t *instants_ms, size_t count,
                      int64_t *locals_ms);
@@ -44,10 +42,9 @@ void ori_local_times(local_clock *clock, const int64_t *instants_ms, size_t coun
 int64_t ori_local_watermark(local_clock *clock, int64_t watermark_ms);
 
 /* The least watermark whose local one is at least this. */
-int64_t ori_instant_watermark(const oriel_zone *zone, int64_t local_watermark_ms);
+int64_t ori_instant_watermark(local_clock *clock, int64_t local_watermark_ms);
 
-/* From the first instant in the local window to the end of the last; empty if the clocks skip it.
- */
+/* From the first instant in the local window to just after its last. Empty if it is skipped. */
 oriel_span ori_instants_of_window(local_clock *clock, oriel_span window);
 
 #endif

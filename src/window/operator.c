@@ -342,10 +342,9 @@ schema ori_operator_results(const window_operator *op)
 
 operator_progress ori_operator_progress(const window_operator *op)
 {
+    local_clock local = op->local;
     const int64_t due_ms = ori_add_saturating(op->due_ms, op->def.watermark_lag_ms);
-    return (operator_progress){op->watermark_ms, op->def.zone == NULL
-                                                     ? due_ms
-                                                     : ori_instant_watermark(op->def.zone, due_ms)};
+    return (operator_progress){op->watermark_ms, ori_instant_watermark(&local, due_ms)};
 }
 
 bool ori_operator_uses_clock(const window_operator *op)
@@ -370,8 +369,9 @@ oriel_window_stats ori_operator_stats(const window_operator *op)
                                                                 : ORIEL_TIME_MAX;
     int64_t wake_at_ms = ori_add_saturating(timer_ms, (op->def.flags & ORIEL_MANUAL_CLOCK) == 0);
     if (ori_has_local_time(op, ORIEL_PROCESSING_TIME) && wake_at_ms != ORIEL_TIME_MAX) {
+        local_clock local = op->local;
         const int64_t passed_ms = ori_subtract_saturating(wake_at_ms, 1);
-        wake_at_ms = ori_add_saturating(ori_instant_watermark(op->def.zone, passed_ms), 1);
+        wake_at_ms = ori_add_saturating(ori_instant_watermark(&local, passed_ms), 1);
     }
     return (oriel_window_stats){
         .size = sizeof(oriel_window_stats),

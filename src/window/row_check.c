@@ -2,8 +2,8 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "base/time_math.h"
 #include "window/definition.h"
-#include "window/local_time.h"
 
 /* The first of `count` rows that is NULL or outside the range, or `count`. */
 static size_t first_outside(const int64_t *values, const uint8_t *nulls, size_t count,

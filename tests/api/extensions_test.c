@@ -80,8 +80,9 @@ static void a_long_stretch_takes_no_memory(void **state)
 }
 
 /* The clocks go back by 20 at 100. */
-static int64_t falling_offset(void *user, int64_t time_ms)
+static int64_t falling_offset(void *user, int64_t time_ms, oriel_span *period)
 {
+    *(time_ms < 100 ? &period->end_ms : &period->start_ms) = 100;
     return time_ms < 100 ? 0 : -20;
 }
 

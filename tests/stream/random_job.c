@@ -41,6 +41,15 @@ static void take_result(void *user, oriel_context *context, const oriel_value *r
     memcpy(mapped, row + *(const size_t *)user, COLUMN_COUNT * sizeof *row);
 }
 
+/* From the key, the bounds and a count. */
+static void take_count(void *user, oriel_context *context, const oriel_value *row,
+                       oriel_value *mapped)
+{
+    mapped[KEY] = row[0];
+    mapped[TIME] = oriel_int64_value(row[2].integer - 1);
+    mapped[VALUE] = oriel_int64_value(blend(row[1].integer, row[3].integer));
+}
+
 static oriel_status add_up(void *user, oriel_value *total, const oriel_value *row)
 {
     const oriel_value *later = row[TIME].integer > total[TIME].integer ? row : total;
@@ -149,10 +158,13 @@ static oriel_stream *bare_results(oriel_stream *results)
     return oriel_stream_map(results, rig_fields, COLUMN_COUNT, take_result, place);
 }
 
-static int64_t falling_offset(void *user, int64_t time_ms)
+static int64_t falling_offset(void *user, int64_t time_ms, oriel_span *period)
 {
+    *(time_ms < 500 ? &period->end_ms : &period->start_ms) = 500;
     return time_ms < 500 ? 33 : -70;
 }
+
+static const oriel_zone falling_zone = {sizeof falling_zone, "falling", falling_offset};
 
 static oriel_spec *time_windows(random_job *j, oriel_stream *input)
 {
@@ -173,7 +185,7 @@ static oriel_spec *time_windows(random_job *j, oriel_stream *input)
         oriel_spec_max_session(spec, step_ms % 3 == 0 ? 3 * step_ms : INT64_MAX);
     }
     if (step_ms % 4 == 0) {
-        oriel_spec_time_zone(spec, &(oriel_zone){sizeof(oriel_zone), "falling", falling_offset});
+        oriel_spec_time_zone(spec, &falling_zone);
     }
     oriel_spec_allowed_lateness(spec, dice_chance(&j->choices, 50) ? 0 : 40);
     return spec;
@@ -187,6 +199,21 @@ static void add_reducing_window(random_job *j, oriel_stream *input)
     oriel_stream *results = oriel_stream_window(input, spec);
     add(j, oriel_stream_late_rows(results));
     add(j, bare_results(results));
+}
+
+static void add_filled_window(random_job *j, oriel_stream *input)
+{
+    input = oriel_stream_key_by(input, "key");
+    oriel_spec *spec = oriel_stream_spec(input);
+    const int64_t step_ms = dice_between(&j->choices, 40, 90);
+    oriel_spec_sliding(spec, step_ms * dice_between(&j->choices, 1, 2), step_ms, 0);
+    oriel_spec_time_zone(spec, &falling_zone);
+    oriel_spec_fill(spec, 0);
+    oriel_spec_allowed_lateness(spec, dice_chance(&j->choices, 50) ? 0 : 40);
+    oriel_spec_flags(spec, dice_chance(&j->choices, 70) ? 0 : ORIEL_GENERAL_STRATEGY);
+    oriel_spec_aggregate(spec, ORIEL_COUNT, NULL, "rows");
+    add(j, oriel_stream_map(oriel_stream_window(input, spec), rig_fields, COLUMN_COUNT, take_count,
+                            NULL));
 }
 
 static void add_window_function(random_job *j, oriel_stream *input)
@@ -260,7 +287,8 @@ void random_job_build(random_job *j, oriel_job *into)
 {
     static void (*const kinds[])(random_job *, oriel_stream *) = {
         add_filter,          add_map,   add_flat_map,        add_process,      add_timestamps,
-        add_reducing_window, add_union, add_window_function, add_count_window, add_connect};
+        add_reducing_window, add_union, add_window_function, add_count_window, add_connect,
+        add_filled_window};
     j->choices = (dice){j->seed};
     j->stream_count = 0;
     for (size_t i = 0; i < SOURCE_COUNT; i++) {

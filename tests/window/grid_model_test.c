@@ -97,7 +97,7 @@ static void choose_zone(job *j, dice *d, scale range)
     for (size_t i = 0; i < j->period_count; i++) {
         j->periods[i] = (period){i == 0 ? ORIEL_TIME_MIN : from_ms,
                                  base_ms + ((int64_t)i + phase) % 2 * change_ms};
-        from_ms += DAY_MS + dice_between(d, 0, 16 * range.pace_ms / HOUR_MS) * HOUR_MS / 2;
+        from_ms += dice_between(d, 1, 16 * range.pace_ms / HOUR_MS) * HOUR_MS / 2;
         if (j->in_months && dice_chance(d, 50)) {
             from_ms = start_of(j, ori_month_of_time(from_ms) + 2) - j->periods[i].offset_ms;
         }

@@ -93,19 +93,21 @@ job *job_new(uint64_t seed)
     return j;
 }
 
-static int64_t offset_at(void *user, int64_t time_ms)
+static int64_t offset_at(void *user, int64_t time_ms, oriel_span *span)
 {
     const job *j = user;
     size_t i = j->period_count - 1;
     while (j->periods[i].from_ms > time_ms) {
-        i--;
+        span->end_ms = j->periods[i--].from_ms;
     }
+    span->start_ms = j->periods[i].from_ms;
     return j->periods[i].offset_ms;
 }
 
 int64_t job_local_time(const job *j, int64_t time_ms)
 {
-    return j->period_count == 0 ? time_ms : time_ms + offset_at((void *)j, time_ms);
+    return j->period_count == 0 ? time_ms
+                                : time_ms + offset_at((void *)j, time_ms, &(oriel_span){0});
 }
 
 static void add_extensions(const job *j, oriel_spec *spec)

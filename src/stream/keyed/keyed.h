@@ -78,6 +78,7 @@ typedef struct lane {
     vector *columns;
     watermark_array marks;
     watermark_cursor late_cursor;
+    local_clock local;
     size_t late_count;
     uint16_t late_rows[CHUNK_ROWS];
     gatherer late_room;
@@ -154,7 +155,7 @@ oriel_status ori_run_lanes(keyed_stage *k, oriel_error *err);
 
 /* Both are of the lane's input. The first is for mid-push, and the second for after it. */
 void ori_tell_of_late_row(lane *l, size_t row);
-void ori_tell_of_partly_late_rows(const lane *l, watermark_cursor start);
+void ori_tell_of_partly_late_rows(lane *l, watermark_cursor start);
 
 /* ---- capture_lanes.c ---- */
 

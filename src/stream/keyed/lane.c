@@ -300,6 +300,7 @@ lane *ori_lane_new(keyed_stage *k, size_t index)
     l->task.run = run_lane;
     l->owner = k;
     l->index = index;
+    l->local = ori_local_clock(k->def.zone);
     l->mem.allocator = l->parcels.allocator = job->mem.allocator;
     const size_t column_count = k->stage.input->column_count;
     l->columns = ori_graph_alloc(job, column_count * sizeof *l->columns);

@@ -37,14 +37,14 @@ void ori_tell_of_late_row(lane *l, size_t row)
     const int64_t time_ms = ori_event_time(def, rows, row);
     int64_t first_ms;
     int64_t last_ms;
-    if (!ori_time_kept_until(def, time_ms, &first_ms, &last_ms)) {
+    if (!ori_time_kept_until_by(def, &l->local, time_ms, &first_ms, &last_ms)) {
         last_ms = ori_add_saturating(time_ms, def->lateness_ms + def->watermark_lag_ms);
     }
     tell(l, rows, row, watermark_before(&l->late_cursor, rows, row), last_ms, true);
 }
 
 /* A later time's first window never closes sooner. */
-static bool may_have_missed(const lane *l, const int64_t *times_ms, size_t count)
+static bool may_have_missed(lane *l, const int64_t *times_ms, size_t count)
 {
     int64_t earliest_ms = ORIEL_TIME_MAX;
     for (size_t row = 0; row < count; row++) {
@@ -52,11 +52,11 @@ static bool may_have_missed(const lane *l, const int64_t *times_ms, size_t count
     }
     int64_t first_ms;
     int64_t last_ms;
-    return !ori_time_kept_until(&l->owner->def, earliest_ms, &first_ms, &last_ms) ||
+    return !ori_time_kept_until_by(&l->owner->def, &l->local, earliest_ms, &first_ms, &last_ms) ||
            first_ms <= ori_operator_progress(l->op).reached_ms;
 }
 
-void ori_tell_of_partly_late_rows(const lane *l, watermark_cursor start)
+void ori_tell_of_partly_late_rows(lane *l, watermark_cursor start)
 {
     const chunk *rows = l->input;
     const definition *def = &l->owner->def;
@@ -73,7 +73,7 @@ void ori_tell_of_partly_late_rows(const lane *l, watermark_cursor start)
         int64_t first_ms;
         int64_t last_ms;
         if (times_ms[row] <= watermark_ms &&
-            ori_time_kept_until(def, times_ms[row], &first_ms, &last_ms) &&
+            ori_time_kept_until_by(def, &l->local, times_ms[row], &first_ms, &last_ms) &&
             first_ms <= watermark_ms && last_ms > watermark_ms) {
             tell(l, rows, row, watermark_ms, first_ms, false);
         }

@@ -81,9 +81,9 @@ static void begin_section(const saver *s, uint32_t index, wire_writer *out)
         .next_sequence = op->next_sequence,
     };
     if (!op->follows_clock) {
-        const int64_t reached_ms = ori_has_local_time(op, ORIEL_EVENT_TIME)
-                                       ? ori_instant_watermark(op->def.zone, heading.progress_ms)
-                                       : heading.progress_ms;
+        local_clock local =
+            ori_local_clock(op->def.domain == ORIEL_EVENT_TIME ? op->def.zone : NULL);
+        const int64_t reached_ms = ori_instant_watermark(&local, heading.progress_ms);
         heading.watermark_ms = ori_max(heading.watermark_ms, reached_ms);
     }
     if (index == 0) {

@@ -1,7 +1,7 @@
 /* The setters for keys, time, windows and running. */
 #include <inttypes.h>
 
-#include "window/local_time.h"
+#include "base/dates.h"
 #include "window/spec/builder.h"
 #include "window/spec_internal.h"
 
