@@ -1,12 +1,15 @@
 function(example name)
     add_executable(example_${name} ${name}.c)
     set_target_properties(example_${name} PROPERTIES OUTPUT_NAME ${name})
-    target_link_libraries(example_${name} PRIVATE $<IF:$<STREQUAL:${name},sql>,oriel::sql,oriel::oriel>)
+    if(name IN_LIST needing_sql)
+        target_link_libraries(example_${name} PRIVATE oriel::sql)
+    endif()
+    target_link_libraries(example_${name} PRIVATE oriel::oriel)
     oriel_warnings(example_${name})
 endfunction()
 
 if(ORIEL_COMMAND)
-    set(needing_sql sql)
+    set(needing_sql monthly_bills sql)
 endif()
 foreach(name tumbling late_sessions custom_trigger custom_aggregate snapshot
         daily_spending active_users unpaid_orders checkpoints ${needing_sql})
