@@ -8,5 +8,6 @@
  * output file was touched. */
 oriel_status window_command(int argc, char **argv, oriel_error *err);
 oriel_status sql_command(int argc, char **argv, oriel_error *err);
+oriel_status inspect_command(int argc, char **argv, oriel_error *err);
 
 #endif

@@ -7,6 +7,7 @@
 #include "command.h"
 #include "signals.h"
 #include "sql/speller.h"
+#include "terminal_text.h"
 
 enum {
     EXIT_DONE = 0,
@@ -23,6 +24,7 @@ static const char help[] =
     "  oriel window access.jsonl --time ts --key client --session 30m\n"
     "\n"
     "Usage:\n"
+    "  oriel inspect [FILE...]           what is in a file, and a job to start from\n"
     "  oriel window [OPTIONS] [FILE...]  one windowed aggregation\n"
     "  oriel sql [SCRIPT | -e TEXT]      a Flink SQL script\n"
     "  oriel COMMAND --help              its options, and more examples\n"
@@ -46,8 +48,8 @@ static const struct command {
     const char *name;
     oriel_status (*run)(int argc, char **argv, oriel_error *err);
 } commands[] = {
-    {"window", window_command}, {"sql", sql_command},         {"--help", print_help},
-    {"-h", print_help},         {"--version", print_version},
+    {"window", window_command}, {"sql", sql_command}, {"inspect", inspect_command},
+    {"--help", print_help},     {"-h", print_help},   {"--version", print_version},
 };
 
 static oriel_status dispatch(int argc, char **argv, oriel_error *err)
@@ -83,6 +85,10 @@ int main(int argc, char **argv)
         signals_pass_on();
         return EXIT_DONE;
     }
-    (void)fprintf(stderr, "oriel: %s\n", err.message);
+    /* What was printed comes first, where both streams go to one place. */
+    (void)fflush(stdout);
+    (void)fputs("oriel: ", stderr);
+    print_showable(stderr, (oriel_text){err.message, strlen(err.message)});
+    (void)fputc('\n', stderr);
     return status == ORIEL_ERR_INVALID ? EXIT_WRONG_CALL : EXIT_FAILED;
 }

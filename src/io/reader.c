@@ -679,6 +679,11 @@ bool ori_reader_has_seen(const reader *input, size_t request)
     return has_seen;
 }
 
+int64_t ori_reader_line_count(const reader *input)
+{
+    return input->blocks.lines_before;
+}
+
 ignored_counts ori_reader_ignored(const reader *input)
 {
     ignored_counts all = input->ignored;

@@ -121,6 +121,9 @@ source ori_reader_source(reader *input);
  * no line has by the end is probably misspelt. */
 bool ori_reader_has_seen(const reader *input, size_t request);
 
+/* Of an input that has been read to its end. */
+int64_t ori_reader_line_count(const reader *input);
+
 /* The fields that have been made NULL, and the rows dropped, by the leniency of a flink_format. */
 typedef struct ignored_counts {
     int64_t fields;

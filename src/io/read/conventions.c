@@ -42,7 +42,7 @@ static bool has_semicolons(const reader_options *options)
 
 /* For a column that does not show its own mark. Other columns may hold lists or versions, so they
  * count only where the delimiter does not speak against them. */
-static number_style style_by_rows(const reader_options *options, unsigned row_marks)
+number_style ori_style_by_rows(const reader_options *options, unsigned row_marks)
 {
     if (row_marks == HAS_COMMA && options->delimiter != ',') {
         return NUMBERS_WITH_COMMA;
@@ -72,7 +72,7 @@ static void close_column(convention *column, const reader_options *options, unsi
 {
     column->kind = column->kind != KIND_OPEN ? column->kind : KIND_VALUES;
     if (column->numbers == NUMBERS_OPEN) {
-        column->numbers = style_by_rows(options, row_marks);
+        column->numbers = ori_style_by_rows(options, row_marks);
     }
 }
 
@@ -324,7 +324,7 @@ static void conclude(const conventions *self, finding *found)
 {
     number_style *style = &found->column.numbers;
     const number_style by_rows =
-        found->has_comma ? NUMBERS_WITH_COMMA : style_by_rows(self->options, found->row_marks);
+        found->has_comma ? NUMBERS_WITH_COMMA : ori_style_by_rows(self->options, found->row_marks);
     const bool contradicts =
         *style == NUMBERS_LIKELY_POINT &&
         (by_rows == NUMBERS_UNSURE || (by_rows == NUMBERS_WITH_COMMA && found->has_likely_point));

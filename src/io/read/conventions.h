@@ -36,6 +36,10 @@ typedef struct convention {
     bool may_search;    /* and so learn more */
 } convention;
 
+/* For a column that does not show its mark. `row_marks` has bit 1 << mark for those of the others.
+ */
+number_style ori_style_by_rows(const reader_options *options, unsigned row_marks);
+
 /* For rows that come with no others to learn from. */
 convention ori_usual_convention(const reader_options *options);
 

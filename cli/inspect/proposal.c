@@ -1,0 +1,230 @@
+#include "inspect/proposal.h"
+
+#include <ctype.h>
+#include <stdio.h>
+#include <strings.h>
+#include <sys/stat.h>
+
+#include "base/time_math.h"
+#include "inspect/naming.h"
+
+enum {
+    ROWS_PER_LOST_ROW = 1000,
+    MOST_WINDOWS = 400,
+    FEWEST_ROWS_PER_WINDOW = 2,
+    FEWEST_ROWS_IN_NO_ORDER = 100,
+    MOST_VALUES_OF_NUMERIC_KEY = 20,
+    STEPS_PER_STEP_BACK = 10,
+};
+
+/* ---- What names say ---- */
+
+static const char *const event_words[] = {"time", "timestamp", "ts", "datetime", "event", NULL};
+static const char *const time_words[] = {"date",  "at",      "day",     "epoch", "when", "t",
+                                         "start", "created", "updated", "end",   NULL};
+static const char *const code_words[] = {"id", "code",   "key", "status",
+                                         "no", "number", "zip", NULL};
+static const char *const measure_words[] = {
+    "amount", "price",    "value",    "total",       "cost",  "bytes",
+    "size",   "latency",  "delay",    "duration",    "count", "score",
+    "mag",    "quantity", "distance", "temperature", NULL};
+
+static bool starts_word(const char *at)
+{
+    const unsigned char before = (unsigned char)at[-1];
+    return !isalpha(before) || !isalpha((unsigned char)at[0]) ||
+           (islower(before) && isupper((unsigned char)at[0]));
+}
+
+/* As event_time, eventTime and `Event time` have the word time. */
+static bool has_word(const column *one, const char *const *words)
+{
+    const char *name = one->name.bytes;
+    for (; *words != NULL; words++) {
+        const size_t length = strlen(*words);
+        for (const char *at = name; *at != '\0'; at++) {
+            if (strncasecmp(at, *words, length) == 0 && (at == name || starts_word(at)) &&
+                starts_word(at + length)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+/* ---- The time ---- */
+
+bool holds_times(const column *one)
+{
+    const time_reading *reading = one->time.best;
+    if (reading == NULL || reading->times.rows == 0) {
+        return false;
+    }
+    const timeline *times = &reading->times;
+    const bool has_direction = STEPS_PER_STEP_BACK * ori_min(times->rises, times->falls) <
+                               ori_max(times->rises, times->falls);
+    return one->trial.is_named ||
+           (times->rows > reading->unread.count &&
+            (!reading->is_of_numbers || has_word(one, event_words) || has_word(one, time_words) ||
+             (has_direction && !has_word(one, code_words))));
+}
+
+static bool is_likelier_time(const column *one, const column *other, int64_t rows)
+{
+    const column *both[] = {one, other};
+    int merits[2];
+    for (size_t i = 0; i < ORI_COUNT(both); i++) {
+        const bool is_full = both[i]->time.best->times.rows >= rows - rows / 10;
+        merits[i] = 4 * both[i]->trial.is_named + 2 * is_full + has_word(both[i], event_words);
+    }
+    /* A time of day says more than a date. */
+    return merits[0] != merits[1] ? merits[0] > merits[1]
+                                  : one->values.distinct > 2 * other->values.distinct;
+}
+
+static const column *choose_time(const survey *found)
+{
+    const column *best = NULL;
+    for (size_t i = 0; i < found->columns.all.count; i++) {
+        const column *one = found->columns.all.items[i];
+        if (can_be_read(one) && holds_times(one) &&
+            (best == NULL || is_likelier_time(one, best, found->rows))) {
+            best = one;
+        }
+    }
+    return best;
+}
+
+static const window_losses *choose_windows(const timeline *times, int64_t span_ms)
+{
+    const int64_t most = ori_max(ori_min(MOST_WINDOWS, times->rows / FEWEST_ROWS_PER_WINDOW), 1);
+    const window_losses *one = times->windows;
+    while (one + 1 < times->windows + times->window_count && span_ms / one->size_ms > most) {
+        one++;
+    }
+    return one;
+}
+
+/* Unless the user has fixed the windows, the delay is one that suits any. */
+static void choose_delay(proposal *job, int64_t span_ms)
+{
+    const timeline *times = &job->reading->times;
+    const delay_tally *needs = times->window_count == 1 ? &job->windows->late : &times->behind;
+    job->delay_ms =
+        delay_tally_enough(needs, times->rows / ROWS_PER_LOST_ROW + job->spread.early_strays.rows);
+    const int64_t usual_ms = delay_tally_enough(&times->behind, times->rows / 2);
+    if (times->falls > STEPS_PER_STEP_BACK * times->rises && times->falls > 1) {
+        job->order = NEWEST_FIRST;
+    } else if (job->spread.late_strays.rows > 0 && job->delay_ms > span_ms) {
+        job->order = LED_ASTRAY;
+    } else if (times->rows >= FEWEST_ROWS_IN_NO_ORDER && usual_ms > span_ms / 4) {
+        job->order = IN_NO_ORDER;
+    }
+    if (job->order != ROUGHLY_IN_ORDER) {
+        job->delay_ms = delay_tally_enough(&times->behind, 0);
+    }
+}
+
+/* ---- Keys and the measure ---- */
+
+static bool is_plain_value(const column *one)
+{
+    return can_be_read(one) && !holds_times(one) && !is_name_of_bound(one->name.bytes);
+}
+
+static bool may_be_key(const column *one, int64_t rows)
+{
+    const int64_t distinct = one->values.distinct;
+    const bool is_label = one->holds == HOLDS_TEXT || one->holds == HOLDS_BOOLEANS ||
+                          (one->holds == HOLDS_INTEGERS &&
+                           (has_word(one, code_words) || (distinct <= MOST_VALUES_OF_NUMERIC_KEY &&
+                                                          !has_word(one, measure_words))));
+    return is_plain_value(one) && is_label && quote_in_list(one->name.bytes) != NULL &&
+           distinct >= 2 && 2 * distinct <= one->profile.present && 2 * one->profile.present > rows;
+}
+
+/* A good key is text that nearly all rows have, and that spreads them. */
+static int merit_as_key(const column *one, int64_t rows)
+{
+    const int64_t nearly_all = rows - rows / 10;
+    const bool spreads =
+        one->profile.present >= nearly_all && one->values.commonest[0].count < nearly_all;
+    return 2 * spreads + (one->holds == HOLDS_TEXT);
+}
+
+static bool is_likelier_key(const column *one, const column *other, int64_t rows)
+{
+    const int lead = merit_as_key(one, rows) - merit_as_key(other, rows);
+    return lead != 0 ? lead > 0 : one->values.distinct < other->values.distinct;
+}
+
+static void offer_key(proposal *job, const column *one, int64_t rows)
+{
+    size_t rank = job->key_count;
+    job->key_count += job->key_count < MOST_KEYS;
+    for (; rank > 0 && is_likelier_key(one, job->keys[rank - 1], rows); rank--) {
+        if (rank < MOST_KEYS) {
+            job->keys[rank] = job->keys[rank - 1];
+        }
+    }
+    if (rank < MOST_KEYS) {
+        job->keys[rank] = one;
+    }
+}
+
+/* 0 for a column that makes none. It must make no row a bad one. */
+static int merit_as_measure(const survey *found, const column *one)
+{
+    const bool has_numbers = one->holds == HOLDS_INTEGERS || one->holds == HOLDS_NUMBERS;
+    const bool is_sound = one->mark != MARK_UNKNOWN &&
+                          profile_numbers(&one->profile, one->mark)->others.count == 0 &&
+                          (one->mark == MARK_POINT || !found->has_json);
+    if (!has_numbers || !is_sound || !is_plain_value(one) || has_word(one, code_words)) {
+        return 0;
+    }
+    return has_word(one, measure_words) ? 2 : one->holds == HOLDS_NUMBERS;
+}
+
+static void choose_values(const survey *found, proposal *job)
+{
+    int best_merit = 0;
+    for (size_t i = 0; i < found->columns.all.count; i++) {
+        const column *one = found->columns.all.items[i];
+        if (may_be_key(one, found->rows)) {
+            offer_key(job, one, found->rows);
+        }
+        const int merit = merit_as_measure(found, one);
+        if (merit > best_merit) {
+            best_merit = merit;
+            job->measure = one;
+        }
+    }
+}
+
+/* A job overwrites its outputs. */
+static void name_rejects(proposal *job)
+{
+    (void)snprintf(job->rejects, sizeof job->rejects, "rejects.csv");
+    for (int number = 2; lstat(job->rejects, &(struct stat){0}) == 0; number++) {
+        (void)snprintf(job->rejects, sizeof job->rejects, "rejects-%d.csv", number);
+    }
+}
+
+proposal propose(const survey *found)
+{
+    proposal job = {.time = choose_time(found), .bad_rows = found->malformed_rows};
+    choose_values(found, &job);
+    name_rejects(&job);
+    if (job.time == NULL) {
+        return job;
+    }
+    job.reading = job.time->time.best;
+    const timeline *times = &job.reading->times;
+    job.bad_rows += found->rows - times->rows;
+    job.spread = timeline_spread(times);
+    const int64_t span_ms =
+        ori_subtract_saturating(job.spread.usual.latest_ms, job.spread.usual.earliest_ms);
+    job.windows = choose_windows(times, span_ms);
+    choose_delay(&job, span_ms);
+    return job;
+}
