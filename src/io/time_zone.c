@@ -9,9 +9,6 @@
 
 static const int64_t CYCLE_MS = DAYS_IN_400_YEARS * DAY_MS;
 
-/* No clock has ever gone back by this much. */
-static const int64_t LONGEST_OVERLAP_MS = 2 * DAY_MS;
-
 /* The last period that starts at or before the instant. */
 static size_t find_period(const zone_rules *rules, int64_t instant_ms)
 {
@@ -144,31 +141,4 @@ int64_t ori_time_zone_to_instant(time_zone *zone, int64_t wall_ms)
         }
     }
     return ori_subtract_saturating(wall_ms, zone->offset_ms);
-}
-
-int64_t ori_time_zone_wall_watermark(time_zone *zone, int64_t watermark_ms)
-{
-    time_zone *now = zone;
-    int64_t next_ms = ori_add_saturating(watermark_ms, 1);
-    int64_t least_wall_ms = ori_time_zone_to_wall(now, next_ms);
-    int64_t horizon_ms = ori_add_saturating(next_ms, LONGEST_OVERLAP_MS);
-    if (now->rules != NULL && now->until_ms < horizon_ms) {
-        for (time_zone later = *now; later.until_ms < horizon_ms;) {
-            least_wall_ms = ori_min(least_wall_ms, ori_time_zone_to_wall(&later, later.until_ms));
-        }
-    }
-    return ori_subtract_saturating(least_wall_ms, 1);
-}
-
-int64_t ori_time_zone_instant_watermark(time_zone *zone, int64_t wall_watermark_ms)
-{
-    const int64_t next_wall_ms = ori_add_saturating(wall_watermark_ms, 1);
-    int64_t next_ms = ori_time_zone_to_instant(zone, next_wall_ms);
-    if (zone->rules != NULL && next_ms >= zone->until_ms) {
-        next_ms = zone->until_ms; /* the clocks skip that time */
-    } else if (zone->rules != NULL) {
-        const int64_t again_ms = ori_subtract_saturating(next_wall_ms, zone->next_offset_ms);
-        next_ms = again_ms >= zone->until_ms && zone->until_ms != INT64_MAX ? again_ms : next_ms;
-    }
-    return ori_subtract_saturating(next_ms, 1);
 }

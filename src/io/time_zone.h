@@ -26,7 +26,7 @@ static inline bool ori_time_zone_is_utc(const time_zone *zone)
     return zone->rules == NULL && zone->offset_ms == 0;
 }
 
-/* For oriel_spec_time_zone. It borrows the name. */
+/* For oriel_spec_time_zone, or a local_clock, which needs no name. It borrows the name. */
 oriel_zone ori_time_zone_for_windows(const time_zone *zone, const char *name);
 
 int64_t ori_time_zone_to_wall(time_zone *zone, int64_t instant_ms);
@@ -38,14 +38,5 @@ void ori_time_zone_to_wall_column(time_zone *zone, const int64_t *instants_ms, s
 /* As in java.time: a wall time that occurs twice is the earlier instant, and one that was skipped
  * moves later by the length of the gap. */
 int64_t ori_time_zone_to_instant(time_zone *zone, int64_t wall_ms);
-
-/*
- * The greatest wall time below those of all instants after the watermark. It never falls as the
- * watermark rises: it stands still while the clocks show times that they will show again.
- */
-int64_t ori_time_zone_wall_watermark(time_zone *zone, int64_t watermark_ms);
-
-/* The other way: an instant whose wall watermark is this one, or else the last with a lower one. */
-int64_t ori_time_zone_instant_watermark(time_zone *zone, int64_t wall_watermark_ms);
 
 #endif

@@ -3,6 +3,7 @@
 
 #include "io/calendar.h"
 #include "support.h"
+#include "window/local_time.h"
 
 /* Half-hour changes, changes at midnight, negative daylight saving, and a skipped day. */
 static const char *const ZONES[] = {"America/New_York",  "Europe/Dublin",     "Australia/Lord_Howe",
@@ -100,17 +101,25 @@ static void instants_and_watermarks_agree_with_a_search(void **state)
     for (size_t i = 0; i < ORI_COUNT(ZONES); i++) {
         time_zone zone = zone_named(ZONES[i]);
         time_zone other = zone;
+        const oriel_zone for_windows = ori_time_zone_for_windows(&zone, NULL);
+        local_clock clock = ori_local_clock(&for_windows);
         for (uint64_t seed = 1; seed <= 3000; seed++) {
             dice d = {seed};
             int64_t time_ms = near_a_change(&d, &other);
             int64_t wall_ms = time_ms + other.offset_ms;
-            if (ori_time_zone_wall_watermark(&zone, time_ms) !=
-                    search_for_wall_watermark(other, time_ms) ||
+            if (ori_local_watermark(&clock, time_ms) != search_for_wall_watermark(other, time_ms) ||
                 ori_time_zone_to_instant(&zone, wall_ms) != search_for_instant(other, wall_ms)) {
                 fail_msg("seed %" PRIu64 " in %s", seed, ZONES[i]);
             }
         }
     }
+}
+
+static int64_t wall_watermark(time_zone zone, int64_t watermark_ms)
+{
+    const oriel_zone for_windows = ori_time_zone_for_windows(&zone, NULL);
+    local_clock clock = ori_local_clock(&for_windows);
+    return ori_local_watermark(&clock, watermark_ms);
 }
 
 static void saturates_at_the_ends_of_time(void **state)
@@ -121,8 +130,8 @@ static void saturates_at_the_ends_of_time(void **state)
     assert_int_equal(ori_time_zone_to_wall(&west, INT64_MIN), INT64_MIN);
     assert_int_equal(ori_time_zone_to_instant(&east, INT64_MIN), INT64_MIN);
     assert_int_equal(ori_time_zone_to_instant(&west, INT64_MAX), INT64_MAX);
-    assert_int_equal(ori_time_zone_wall_watermark(&east, INT64_MAX - 1), INT64_MAX - 1);
-    assert_int_equal(ori_time_zone_wall_watermark(&west, INT64_MIN + 1), INT64_MIN);
+    assert_int_equal(wall_watermark(east, INT64_MAX - 1), INT64_MAX - 1);
+    assert_int_equal(wall_watermark(west, INT64_MIN + 1), INT64_MIN);
 }
 
 /* Or the results of one local window would be late for the next, or wait too long. */
@@ -132,13 +141,15 @@ static void a_wall_watermark_survives_the_way_there_and_back(void **state)
     const int64_t start_ms = ori_days_of_date((date){2011, 1, 1}) * DAY_MS;
     for (size_t i = 0; i < ORI_COUNT(ZONES); i++) {
         time_zone zone = zone_named(ZONES[i]);
+        const oriel_zone for_windows = ori_time_zone_for_windows(&zone, NULL);
+        local_clock clock = ori_local_clock(&for_windows);
         int64_t previous_ms = INT64_MIN;
         for (int64_t step = 0; step < 2 * 96 * 366; step++) {
             const int64_t instant_ms = start_ms + step / 2 * 15 * MINUTE_MS + step % 2 - 1;
-            const int64_t wall_ms = ori_time_zone_wall_watermark(&zone, instant_ms);
-            const int64_t back_ms = ori_time_zone_instant_watermark(&zone, wall_ms);
-            assert_int_equal(ori_time_zone_wall_watermark(&zone, back_ms), wall_ms);
-            assert_true(back_ms >= previous_ms);
+            const int64_t wall_ms = ori_local_watermark(&clock, instant_ms);
+            const int64_t back_ms = ori_instant_watermark(&clock, wall_ms);
+            assert_int_equal(ori_local_watermark(&clock, back_ms), wall_ms);
+            assert_true(back_ms >= previous_ms && back_ms <= instant_ms);
             previous_ms = back_ms;
         }
     }

@@ -2,6 +2,7 @@
 #include <stdio.h>
 
 #include "sql/run/builder.h"
+#include "window/local_time.h"
 
 operator_input ori_operator_input(sql_job *job, const expression_list *keys, const placement *at)
 {
@@ -99,21 +100,22 @@ stream *ori_run_operator(sql_job *job, const plan_node *node, stream *rows, orie
     return results;
 }
 
-/* ---- Watermarks on the wall clock. Each thread's zone caches its own offset. ---- */
+/* ---- Watermarks on the wall clock. Each thread's clock caches its own offsets. ---- */
 
 typedef struct own_zone {
-    time_zone zone;
+    oriel_zone zone;
+    local_clock clock;
     char apart[CACHE_LINE];
 } own_zone;
 
 static int64_t to_wall_clock(void *zones, size_t thread, int64_t watermark_ms)
 {
-    return ori_time_zone_wall_watermark(&((own_zone *)zones)[thread].zone, watermark_ms);
+    return ori_local_watermark(&((own_zone *)zones)[thread].clock, watermark_ms);
 }
 
 static int64_t from_wall_clock(void *zones, size_t thread, int64_t watermark_ms)
 {
-    return ori_time_zone_instant_watermark(&((own_zone *)zones)[thread].zone, watermark_ms);
+    return ori_instant_watermark(&((own_zone *)zones)[thread].clock, watermark_ms);
 }
 
 static stream *rescale(sql_job *job, const windowing *windows, stream *rows, watermark_map_fn map)
@@ -123,7 +125,8 @@ static stream *rescale(sql_job *job, const windowing *windows, stream *rows, wat
     }
     own_zone *zones = ori_job_alloc(job, job->options.threads * sizeof *zones);
     for (size_t i = 0; zones != NULL && i < job->options.threads; i++) {
-        zones[i].zone = job->plan->zone;
+        zones[i].zone = ori_time_zone_for_windows(&job->plan->zone, NULL);
+        zones[i].clock = ori_local_clock(&zones[i].zone);
     }
     return zones == NULL ? NULL : ori_stream_map_watermarks(rows, map, zones);
 }
