@@ -4,7 +4,6 @@
 #include "base/time_math.h"
 #include "report/charts.h"
 #include "report/plot.h"
-#include "window/definition.h"
 
 enum {
     CHART_HEIGHT = 230,
@@ -18,6 +17,7 @@ typedef struct scatter {
     const arrival_note *late;
     size_t late_count;
     range numbers;
+    bool has_shade;
 } scatter;
 
 static bool is_late(const scatter *shown, const arrival_note *row)
@@ -83,6 +83,24 @@ static void draw_watermark(const plot *chart, const scatter *shown)
     path_end(chart->out);
 }
 
+/* Over the times at which a row would have been late. */
+static void draw_shade(const plot *chart, const scatter *shown)
+{
+    page *out = chart->out;
+    double y = chart->y.from;
+    path_begin(out, "solid shade late");
+    path_move(out, chart->x.from, y);
+    for (const arrival_note *row = shown->rows; row < shown->rows + shown->count; row++) {
+        const double next_y = plot_y(chart, (double)row->open_from_ms);
+        if (fabs(next_y - y) >= 0.5) {
+            y = next_y;
+            path_step(out, plot_x(chart, (double)row->number - 0.5), y);
+        }
+    }
+    path_step(out, chart->x.to, chart->y.from);
+    path_end(out);
+}
+
 /* Returns whether any lies off the chart. */
 static bool draw_rows(const plot *chart, const scatter *shown)
 {
@@ -124,11 +142,19 @@ static void draw_scatter(page *out, const scatter *shown, double width)
                   "Rows, in the order in which they came", .y_title = "Event time"};
     plot_begin(&chart, "The event time of rows, against the order in which they came", width,
                CHART_HEIGHT);
+    if (shown->has_shade) {
+        draw_shade(&chart, shown);
+    }
     const bool has_strays = draw_rows(&chart, shown);
     draw_watermark(&chart, shown);
     plot_end(&chart);
     page_print(out, "<figcaption>%s",
                has_strays ? "A triangle points to a row whose time is far off the chart. " : "");
+}
+
+static bool has_shade(const arrivals *seen)
+{
+    return arrivals_have_watermarks(seen) && arrivals_are_late_by_time_alone(seen);
 }
 
 /* A row that the sample has already stays as it is. */
@@ -156,20 +182,20 @@ static void draw_whole_run(page *out, const arrivals *seen, double width)
     while (late.halvings < seen->all.halvings && late.count > CLOSE_UP_ROWS) {
         row_sample_halve(&late);
     }
-    const scatter shown = {rows, count, late.rows, late.count, {1, (double)seen->count}};
+    const scatter shown = {rows,           count, late.rows, late.count, {1, (double)seen->count},
+                           has_shade(seen)};
     page_print(out, "<figure class=\"arrivals\">%s",
                width < FULL_WIDTH ? "<h3>The whole run</h3>" : "");
     draw_scatter(out, &shown, width);
     if (seen->all.halvings > 0) {
-        page_print(out, "A sample of the %s rows", spell_count(seen->count).text);
-        if (seen->late_count > 0) {
-            page_print(out, ", and %s the %s late", late.halvings > 0 ? "of" : "all",
-                       spell_count(seen->late_count).text);
-        }
-        page_print(out, ". ");
+        page_print(out, "A sample of the %s rows%s. ", spell_count(seen->count).text,
+                   seen->late_count > 0 && late.halvings == 0 ? ", with every late one" : "");
     }
-    page_print(out, "Times run from %s to %s.</figcaption></figure>\n",
-               spell_time(seen->earliest.time_ms).text, spell_time(seen->newest.time_ms).text);
+    if (seen->earliest.time_ms != seen->newest.time_ms) {
+        page_print(out, "Times run from <time>%s</time> to <time>%s</time>.",
+                   spell_time(seen->earliest.time_ms).text, spell_time(seen->newest.time_ms).text);
+    }
+    page_print(out, "</figcaption></figure>\n");
 }
 
 /* The number of rows before a pause that would take up most of the chart, or else 0. */
@@ -206,7 +232,7 @@ static void draw_close_up(page *out, const arrivals *seen)
     for (int64_t i = 0; i < CLOSE_UP_ROWS; i++) {
         rows[i] = seen->close_up[(arrivals_close_up_end(seen) + 1 + i) % CLOSE_UP_ROWS];
     }
-    scatter shown = {rows, CLOSE_UP_ROWS, .late = seen->first_late};
+    scatter shown = {rows, CLOSE_UP_ROWS, .late = seen->first_late, .has_shade = has_shade(seen)};
     leave_out_pause(&shown, seen->first_suspect);
     const arrival_note *last = &shown.rows[shown.count - 1];
     shown.numbers = (range){(double)shown.rows->number, (double)last->number};
@@ -221,30 +247,34 @@ static void draw_close_up(page *out, const arrivals *seen)
                spell_count(shown.rows->number).text, spell_count(last->number).text);
 }
 
+static void put_entry(page *out, const char *classes, marker shape, const char *words)
+{
+    page_print(out, "<li>");
+    legend_sign(out, classes, shape);
+    page_print(out, "%s</li>\n", words);
+}
+
 static void draw_legend(page *out, const arrivals *seen)
 {
     legend_begin(out);
-    page_print(out, "<li>");
-    legend_sign(out, "dots row", MARKER_DOT);
-    page_print(out, "A row</li>\n");
+    put_entry(out, "dots row", MARKER_DOT, "A row");
     if (seen->late_count > 0) {
-        page_print(out, "<li>");
-        legend_sign(out, "cross late", MARKER_CROSS);
-        page_print(out, "A late row</li>\n");
+        put_entry(out, "cross late", MARKER_CROSS, "A late row");
     }
     if (arrivals_have_watermarks(seen)) {
-        page_print(out, "<li>");
-        legend_sign(out, "line watermark", MARKER_LINE);
-        page_print(out, "The watermark</li>\n");
+        put_entry(out, "line watermark", MARKER_LINE, "The watermark");
+    }
+    if (has_shade(seen)) {
+        put_entry(out, "solid shade late", MARKER_AREA, "Times whose windows have closed");
     }
     legend_end(out);
 }
 
-static void introduce(page *out, const arrivals *seen)
+static void introduce(page *out, const arrivals *seen, bool in_sql)
 {
-    const windows_def *windows = &ori_stream_definition(seen->results)->windows;
+    const grid *cut = &seen->def->windows.grid;
     /* That is how SQL runs a step whose rows have their windows already. */
-    const bool is_attached = windows->kind == WINDOWS_GRID && windows->grid.size == 1;
+    const bool is_attached = in_sql && seen->def->windows.kind == WINDOWS_GRID && cut->size == 1;
     page_print(out, "<p>A row's event time is %s. Rows that come in order form a rising line. ",
                is_attached ? "here the last millisecond of its window" : "the time written in it");
     if (!arrivals_have_watermarks(seen)) {
@@ -252,20 +282,24 @@ static void introduce(page *out, const arrivals *seen)
                         "the input, and no row is late.</p>\n");
         return;
     }
-    page_print(out, "The watermark follows the newest time");
+    page_print(out, "The watermark is the job's clock: it follows the newest time");
     if (arrivals_delay_ms(seen) > 0) {
         page_print(out, ", %s behind", spell_duration(arrivals_delay_ms(seen)).text);
     }
+    page_print(out, ", and closes each window whose end it passes");
+    if (seen->def->lateness_ms > 0) {
+        page_print(out, " by %s, the allowed lateness",
+                   spell_duration(seen->def->lateness_ms).text);
+    }
     page_print(out,
-               ", and closes each window that it passes. A row below it is late only if no window "
-               "will still take it%s.</p>\n",
-               seen->late_count == 0 ? ", and here none was" : "; then it is in no result");
+               ". A row that finds no window open for it is late, and is in no result.%s</p>\n",
+               seen->late_count == 0 ? " Here none was." : "");
 }
 
-void draw_arrivals(page *out, const arrivals *seen)
+void draw_arrivals(page *out, const arrivals *seen, bool in_sql)
 {
     page_print(out, "<h2>How the rows came</h2>\n");
-    introduce(out, seen);
+    introduce(out, seen, in_sql);
     draw_legend(out, seen);
     if (seen->count <= 2 * CLOSE_UP_ROWS) {
         draw_whole_run(out, seen, FULL_WIDTH);

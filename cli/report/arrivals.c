@@ -3,7 +3,6 @@
 #include "base/hash.h"
 #include "base/time_math.h"
 #include "stream/onlookers.h"
-#include "window/definition.h"
 
 #define LOT_COUNT (UINT64_C(1) << 62)
 
@@ -53,8 +52,25 @@ static void add_loss(losses *lost, int64_t watermark_ms, int64_t delay_ms, int64
     lost->with_own_delay += excess_ms >= 0;
 }
 
+/* The watermarks at which the windows of a time stop taking rows. */
+typedef struct closings {
+    int64_t first_ms;
+    int64_t last_ms;
+} closings;
+
+static closings closings_of(arrivals *seen, int64_t time_ms)
+{
+    const definition *def = seen->def;
+    closings at;
+    if (!ori_time_kept_until_by(def, &seen->local, time_ms, &at.first_ms, &at.last_ms)) {
+        at.first_ms = at.last_ms =
+            ori_add_saturating(time_ms, def->lateness_ms + def->watermark_lag_ms);
+    }
+    return at;
+}
+
 /* Returns whether the row may be late. In a session that is still open, it is not. */
-static bool tally_losses(arrivals *seen, const definition *def, int64_t time_ms)
+static bool tally_losses(arrivals *seen, int64_t time_ms)
 {
     /* A job with no delay is measured against the watermark that a delay of 0 would give. */
     const int64_t watermark_ms = arrivals_have_watermarks(seen)
@@ -64,17 +80,13 @@ static bool tally_losses(arrivals *seen, const definition *def, int64_t time_ms)
     if (watermark_ms == ORIEL_TIME_MIN || time_ms > ori_add_saturating(watermark_ms, delay_ms)) {
         return false;
     }
-    int64_t first_ms;
-    int64_t last_ms;
-    if (!ori_time_kept_until(def, time_ms, &first_ms, &last_ms)) {
-        first_ms = last_ms = ori_add_saturating(time_ms, def->lateness_ms + def->watermark_lag_ms);
-    }
-    add_loss(&seen->of_any_window, watermark_ms, delay_ms, first_ms);
-    add_loss(&seen->of_all_windows, watermark_ms, delay_ms, last_ms);
-    return last_ms <= seen->watermark_ms;
+    const closings at = closings_of(seen, time_ms);
+    add_loss(&seen->of_any_window, watermark_ms, delay_ms, at.first_ms);
+    add_loss(&seen->of_all_windows, watermark_ms, delay_ms, at.last_ms);
+    return at.last_ms <= seen->watermark_ms;
 }
 
-static void add_row(arrivals *seen, const definition *def, arrival_note row)
+static void add_row(arrivals *seen, arrival_note row)
 {
     const int64_t time_ms = row.time_ms;
     row.number = ++seen->count;
@@ -86,7 +98,7 @@ static void add_row(arrivals *seen, const definition *def, arrival_note row)
         seen->newest = row;
     }
     add_to_sample(&seen->all, &row);
-    if (tally_losses(seen, def, time_ms) && seen->first_suspect == 0) {
+    if (tally_losses(seen, time_ms) && seen->first_suspect == 0) {
         seen->first_suspect = row.number;
     }
     if (row.number == arrivals_close_up_end(seen)) {
@@ -98,14 +110,13 @@ static oriel_status take_rows(void *self, const chunk *rows, oriel_error *err)
 {
     (void)err;
     arrivals *seen = self;
-    const definition *def = ori_stream_definition(seen->results);
     const oriel_watermark *marks = rows->watermarks;
     for (size_t row = 0, mark = 0; row <= rows->row_count; row++) {
         for (; mark < rows->watermark_count && marks[mark].before_row == row; mark++) {
             seen->watermark_ms = ori_max(seen->watermark_ms, marks[mark].time_ms);
         }
         if (row < rows->row_count) {
-            add_row(seen, def, note_of(def, rows, row));
+            add_row(seen, note_of(seen->def, rows, row));
         }
     }
     return ORIEL_OK;
@@ -115,9 +126,8 @@ static oriel_status take_late_rows(void *self, const chunk *rows, oriel_error *e
 {
     (void)err;
     arrivals *seen = self;
-    const definition *def = ori_stream_definition(seen->results);
     for (size_t i = 0; i < rows->row_count; i++, seen->late_count++) {
-        const arrival_note row = note_of(def, rows, i);
+        const arrival_note row = note_of(seen->def, rows, i);
         add_to_sample(&seen->late, &row);
         if (seen->late_count < CLOSE_UP_ROWS) {
             seen->first_late[seen->late_count] = row;
@@ -138,6 +148,8 @@ void arrivals_watch(arrivals *seen, stream *results)
 {
     stream *rows = ori_operator_rows(results);
     seen->results = results;
+    seen->def = ori_stream_definition(results);
+    seen->local = ori_local_clock(seen->def->zone);
     seen->rule = ori_stream_time_rule(rows);
     ori_stream_sink(rows, &(stream_sink){seen, .write = take_rows, .reads_watermarks = true});
     ori_stream_sink(ori_stream_late_rows(results), &(stream_sink){seen, .write = take_late_rows});
@@ -148,22 +160,41 @@ void arrivals_begin(arrivals *seen)
     seen->watermark_ms = ori_stream_stats(seen->results).watermark_ms;
 }
 
-static void move_notes(arrival_note *rows, size_t count, time_zone *zone)
+/* A later time never closes earlier, so it can be found by halving. */
+static int64_t find_open_time(arrivals *seen, int64_t watermark_ms)
+{
+    int64_t low_ms = ORIEL_TIME_MIN;
+    int64_t high_ms = ori_add_saturating(watermark_ms, 1);
+    while (low_ms < high_ms) {
+        const int64_t middle_ms = low_ms + (int64_t)(((uint64_t)high_ms - (uint64_t)low_ms) / 2);
+        if (closings_of(seen, middle_ms).last_ms <= watermark_ms) {
+            low_ms = middle_ms + 1;
+        } else {
+            high_ms = middle_ms;
+        }
+    }
+    return high_ms;
+}
+
+static void conclude_notes(arrivals *seen, arrival_note *rows, size_t count, time_zone *zone)
 {
     for (arrival_note *row = rows; row < rows + count; row++) {
         row->time_ms = ori_time_zone_to_wall(zone, row->time_ms);
-        if (row->watermark_ms != ORIEL_TIME_MIN) {
+        row->open_from_ms = ORIEL_TIME_MIN;
+        if (row->number != 0 && row->watermark_ms != ORIEL_TIME_MIN) {
+            const int64_t open_from_ms = find_open_time(seen, row->watermark_ms);
+            row->open_from_ms = ori_time_zone_to_wall(zone, open_from_ms);
             row->watermark_ms = ori_time_zone_to_wall(zone, row->watermark_ms);
         }
     }
 }
 
-void arrivals_move_to_wall_clock(arrivals *seen, time_zone zone)
+void arrivals_conclude(arrivals *seen, time_zone zone)
 {
-    move_notes(&seen->earliest, 1, &zone);
-    move_notes(&seen->newest, 1, &zone);
-    move_notes(seen->all.rows, seen->all.count, &zone);
-    move_notes(seen->late.rows, seen->late.count, &zone);
-    move_notes(seen->close_up, CLOSE_UP_ROWS, &zone);
-    move_notes(seen->first_late, CLOSE_UP_ROWS, &zone);
+    conclude_notes(seen, seen->all.rows, seen->all.count, &zone);
+    conclude_notes(seen, seen->late.rows, seen->late.count, &zone);
+    conclude_notes(seen, seen->close_up, CLOSE_UP_ROWS, &zone);
+    conclude_notes(seen, seen->first_late, CLOSE_UP_ROWS, &zone);
+    conclude_notes(seen, &seen->newest, 1, &zone);
+    conclude_notes(seen, &seen->earliest, 1, &zone);
 }

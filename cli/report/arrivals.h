@@ -7,6 +7,7 @@
 #include "delays.h"
 #include "io/time_zone.h"
 #include "stream/graph.h"
+#include "window/definition.h"
 
 enum {
     SAMPLED_ROWS = 1500,
@@ -17,9 +18,10 @@ typedef struct arrival_note {
     int64_t sequence;
     int64_t time_ms;
     uint64_t lot;
-    /* A late row's own note lacks these two. */
+    /* A late row's own note lacks the rest. */
     int64_t number;       /* from 1 */
     int64_t watermark_ms; /* as it came */
+    int64_t open_from_ms; /* the earliest time that was not late then; set by arrivals_conclude */
 } arrival_note;
 
 /*
@@ -43,6 +45,8 @@ typedef struct losses {
 
 typedef struct arrivals {
     const stream *results;
+    const definition *def;
+    local_clock local;
     const time_rule *rule; /* NULL unless the rows come straight from one input */
     int64_t watermark_ms;
     int64_t count;
@@ -71,8 +75,8 @@ void arrivals_watch(arrivals *seen, stream *results);
 /* Once the job has started, perhaps from a checkpoint. */
 void arrivals_begin(arrivals *seen);
 
-/* Once the job is over, for drawing them beside its results. */
-void arrivals_move_to_wall_clock(arrivals *seen, time_zone zone);
+/* Once the job is over. It moves all times to the wall clock of the results. */
+void arrivals_conclude(arrivals *seen, time_zone zone);
 
 /* The number of the last row that `close_up` has. */
 static inline int64_t arrivals_close_up_end(const arrivals *seen)
@@ -84,6 +88,12 @@ static inline int64_t arrivals_close_up_end(const arrivals *seen)
 static inline bool arrivals_have_watermarks(const arrivals *seen)
 {
     return seen->rule == NULL || seen->rule->has_delay;
+}
+
+/* Not so in sessions, where it matters which others are open. */
+static inline bool arrivals_are_late_by_time_alone(const arrivals *seen)
+{
+    return seen->def->windows.kind == WINDOWS_GRID;
 }
 
 /* If not, the tallies count from the job's own watermark, as if its delay were 0. */

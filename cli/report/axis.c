@@ -46,7 +46,9 @@ axis axis_over(axis_unit unit, range span)
                          : unit == UNIT_COUNT ? fmax(1, size * 1e-13)
                                               : fmax(1 / LARGEST_DRAWN, size * 1e-5);
     if (span.high - span.low < least) {
-        const double room = unit == UNIT_NUMBER && size == 0 ? 1 : least;
+        const double room = unit == UNIT_TIME && span.low == span.high ? fmax(least, 2 * SECOND_MS)
+                            : unit == UNIT_NUMBER && size == 0         ? 1
+                                                                       : least;
         span = (range){span.low - room, span.high + room};
     }
     return (axis){unit, .span = span};

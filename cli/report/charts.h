@@ -10,7 +10,7 @@
 void draw_results(page *out, top_keys *top, bool are_sessions);
 void draw_windows(page *out, const top_keys *top, bool are_sessions);
 
-void draw_arrivals(page *out, const arrivals *seen);
+void draw_arrivals(page *out, const arrivals *seen, bool in_sql);
 
 /* `sees_all_rows`: the job has one partition, and has filtered no row. */
 void draw_delay_table(page *out, const arrivals *seen, const voice *speaker, bool sees_all_rows);

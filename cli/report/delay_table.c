@@ -2,13 +2,14 @@
 #include <stdlib.h>
 
 #include "report/charts.h"
-#include "window/definition.h"
 
-/* The table has the least delay that loses no more than one row in each of these. */
+/* The table has the least delay that loses no more than one in each of these: of all rows, and of
+ * those that this run lost. */
 static const int64_t aims[] = {1, 2, 4, 10, 100, 1000, INT64_MAX};
+static const int64_t own_aims[] = {2, 10};
 
 enum {
-    MOST_DELAYS = ORI_COUNT(aims) + 2
+    MOST_DELAYS = ORI_COUNT(aims) + ORI_COUNT(own_aims) + 2
 };
 
 typedef struct table {
@@ -39,9 +40,9 @@ static void put_row(const table *all, int64_t delay_ms)
     const int64_t lost =
         is_own ? seen->late_count : delay_tally_lost(&seen->of_all_windows.by_delay, delay_ms);
     const int64_t most_lost = ori_max(lost, delay_tally_lost(&seen->of_all_windows.by_delay, 0));
-    page_print(out, "<tr%s><td class=\"words\">", is_own ? " class=\"own\"" : "");
+    page_print(out, "<tr%s><td class=\"delay\">", is_own ? " class=\"own\"" : "");
     page_name(out, voice_delay(all->speaker, delay_ms).text);
-    page_print(out, "%s</td>", is_own ? " (this run)" : "");
+    page_print(out, "%s</td>", is_own ? " <small>(this run)</small>" : "");
     put_count(all, lost, all->is_exact || is_own);
     page_print(out, "<td class=\"share\"><div style=\"width:%.1f%%\"></div></td>",
                lost == 0 ? 0 : fmax(100 * (double)lost / (double)most_lost, 0.4));
@@ -56,11 +57,17 @@ static void put_row(const table *all, int64_t delay_ms)
 static void put_rows(const table *all)
 {
     const arrivals *seen = all->seen;
+    const delay_tally *lost = &seen->of_all_windows.by_delay;
     int64_t delays_ms[MOST_DELAYS] = {arrivals_delay_ms(seen),
                                       delay_tally_enough(&seen->of_any_window.by_delay, 0)};
+    int64_t *next = delays_ms + 2;
     for (size_t i = 0; i < ORI_COUNT(aims); i++) {
-        delays_ms[2 + i] =
-            delay_tally_enough(&seen->of_all_windows.by_delay, seen->count / aims[i]);
+        *next++ = delay_tally_enough(lost, seen->count / aims[i]);
+    }
+    /* Where much is lost, the first aims have filled the table. */
+    const int64_t own = seen->of_all_windows.with_own_delay;
+    for (size_t i = 0; own < seen->count / 100 && i < ORI_COUNT(own_aims); i++) {
+        *next++ = delay_tally_enough(lost, own / own_aims[i]);
     }
     qsort(delays_ms, MOST_DELAYS, sizeof *delays_ms, by_length);
     for (size_t i = 0; i < MOST_DELAYS; i++) {
@@ -72,9 +79,9 @@ static void put_rows(const table *all)
 
 void draw_delay_table(page *out, const arrivals *seen, const voice *speaker, bool sees_all_rows)
 {
-    const windows_def *windows = &ori_stream_definition(seen->results)->windows;
-    const bool is_grid = windows->kind == WINDOWS_GRID;
-    const table all = {out, seen, speaker, is_grid && ori_grid_overlaps(&windows->grid), is_grid};
+    const bool is_grid = arrivals_are_late_by_time_alone(seen);
+    const table all = {out, seen, speaker, is_grid && ori_grid_overlaps(&seen->def->windows.grid),
+                       is_grid};
     page_print(out, "<h2>What another delay would do</h2>\n");
     if (!arrivals_have_watermarks(seen) && !sees_all_rows) {
         page_print(out,
@@ -84,12 +91,21 @@ void draw_delay_table(page *out, const arrivals *seen, const voice *speaker, boo
     }
     page_print(out,
                "<p>A longer delay loses fewer rows, and each result comes that much later. These "
-               "figures are for the %s row%s that reached the windows in this run.</p>\n"
-               "<div class=\"scroll\"><table class=\"delays\">\n<tr><th class=\"words\">%s</th>"
-               "<th>Late rows</th><th>Share</th><th></th>%s</tr>\n",
-               spell_count(seen->count).text, plural(seen->count),
+               "figures are for the %s row%s that reached the windows in this run.",
+               spell_count(seen->count).text, plural(seen->count));
+    if (all.has_overlaps) {
+        page_print(out, " The windows overlap: a row is late if it misses all of its windows, but "
+                        "to miss one is enough to change a result.");
+    }
+    if (!all.is_exact) {
+        page_print(out, " A session that is still open may save a row, so other delays have only "
+                        "an upper bound.");
+    }
+    page_print(out,
+               "</p>\n<div class=\"scroll\"><table class=\"delays\">\n"
+               "<tr><th class=\"words\">%s</th><th>Late rows</th><th>Share</th><th></th>%s</tr>\n",
                arrivals_know_delay(seen) ? "Delay" : "Further delay, in each WATERMARK",
-               all.has_overlaps ? "<th>Rows that miss a window</th><th>Share</th>" : "");
+               all.has_overlaps ? "<th>Miss one or more</th><th>Share</th>" : "");
     put_rows(&all);
     page_print(out, "</table></div>\n");
 }

@@ -114,6 +114,11 @@ void path_line(page *out, double x, double y)
     page_print(out, "L%.1f %.1f", x, y);
 }
 
+void path_step(page *out, double x, double y)
+{
+    page_print(out, "H%.1fV%.1f", x, y);
+}
+
 void path_upright(page *out, double x, double from_y, double to_y)
 {
     page_print(out, "M%.1f %.1fV%.1f", x, from_y, to_y);
@@ -136,6 +141,7 @@ void path_marker(page *out, marker shape, double x, double y)
         [MARKER_SMALL_CROSS] = "m-1.5-1.5l3 3m0-3l-3 3",
         [MARKER_DOT] = "h0",
         [MARKER_LINE] = "m-12 0h24",
+        [MARKER_AREA] = "m-12-6h24v12h-24z",
     };
     path_move(out, x, y);
     page_print(out, "%s", outlines[shape]);

@@ -50,6 +50,7 @@ void path_end(page *out);
 
 void path_move(page *out, double x, double y);
 void path_line(page *out, double x, double y);
+void path_step(page *out, double x, double y); /* across, and then up or down */
 void path_upright(page *out, double x, double from_y, double to_y);
 void path_box(page *out, double x, double y, double width, double height);
 
@@ -64,6 +65,7 @@ typedef enum marker {
     MARKER_SMALL_CROSS,
     MARKER_DOT,
     MARKER_LINE,
+    MARKER_AREA,
 } marker;
 
 void path_marker(page *out, marker shape, double x, double y);

@@ -272,8 +272,8 @@ static void put_charts(report *self, graph_counts counts)
         if (job->operators.count > 1) {
             put_subject(out, "The step", ori_operator_name(seen->results));
         }
-        arrivals_move_to_wall_clock(seen, self->explanations->speaker.terms.window_zone);
-        draw_arrivals(out, seen);
+        arrivals_conclude(seen, self->explanations->speaker.terms.window_zone);
+        draw_arrivals(out, seen, job->is_sql);
         draw_delay_table(out, seen, &self->explanations->speaker, sees_all_rows);
     }
 }

@@ -5,6 +5,7 @@
 enum {
     DRAWN_KEYS = SERIES_COUNT,
     LISTED_KEYS = 10,
+    MOST_KEY_NAMES = 6,
     MOST_MARKED_POINTS = 60,
     MARKS_ON_A_LONG_LINE = 8,
     CHART_HEIGHT = 170,
@@ -18,12 +19,24 @@ static void put_key(page *out, const followed_key *one)
     page_print(out, "</bdi>");
 }
 
+static void put_key_names(page *out, const top_keys *top)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < top->columns.count && count <= MOST_KEY_NAMES; i++) {
+        if (top->columns.items[i].role == ROLE_KEY) {
+            page_print(out, "%s", count > 0 ? ", " : "");
+            page_name(out, count++ < MOST_KEY_NAMES ? top->columns.items[i].name : "…");
+        }
+    }
+}
+
 typedef struct drawing {
     page *out;
     const top_keys *top;
     bool are_sessions;
     size_t key_count;
-    range times; /* but for far-off ones */
+    bool is_by_start; /* a point stands at the start of its window */
+    range times;      /* but for far-off ones */
     bool has_means;
     bool has_repeats; /* a window with several results */
     int64_t far_off_count;
@@ -34,9 +47,24 @@ static const series *series_of(const drawing *all, size_t rank)
     return &all->top->keys[rank]->results;
 }
 
-static double time_of(const bucket *one)
+static double time_of(const drawing *all, const bucket *one)
 {
-    return (double)one->covered.end_ms;
+    return (double)(all->is_by_start ? one->covered.start_ms : one->covered.end_ms);
+}
+
+/* February's result belongs over February, but windows that overlap may all start alike. */
+static bool suits_starts(const drawing *all)
+{
+    for (size_t rank = 0; rank < all->key_count; rank++) {
+        const series *results = series_of(all, rank);
+        for (size_t i = 1; i < results->buckets.count; i++) {
+            const bucket *one = &results->buckets.items[i];
+            if (one->covered.start_ms < one[-1].covered.end_ms) {
+                return false;
+            }
+        }
+    }
+    return top_keys_have_windows(all->top);
 }
 
 static void find_times(drawing *all)
@@ -46,10 +74,13 @@ static void find_times(drawing *all)
     for (size_t rank = 0; rank < all->key_count; rank++) {
         const series *results = series_of(all, rank);
         for (size_t i = 0; i < results->buckets.count; i++) {
-            times[count++] = time_of(&results->buckets.items[i]);
+            times[count++] = time_of(all, &results->buckets.items[i]);
         }
     }
     all->times = range_of_most(times, count);
+    if (all->is_by_start && all->times.low == all->times.high) {
+        all->times.high = (double)series_of(all, 0)->buckets.items->covered.end_ms;
+    }
 }
 
 /* Means of different lengths could not be compared, nor points within a pixel be told apart. */
@@ -74,7 +105,7 @@ static void survey(drawing *all)
             const bucket *one = &results->buckets.items[i];
             all->has_means |= !one->has_one_window;
             all->has_repeats |= one->has_one_window && one->values[0].count > 1;
-            all->far_off_count += !range_holds(all->times, time_of(one));
+            all->far_off_count += !range_holds(all->times, time_of(all, one));
         }
     }
 }
@@ -87,7 +118,7 @@ static bool has_spreads(const drawing *all)
 
 static bool is_drawn(const drawing *all, const bucket *one, size_t value)
 {
-    return one->values[value].count > 0 && range_holds(all->times, time_of(one));
+    return one->values[value].count > 0 && range_holds(all->times, time_of(all, one));
 }
 
 /* False if there is nothing to draw. */
@@ -123,7 +154,7 @@ static void draw_spreads(const drawing *all, const plot *chart, const series *re
         const bucket *one = &results->buckets.items[i];
         const range extremes = one->values[value].extremes;
         if (is_drawn(all, one, value) && extremes.low < extremes.high) {
-            path_upright(all->out, plot_x(chart, time_of(one)), plot_y(chart, extremes.low),
+            path_upright(all->out, plot_x(chart, time_of(all, one)), plot_y(chart, extremes.low),
                          plot_y(chart, extremes.high));
         }
     }
@@ -138,7 +169,7 @@ static bool is_joined(const drawing *all, const series *results, size_t index, s
         return false;
     }
     const bucket *one = &results->buckets.items[index];
-    const double pause = (double)one->covered.start_ms - time_of(one - 1);
+    const double pause = (double)one->covered.start_ms - (double)one[-1].covered.end_ms;
     return is_drawn(all, one, value) && is_drawn(all, one - 1, value) &&
            (pause < (double)series_width_ms(results) || !top_keys_have_windows(all->top));
 }
@@ -153,7 +184,7 @@ static void draw_line(const drawing *all, const plot *chart, size_t rank, size_t
         const bucket *one = &results->buckets.items[i];
         if (is_drawn(all, one, value)) {
             (is_joined(all, results, i, value) ? path_line : path_move)(
-                out, plot_x(chart, time_of(one)), plot_y(chart, bucket_value(one, value)));
+                out, plot_x(chart, time_of(all, one)), plot_y(chart, bucket_value(one, value)));
         }
     }
     path_end(out);
@@ -164,7 +195,7 @@ static void draw_line(const drawing *all, const plot *chart, size_t rank, size_t
         const bool is_lone =
             !is_joined(all, results, i, value) && !is_joined(all, results, i + 1, value);
         if (is_drawn(all, one, value) && (is_lone || i % marking_step == 0)) {
-            path_marker(out, (marker)rank, plot_x(chart, time_of(one)),
+            path_marker(out, (marker)rank, plot_x(chart, time_of(all, one)),
                         plot_y(chart, bucket_value(one, value)));
         }
     }
@@ -177,7 +208,7 @@ static void draw_chart(const drawing *all, size_t value)
     const top_keys *top = all->top;
     plot chart = {
         out, axis_padded(axis_over(top->end != NULL ? UNIT_TIME : UNIT_COUNT, all->times), 0.01),
-        .x_title = top->end != NULL ? NULL : "Result of the key, in turn"};
+        .x_title = top->end != NULL ? NULL : "The first result, the second, and so on"};
     page_print(out, "<figure class=\"results\"><h3>");
     page_name(out, top->values[value]->name);
     page_print(out, "</h3>\n");
@@ -210,6 +241,9 @@ static void draw_chart(const drawing *all, size_t value)
 static void draw_legend(const drawing *all)
 {
     legend_begin(all->out);
+    page_print(all->out, "<li>");
+    put_key_names(all->out, all->top);
+    page_print(all->out, ":</li>\n");
     for (size_t rank = 0; rank < all->key_count; rank++) {
         page_print(all->out, "<li class=\"%s\">", series_colour(rank));
         legend_sign(all->out, "solid", (marker)rank);
@@ -226,9 +260,11 @@ static void tell_of_points(const drawing *all)
     const int64_t width = series_width_ms(series_of(all, 0));
     if (!all->has_means) {
         page_print(out, "A point is one result%s.",
-                   top_keys_have_windows(all->top) ? ", at the end of its window" : "");
+                   all->is_by_start                  ? ", at the start of its window"
+                   : top_keys_have_windows(all->top) ? ", at the end of its window"
+                                                     : "");
     } else if (has_times) {
-        page_print(out, "The results are too many to tell apart, so a point is their mean over %s.",
+        page_print(out, "Results lie too close to tell apart, so a point is their mean over %s.",
                    spell_duration(width).text);
     } else {
         page_print(out, "A point is the mean of %s results.", spell_count(width).text);
@@ -281,7 +317,9 @@ static void list_results(page *out, const top_keys *top, size_t key_count)
 {
     page_print(out, "<h2>Results</h2>\n<p>");
     tell_of_keys(out, top, key_count);
-    page_print(out, "</p>\n<div class=\"scroll\"><table>\n<tr><th class=\"words\">Key</th>");
+    page_print(out, "</p>\n<div class=\"scroll\"><table>\n<tr><th class=\"words\">");
+    put_key_names(out, top);
+    page_print(out, "</th>");
     for (size_t value = 0; value < top->value_count; value++) {
         page_print(out, "<th>");
         page_name(out, top->values[value]->name);
@@ -314,9 +352,10 @@ void draw_results(page *out, top_keys *top, bool are_sessions)
     drawing all = {out, top, are_sessions, .key_count = ori_min_size(top->key_count, DRAWN_KEYS)};
     find_times(&all);
     widen_alike(&all, top);
+    all.is_by_start = suits_starts(&all);
     find_times(&all);
     survey(&all);
-    page_print(out, "<h2>Results over time</h2>\n<p>");
+    page_print(out, "<h2>Results %s</h2>\n<p>", top->end != NULL ? "over time" : "in turn");
     tell_of_keys(out, top, all.key_count);
     tell_of_points(&all);
     page_print(out, "</p>\n");

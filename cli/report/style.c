@@ -36,6 +36,7 @@ static const char prose[] =
     "th,td{padding:3px 12px;border-bottom:1px solid var(--rule);text-align:right;"
     "white-space:nowrap}\n"
     "th{color:var(--soft);font-size:13px}.words{text-align:left;white-space:normal}\n"
+    ".delay{text-align:left}time{white-space:nowrap}\n"
     ".own{background:var(--panel);font-weight:600}\n"
     ".share{width:28%;min-width:60px}.share div{height:10px;background:var(--c1)}\n";
 
@@ -46,17 +47,23 @@ static const char charts[] =
     ".legend{display:flex;flex-wrap:wrap;gap:0 18px;margin:0;padding:0;list-style:none;"
     "font-size:13px}\n"
     ".legend svg{width:26px;height:12px;margin-right:5px}\n"
-    ".chart{display:block;width:100%}@media screen{.wide{min-width:720px}}\n"
+    ".chart{display:block;width:100%}\n"
     "text{fill:var(--soft);font-size:12px;unicode-bidi:isolate}\n"
-    ".middle{text-anchor:middle}.end{text-anchor:end}.key,.value{fill:var(--ink)}.value{pointer-"
-    "events:none}"
-    ".key{white-space:pre-wrap}\n"
+    ".middle{text-anchor:middle}.end{text-anchor:end}.key,.value{fill:var(--ink)}\n"
+    ".value{pointer-events:none}.key{white-space:pre-wrap}\n"
     "path{fill:none;stroke:currentColor;stroke-linejoin:round}\n"
     ".grid{stroke:var(--rule)}.frame{stroke:var(--soft)}\n"
     ".line{stroke-width:1.6}.spread{stroke-width:2.4;opacity:.18}\n"
     ".solid{fill:currentColor;stroke:none}.dots{stroke-width:4.5;stroke-linecap:round}\n"
     ".cross{stroke-width:1.5}.dots.fine{stroke-width:2.6}.cross.fine{stroke-width:1}\n"
-    "rect{fill:currentColor;fill-opacity:.25;stroke:currentColor}\n";
+    ".shade{opacity:.14}rect{fill:currentColor;fill-opacity:.25;stroke:currentColor}\n";
+
+/* A wide chart scrolls, rather than shrink its labels further. */
+static const char narrow_screens[] =
+    "@media screen and (max-width:860px){body{padding:12px}th,td{padding:3px 5px}"
+    ".wide{min-width:820px}h3,figcaption{position:sticky;left:0}"
+    "figure:has(.wide)::after{content:'Scroll the chart sideways for the rest \\2192';"
+    "display:block;position:sticky;left:0;color:var(--soft);font-size:13.5px}}\n";
 
 void begin_document(page *out)
 {
@@ -64,8 +71,8 @@ void begin_document(page *out)
                "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
                "<meta http-equiv=\"Content-Security-Policy\" content=\"%s\">\n"
                "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
-               "<title>oriel report</title>\n<style>\n%s%s%s</style>\n</head>\n<body>\n",
-               policy, colours, prose, charts);
+               "<title>oriel report</title>\n<style>\n%s%s%s%s</style>\n</head>\n<body>\n",
+               policy, colours, prose, charts, narrow_screens);
 }
 
 void end_document(page *out)

@@ -5,23 +5,17 @@
 
 enum {
     MOST_LANES = 8,
-    MOST_TIERS =
-        6, /* of windows that overlap in a lane; more than these are drawn over each other */
-    LANE_HEAD = 20, /* pixels for a key's name */
+    MOST_TIERS = 32, /* in all lanes; windows that overlap lie in different tiers */
+    LANE_HEAD = 20,  /* pixels for a key's name */
     TIER_HEIGHT = 18,
     MOST_ACROSS = 60, /* a chart of single windows spans no more than this many of their lengths */
 };
-
-typedef struct seat {
-    size_t tier;
-    int64_t clear_from_ms; /* no earlier window of the tier reaches past this */
-} seat;
 
 typedef struct lane_plan {
     const followed_key *owner;
     size_t rank;
     size_t tier_count;
-    seat seats[OPENING_WINDOWS];
+    size_t tiers[OPENING_WINDOWS];
     size_t window_count;
 } lane_plan;
 
@@ -33,25 +27,19 @@ typedef struct bar_chart {
 
 typedef void (*lane_painter)(const bar_chart *chart, const lane_plan *own, double y);
 
-/* Each takes the first tier that is free. Returns false if one finds none. */
-static bool stack_windows(const window_value *windows, lane_plan *own)
+/* Each takes the first tier that is free. */
+static void stack_windows(const window_value *windows, lane_plan *own)
 {
-    int64_t ends_ms[MOST_TIERS];
-    bool has_room = true;
+    int64_t ends_ms[OPENING_WINDOWS];
     for (size_t i = 0; i < own->window_count; i++) {
-        const oriel_span window = windows[i].window;
         size_t tier = 0;
-        while (tier < own->tier_count && ends_ms[tier] > window.start_ms) {
+        while (tier < own->tier_count && ends_ms[tier] > windows[i].window.start_ms) {
             tier++;
         }
-        const bool is_free = tier < MOST_TIERS;
-        tier = is_free ? tier : i % MOST_TIERS;
-        own->seats[i] = (seat){tier, is_free ? window.start_ms : ends_ms[tier]};
+        own->tiers[i] = tier;
         own->tier_count = ori_max_size(own->tier_count, tier + 1);
-        ends_ms[tier] = window.end_ms;
-        has_room &= is_free;
+        ends_ms[tier] = windows[i].window.end_ms;
     }
-    return has_room;
 }
 
 static double height_of(const lane_plan *own)
@@ -102,7 +90,7 @@ static void put_value(page *out, double value, range x, double y)
 {
     const spelled forms[] = {spell_real(value), spell_briefly(value, 3), spell_briefly(value, 2)};
     for (size_t i = 0; !isnan(value) && i < ORI_COUNT(forms); i++) {
-        if (label_width(forms[i].text) + 2 <= x.high - x.low) {
+        if (label_width(forms[i].text) + 4 <= x.high - x.low) {
             page_print(out, "<text class=\"middle value\" x=\"%.0f\" y=\"%.0f\">%s</text>",
                        (x.low + x.high) / 2, y, forms[i].text);
             return;
@@ -119,7 +107,7 @@ static void paint_windows(const bar_chart *chart, const lane_plan *own, double y
             continue;
         }
         const range x = extent_of(&chart->frame, one->window);
-        const double top = y + (double)(own->seats[i].tier * TIER_HEIGHT);
+        const double top = y + (double)(own->tiers[i] * TIER_HEIGHT);
         page_print(out, "<rect x=\"%.1f\" y=\"%.0f\" width=\"%.1f\" height=\"%d\"><title>%s to %s",
                    x.low, top, x.high - x.low, TIER_HEIGHT - 2,
                    spell_time(one->window.start_ms).text, spell_time(one->window.end_ms).text);
@@ -127,8 +115,7 @@ static void paint_windows(const bar_chart *chart, const lane_plan *own, double y
             page_print(out, ": %s", spell_real(one->value).text);
         }
         page_print(out, "</title></rect>\n");
-        const range clear = {plot_x(&chart->frame, (double)own->seats[i].clear_from_ms), x.high};
-        put_value(out, one->value, clear, top + 12);
+        put_value(out, one->value, x, top + 12);
     }
 }
 
@@ -162,7 +149,7 @@ static void draw_openings(page *out, const top_keys *top, size_t key_count, int6
     bar_chart chart = {{out, .has_lanes = true}, .lane_count = 0};
     double bounds[2 * MOST_LANES * OPENING_WINDOWS];
     size_t bound_count = 0;
-    bool has_room = true;
+    size_t tier_count = 0;
     for (size_t rank = 0; rank < key_count; rank++) {
         const series *results = &top->keys[rank]->results;
         lane_plan own = {top->keys[rank], .rank = rank};
@@ -174,24 +161,27 @@ static void draw_openings(page *out, const top_keys *top, size_t key_count, int6
             bounds[bound_count++] = (double)window.start_ms;
             bounds[bound_count++] = (double)ori_min(window.end_ms, end_ms);
         }
-        has_room &= stack_windows(results->opening.items, &own);
-        if (own.window_count > 0) {
+        stack_windows(results->opening.items, &own);
+        tier_count += own.tier_count;
+        if (own.window_count > 0 && tier_count <= MOST_TIERS) {
             chart.lanes[chart.lane_count++] = own;
         }
     }
-    page_print(out, "<figure class=\"windows\">%s",
-               end_ms == ORIEL_TIME_MAX ? "" : "<h3>The first ones</h3>");
+    page_print(out, "<figure class=\"windows\">");
+    if (end_ms != ORIEL_TIME_MAX) {
+        page_print(out, "<h3>The first %ss</h3>", noun);
+    }
     /* Far out in time, a double may not tell the end from the first start. */
     const range times = bound_count > 0 ? range_of_most(bounds, bound_count) : (range){0, 0};
     draw_lanes(&chart, times, "A bar for each window", paint_windows);
-    page_print(out, "<figcaption>A bar runs from the start of a %s to its end. ", noun);
+    page_print(out, "<figcaption>");
     if (top->value_count > 0) {
-        page_print(out, "The number in it, where one fits, is ");
+        page_print(out, "The number in a bar, where one fits, is ");
         page_name(out, top->values[0]->name);
         page_print(out, ". ");
     }
     page_print(out, "Point at a bar for its times.%s</figcaption></figure>\n",
-               has_room ? "" : " So many overlap that some lie over others.");
+               tier_count <= MOST_TIERS ? "" : " There is no room for more keys.");
 }
 
 /* ---- The whole run ---- */
@@ -252,8 +242,11 @@ void draw_windows(page *out, const top_keys *top, bool are_sessions)
     if (key_count == 0 || !top_keys_have_windows(top)) {
         return;
     }
-    page_print(out, "<h2>%s%s</h2>\n", are_sessions ? "Sessions" : "Windows",
-               key_count < top->key_count ? " of the top keys" : "");
+    page_print(out, "<h2>%s%s</h2>\n<p>%s A bar runs from its start to its end.</p>\n",
+               are_sessions ? "Sessions" : "Windows",
+               key_count < top->key_count ? " of the top keys" : "",
+               are_sessions ? "A session gathers the rows of a key until a gap passes with none."
+                            : "A window gathers the rows of a stretch of time into one result.");
     const int64_t end_ms = end_of_openings(top, key_count);
     draw_openings(out, top, key_count, end_ms, are_sessions ? "session" : "window");
     if (end_ms != ORIEL_TIME_MAX) {

@@ -12,7 +12,7 @@ from page import read_page
 TAGS = {
     *("head", "meta", "title", "style", "body", "section", "header", "footer", "div", "figure"),
     *("h1", "h2", "h3", "p", "pre", "code", "strong", "bdi", "ul", "li", "figcaption"),
-    *("table", "tr", "th", "td", "svg", "g", "path", "rect", "text"),
+    *("table", "tr", "th", "td", "svg", "g", "path", "rect", "text", "time", "small"),
 }
 TUMBLE = "--time t --key k --tumble 1s"
 SQL_TUMBLE = "TABLE(TUMBLE(TABLE t, DESCRIPTOR(ts), INTERVAL '10' SECOND))"
@@ -71,7 +71,7 @@ def test_a_small_job():
     assert page.one("h1").text == "6 rows read, 5 results, 1 late"
     assert "--tumble 1s" in page.one("header").texts("code")
     assert page.one(".note").text.startswith("1 of 6 rows (16.7%) was late")
-    assert legend(page) == ["b", "a"]
+    assert page.all("ul.legend")[0].texts("li") == ["k:", "b", "a"]
     assert bars(page) == {
         "b": [(0, 1000, "7"), (2000, 3000, "20")],
         "a": [(0, 1000, "1"), (1000, 2000, "5"), (2000, 3000, "3")],
@@ -87,11 +87,56 @@ def test_rows_are_drawn_against_the_watermark():
     page = report(f"{TUMBLE} --delay 0", lines("t,k 1000,a 3500,a 3200,a 2000,a 4000,a"))
     chart = page.one("figure.arrivals")
     first, second, behind, last = chart.one("path.row").points
-    (late,) = chart.one("path.late").points
+    (late,) = chart.one("path.cross").points
     assert late[0] == pytest.approx((behind[0] + last[0]) / 2, abs=0.2)
     assert (first[1] - late[1]) / (first[1] - last[1]) == pytest.approx(1 / 3, abs=0.01)
     heights = [y for _, y in chart.one("path.watermark").points]
     assert heights == pytest.approx([first[1]] * 2 + [second[1]] * 6, abs=0.2)
+
+
+@pytest.mark.parametrize(
+    "job",
+    [
+        "--tumble 1s",
+        "--hop 1s --every 250ms --offset 100ms",
+        "--cumulate 1s --every 500ms --time-zone Asia/Kathmandu",
+        "--tumble 500ms --allowed-lateness 400ms",
+    ],
+)
+def test_the_late_rows_are_those_in_the_shade(job):
+    write_disordered(count=200)
+    chart = report(f"in.csv --time t {job} --delay 100ms").one("figure.arrivals")
+    shade = chart.one("path.shade")
+    steps = re.findall(r"H([\d.]+)V([\d.]+)", shade.attributes["d"])
+    edge = shade.points + [(float(x), float(y)) for x, y in steps]
+
+    def depths(selector):
+        return [
+            y - [top for left, top in edge if left <= x][-1] for x, y in chart.one(selector).points
+        ]
+
+    assert max(depths("path.row")) < 0.6
+    assert min(depths("path.cross")) > -0.6
+
+
+def test_a_result_stands_over_its_month():
+    rows = lines("t 2026-01-20 2026-02-20 2026-03-20 2026-04-20")
+    page = report("--time t --tumble 1mo --delay 0", rows)
+    assert "at the start of its window" in page.text
+    assert "event time is the time written in it" in page.text
+    chart = page.one("figure.results")
+    (march,) = [label for label in chart.all("text") if label.text == "12 Mar"]
+    february, third, april = [x for x, _ in chart.one("path.line").points[1:]]
+    assert february < third < float(march.attributes["x"]) < april
+
+
+def test_windows_that_overlap_have_a_tier_each_while_there_is_room():
+    rows = "t,k\n" + "".join(f"0,{key}\n" for key in "abcd")
+    page = report("--time t --key k --cumulate 10s --every 1s", rows)
+    assert "at the end of its window" in page.text
+    assert list(bars(page)) == ["a", "b", "c"]
+    assert len({bar.attributes["y"] for bar in page.all("rect")}) == 30
+    assert "no room for more keys" in page.text
 
 
 def test_a_long_run_has_a_close_up_of_its_first_late_row():
@@ -99,11 +144,11 @@ def test_a_long_run_has_a_close_up_of_its_first_late_row():
     times[3000] = times[4000] = 25_000
     page = report("--time t --tumble 1s --delay 0", "t\n" + "".join(f"{t}\n" for t in times))
     assert "Each of the rows 2,952 to 3,051." in page.one("figure.close-up").text
-    assert len(page.one("figure.close-up").one("path.late").points) == 1
+    assert len(page.one("figure.close-up").one("path.cross").points) == 1
     whole = page.one("figure.arrivals")
-    assert "A sample of the 5,000 rows, and all the 2 late." in whole.text
+    assert "A sample of the 5,000 rows, with every late one." in whole.text
     xs = [x for x, _ in whole.one("path.row").points]
-    shares = [(x - min(xs)) / (max(xs) - min(xs)) for x, _ in whole.one("path.late").points]
+    shares = [(x - min(xs)) / (max(xs) - min(xs)) for x, _ in whole.one("path.cross").points]
     assert shares == pytest.approx([0.6, 0.8], abs=0.005)
 
 
@@ -189,6 +234,12 @@ def test_each_delay_loses_what_the_table_says(job, own):
     assert number(rows[-1][1]) == 0
     for delay, lost, *_ in rows:
         assert late_count(window(f"{job} {delay.removesuffix(' (this run)')}")) == number(lost)
+
+
+def test_the_table_has_steps_even_if_few_rows_are_late():
+    times = [1000 * i - (5 * i + 1000 if i % 200 == 0 else 0) for i in range(4001)]
+    page = report("--time t --tumble 1s --delay 0", "t\n" + "".join(f"{t}\n" for t in times))
+    assert [number(row[1]) for row in page.one("table.delays").cells] == [20, 10, 4, 2, 0]
 
 
 def test_the_table_holds_for_several_files_and_a_filter():
