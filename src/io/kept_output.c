@@ -74,6 +74,10 @@ static oriel_status measure(const kept_output *kept, int64_t *length, oriel_erro
     if (fstat(kept->descriptor, &facts) != 0) {
         return cannot(kept, "read", err);
     }
+    /* A further checkpoint would count rows that nobody can read, and outdate any copy. */
+    if (facts.st_nlink == 0) {
+        return refuse(kept, "was removed or replaced while the job ran", err);
+    }
     *length = facts.st_size;
     return ORIEL_OK;
 }

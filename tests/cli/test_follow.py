@@ -219,3 +219,18 @@ def test_datagen_goes_on_with_the_values_of_an_unbroken_run():
             stop(job)
     unbroken = sql(f"{script.format(10**9)} LIMIT {len(results())}")
     assert results() == unbroken.out.splitlines()[1:]
+
+
+def test_an_output_that_is_replaced_stops_the_job_before_it_loses_a_row():
+    append("log", "v\n1\n")
+    arguments = f"{EACH_ROW} --follow {CHECKPOINTS}"
+    with killed_afterwards(arguments) as job:
+        wait_for_rows(job, 1)
+        # As an editor or `sed -i` saves a file.
+        Path("copy").write_text(Path("out.csv").read_text())
+        Path("copy").replace("out.csv")
+        append("log", "2\n")
+        assert job.wait(60) == 1
+        assert "'out.csv', which has the job's results so far, was removed" in job.stderr.read()
+    oriel(f"{EACH_ROW} {CHECKPOINTS}")
+    assert results() == ["1", "2"]
