@@ -118,6 +118,25 @@ static oriel_status check_topic(outputs *all, output_format format, oriel_error 
                : kafka_output_new(given->output.text.bytes, &all->topic, err);
 }
 
+static oriel_text without_query(const char *address)
+{
+    return (oriel_text){address, strcspn(address, "?")};
+}
+
+/* The job would read its own results, without end. */
+static oriel_status check_topic_is_no_input(const char *address, word_list input_paths,
+                                            oriel_error *err)
+{
+    const oriel_text name = without_query(address);
+    for (size_t i = 0; i < input_paths.count; i++) {
+        if (ori_text_equals(name, without_query(input_paths.words[i]))) {
+            return wrong_call(err, "cannot write results to %s: it is an input",
+                              ori_quote(name).text);
+        }
+    }
+    return ORIEL_OK;
+}
+
 oriel_status outputs_check(outputs *all, const output_arguments *given, word_list input_paths,
                            oriel_error *err)
 {
@@ -125,6 +144,9 @@ oriel_status outputs_check(outputs *all, const output_arguments *given, word_lis
     output_format format = OUTPUT_CSV;
     ORI_TRY(read_format(&given->output_format, &format, err));
     ORI_TRY(check_topic(all, format, err));
+    if (all->topic != NULL) {
+        ORI_TRY(check_topic_is_no_input(given->output.text.bytes, input_paths, err));
+    }
     target targets[] = {
         {.role = "results", .path = all->topic == NULL ? results_path(given) : NULL},
         {.role = "late rows", .path = given->late.text.bytes},

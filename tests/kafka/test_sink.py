@@ -162,6 +162,12 @@ def test_a_wrong_address_is_a_wrong_call(arguments, message):
     assert message in window(f"{BY_MINUTE} {arguments}", EVENTS, status=2).err
 
 
+def test_a_topic_that_is_read_takes_no_results(broker):
+    topic = f"kafka://{broker.address}/{broker.topic()}"
+    run = window(f"{topic}?end=latest --count 1 --output {topic}?acks=all", status=2)
+    assert run.err == f"oriel: cannot write results to '{topic}': it is an input\n"
+
+
 @pytest.mark.parametrize(
     ("topic", "columns", "options", "message"),
     [
