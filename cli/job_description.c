@@ -46,8 +46,14 @@ oriel_status describe_job(const option_group *groups, const void *arguments, wor
 {
     argument_list options = {0};
     byte_array text = {0};
-    bool is_made = list_options(groups, arguments, store, &options) &&
-                   ori_append_bytes(&store->mem, &text, lines);
+    bool is_made = list_options(groups, arguments, store, &options);
+    for (size_t i = 0; i < inputs.count; i++) {
+        ORI_TRY(ori_refuse_kafka_login(inputs.words[i], err));
+    }
+    for (size_t i = 0; i < options.count; i++) {
+        ORI_TRY(ori_refuse_kafka_login(options.items[i].text.bytes, err));
+    }
+    is_made = is_made && ori_append_bytes(&store->mem, &text, lines);
     for (size_t i = 0; is_made && i < inputs.count; i++) {
         is_made = add_line(&store->mem, &text, "input", inputs.words[i]);
     }

@@ -210,3 +210,11 @@ def test_a_file_that_has_left_a_table_is_refused():
 )
 def test_wrong_calls(options, status, message):
     assert message in window(f"in.csv --time t --tumble 1s {options}", status=status).err
+
+
+@pytest.mark.parametrize("place", ["in.csv", "out.csv"])
+def test_a_password_in_an_address_is_not_shown_as_a_change(place):
+    window(KEPT)
+    said = window(KEPT.replace(place, "kafka://ada:hush@127.0.0.1:1/t"), status=2).err
+    assert "no user or password before its host" in said
+    assert "hush" not in said

@@ -127,12 +127,7 @@ oriel_status ori_kafka_address_parse(const char *text, const char *const *own_na
     const oriel_text servers = {start, strcspn(start, "/?")};
     const char *query = start + strcspn(start, "?");
     const char *slash = start + servers.length;
-    /* None of it is shown until it is known to hold no password. */
-    if (memchr(start, '@', (size_t)(query - start)) != NULL) {
-        return ori_fail(err, ORIEL_ERR_INVALID,
-                        "a Kafka address has no user or password before its host: put them in a "
-                        "file of properties, and add ?config=FILE");
-    }
+    ORI_TRY(ori_refuse_kafka_login(text, err));
     if (!has_only(servers, ".-_:,[]%") || *slash != '/') {
         return ori_fail(err, ORIEL_ERR_INVALID, "a Kafka address has the form %s", FORM);
     }

@@ -11,7 +11,17 @@ static inline bool ori_is_kafka_address(const char *text)
     return strncmp(text, KAFKA_SCHEME, strlen(KAFKA_SCHEME)) == 0;
 }
 
-/* Where ORIEL_KAFKA is 0, only this and the function above can be used. */
+/* Until this has passed, none of an address may be shown. Other text passes too. */
+static inline oriel_status ori_refuse_kafka_login(const char *text, oriel_error *err)
+{
+    return ori_is_kafka_address(text) && memchr(text, '@', strcspn(text, "?")) != NULL
+               ? ori_fail(err, ORIEL_ERR_INVALID,
+                          "a Kafka address has no user or password before its host: put them in a "
+                          "file of properties, and add ?config=FILE")
+               : ORIEL_OK;
+}
+
+/* Where ORIEL_KAFKA is 0, only this and the functions above can be used. */
 #define ori_fail_without_kafka(err)                                                   \
     ori_fail(err, ORIEL_ERR_INVALID,                                                  \
              "this oriel was built without Kafka: install librdkafka-dev, and build " \
