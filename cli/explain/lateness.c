@@ -192,6 +192,16 @@ static void add_delay(explanation *why, const evidence *seen, const voice *speak
                voice_delay(speaker, delay_ms).text);
 }
 
+/* Ends a sentence on the delay, which is counted from a watermark that the clock may have moved. */
+static void end_advice(explanation *why, const voice *speaker)
+{
+    add_remedy(why, "%s",
+               speaker->terms.advance_after_ms == 0
+                   ? "."
+                   : ", unless --advance-after had moved time on in a pause: then make that "
+                     "longer.");
+}
+
 static void advise_delays(const evidence *seen, explanation *why, const voice *speaker)
 {
     const delay_tally *late = &seen->missed.late;
@@ -206,11 +216,12 @@ static void advise_delays(const evidence *seen, explanation *why, const voice *s
         add_remedy(why, " would have kept 99.9%% (losing %s%s), and ", is_exact ? "" : "at most ",
                    spell_count(delay_tally_lost(late, most_ms)).text);
         add_delay(why, seen, speaker, all_ms);
-        add_remedy(why, " all of them.");
+        add_remedy(why, " all of them");
     } else {
         add_delay(why, seen, speaker, all_ms);
-        add_remedy(why, " would have kept all of them.");
+        add_remedy(why, " would have kept all of them");
     }
+    end_advice(why, speaker);
     if (!speaker->terms.writes_late_rows) {
         add_remedy(why, " --late FILE collects late rows.");
     }
@@ -239,7 +250,8 @@ static void explain_partly_late(const evidence *seen, explanation *why, const vo
     add_remedy(why, "%s", either(speaker, "", "In the WATERMARK, "));
     add_delay(why, seen, speaker,
               round_delay(round_delay_index(ori_max(missed->whole_delay_ms, for_late_ms))));
-    add_remedy(why, " would have put every row in all of its windows.");
+    add_remedy(why, " would have put every row in all of its windows");
+    end_advice(why, speaker);
 }
 
 static explanation new_explanation(const evidence *seen)

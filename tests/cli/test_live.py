@@ -111,6 +111,13 @@ def test_in_quiet_the_last_window_closes():
         assert receive(job) == ["1970-01-01 00:00:00.000", "1970-01-01 00:00:00.100", "2"]
 
 
+def test_a_row_that_the_clock_has_made_late_is_not_put_down_to_the_delay_alone():
+    with running("--time t --tumble 100ms --delay 50ms --advance-after 10ms", "t\n1\n") as job:
+        send(job, "2\n")
+        job.stdin.close()
+        assert "kept all of them, unless --advance-after had moved time on" in job.stderr.read()
+
+
 @pytest.mark.parametrize("option", ["--idle 20ms", "--advance-after 20ms"])
 def test_a_pipe_that_never_speaks_stops_holding_windows_back(option):
     os.mkfifo("silent")
