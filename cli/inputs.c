@@ -1,7 +1,9 @@
 #include "inputs.h"
 
+#include <stdio.h>
 #include <string.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 #include "io/kafka/address.h"
 #include "missing_columns.h"
@@ -259,6 +261,15 @@ bool inputs_have_seen(const inputs *all, size_t use)
                                         : ori_reader_has_seen(input->reader, use);
     }
     return is_seen;
+}
+
+void inputs_warn_of_terminal(word_list paths)
+{
+    if (paths.count == 0 && isatty(STDIN_FILENO)) {
+        (void)fputs(
+            "oriel: no file was named, so rows are read from the terminal; Ctrl-D ends them\n",
+            stderr);
+    }
 }
 
 void inputs_free(inputs *all)

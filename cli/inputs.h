@@ -50,6 +50,9 @@ oriel_status inputs_shared_header(inputs *all, oriel_text *line, oriel_error *er
 /* Whether any row so far had the column of this use, even as a null. */
 bool inputs_have_seen(const inputs *all, size_t use);
 
+/* Says so if, with these paths, rows would have to be typed. */
+void inputs_warn_of_terminal(word_list paths);
+
 void inputs_free(inputs *all);
 
 #endif

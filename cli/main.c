@@ -87,8 +87,6 @@ int main(int argc, char **argv)
     }
     /* What was printed comes first, where both streams go to one place. */
     (void)fflush(stdout);
-    (void)fputs("oriel: ", stderr);
-    print_showable(stderr, (oriel_text){err.message, strlen(err.message)});
-    (void)fputc('\n', stderr);
+    print_message("oriel: ", err.message);
     return status == ORIEL_ERR_INVALID ? EXIT_WRONG_CALL : EXIT_FAILED;
 }

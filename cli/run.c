@@ -10,6 +10,7 @@
 #include "io/number.h"
 #include "progress.h"
 #include "signals.h"
+#include "terminal_text.h"
 #include "values.h"
 
 #define AT(member) offsetof(run_arguments, member)
@@ -76,7 +77,7 @@ static void print_warning(void *user, const char *message)
 {
     (void)user;
     progress_make_way();
-    (void)fprintf(stderr, "oriel: warning: %s\n", message);
+    print_message("oriel: warning: ", message);
 }
 
 oriel_status run_settings_read(const run_arguments *given, run_settings *settings, oriel_error *err)

@@ -10,7 +10,7 @@ size_t showable_length(oriel_text text)
     if (length > 1) {
         (void)ori_decode_utf8(text.bytes, text.length, &code);
     }
-    return (code >= 0x202a && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069) ? 0 : length;
+    return ori_turns_text_around(code) ? 0 : length;
 }
 
 /* The length of the start that can be shown. */
@@ -50,4 +50,13 @@ void print_showable(FILE *out, oriel_text text)
         }
         text = (oriel_text){text.bytes + length, text.length - length};
     }
+}
+
+void print_message(const char *start, const char *message)
+{
+    flockfile(stderr);
+    (void)fputs(start, stderr);
+    print_showable(stderr, ori_text_of(message));
+    (void)fputc('\n', stderr);
+    funlockfile(stderr);
 }

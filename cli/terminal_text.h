@@ -16,4 +16,7 @@ bool is_utf8(oriel_text text);
 /* Any other byte but a line feed is written as \x1b. */
 void print_showable(FILE *out, oriel_text text);
 
+/* The same for a line of standard error, after a start such as "oriel: ". */
+void print_message(const char *start, const char *message);
+
 #endif

@@ -225,3 +225,22 @@ oriel_status read_optional_duration(const argument *given, duration_range range,
 {
     return is_given(given) ? read_duration(whole_of(given), range, duration_ms, err) : ORIEL_OK;
 }
+
+static oriel_status name_option(oriel_status status, const argument *given, oriel_error *err)
+{
+    if (status != ORIEL_OK) {
+        ori_error_prefix(err, "%s: ", given->name);
+    }
+    return status;
+}
+
+oriel_status read_time_format(const argument *spelling, const argument *zone_name,
+                              time_format *format, oriel_error *err)
+{
+    time_zone zone = {0};
+    if (is_given(zone_name)) {
+        ORI_TRY(name_option(ori_time_zone_find(zone_name->text.bytes, &zone, err), zone_name, err));
+    }
+    return name_option(ori_time_format_init(format, spelling->text.bytes, &zone, err), spelling,
+                       err);
+}

@@ -4,6 +4,7 @@
 
 #include <oriel/window.h>
 
+#include "io/time_format.h"
 #include "options.h"
 
 /* 250ms, 10s, 1.5h, 1h30m, -8h or 0; the units go on with d and w. False if the text is none of
@@ -26,6 +27,10 @@ oriel_status read_interval(place where, duration_range range, oriel_interval *le
 /* Leaves the duration alone if the option was not given. */
 oriel_status read_optional_duration(const argument *given, duration_range range,
                                     int64_t *duration_ms, oriel_error *err);
+
+/* Either option may be left out. */
+oriel_status read_time_format(const argument *spelling, const argument *zone_name,
+                              time_format *format, oriel_error *err);
 
 /* An option that can have no meaning here is a misunderstanding, so it does not pass. */
 oriel_status allow_only(const argument *given, bool applies, const char *with, oriel_error *err);

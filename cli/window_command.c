@@ -5,7 +5,6 @@
  *                                            `-> late rows
  */
 #include <stdio.h>
-#include <unistd.h>
 
 #include "command.h"
 #include "io/text.h"
@@ -208,10 +207,8 @@ static oriel_status prepare(window_job *job, word_list paths, oriel_error *err)
     ORI_TRY(window_settings_read(given, &job->settings, err));
     ORI_TRY(window_policies_read(given, &job->settings, &job->policies, err));
     ORI_TRY(window_columns_bind(&job->columns, given, &job->settings, &job->policies, store, err));
-    if (job->running.speaks && paths.count == 0 && isatty(STDIN_FILENO)) {
-        (void)fputs(
-            "oriel: no file was named, so rows are read from the terminal; Ctrl-D ends them\n",
-            stderr);
+    if (job->running.speaks) {
+        inputs_warn_of_terminal(paths);
     }
     ORI_TRY(open_inputs(job, paths, err));
     const char *standard_input = "-";

@@ -135,14 +135,6 @@ static oriel_status read_shape(const window_arguments *given, window_settings *s
                : ORIEL_OK;
 }
 
-static oriel_status name_option(oriel_status status, const argument *given, oriel_error *err)
-{
-    if (status != ORIEL_OK) {
-        ori_error_prefix(err, "%s: ", given->name);
-    }
-    return status;
-}
-
 static oriel_status read_time(const window_arguments *given, window_settings *settings,
                               oriel_error *err)
 {
@@ -159,15 +151,8 @@ static oriel_status read_time(const window_arguments *given, window_settings *se
     settings->in_processing_time = is_given(&given->processing_time);
     ORI_TRY(allow_only(&given->time_format, is_given(&given->time), "--time", err));
 
-    time_zone zone = {0};
     settings->zone_name = given->time_zone.text.bytes;
-    if (is_given(&given->time_zone)) {
-        ORI_TRY(name_option(ori_time_zone_find(given->time_zone.text.bytes, &zone, err),
-                            &given->time_zone, err));
-    }
-    return name_option(
-        ori_time_format_init(&settings->times, given->time_format.text.bytes, &zone, err),
-        &given->time_format, err);
+    return read_time_format(&given->time_format, &given->time_zone, &settings->times, err);
 }
 
 static oriel_status read_lateness(const window_arguments *given, window_settings *settings,

@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "base/time_math.h"
+#include "inspect/name_hints.h"
 #include "io/read/conventions.h"
 #include "io/text.h"
 
@@ -16,14 +17,26 @@ column *columns_find(const column_set *columns, oriel_text name)
     return ori_key_table_find(&columns->by_name, &wanted, ori_fixed_hash(name.bytes, name.length));
 }
 
+static bool is_named_time(const column_set *columns, oriel_text name)
+{
+    return columns->time_name != NULL && ori_text_equals(name, ori_text_of(columns->time_name));
+}
+
+bool columns_have_spare_for(const column_set *columns, oriel_text name)
+{
+    return is_named_time(columns, name) ||
+           (columns->all.count < USUAL_COLUMNS + SPARE_COLUMNS &&
+            name.length <= LONGEST_COLUMN_NAME && name_has_hint(name, HINTS_AT_TIME));
+}
+
 bool columns_intern(column_set *columns, oriel_text name, column **out)
 {
-    if ((*out = columns_find(columns, name)) != NULL) {
+    const bool is_too_long = name.length > LONGEST_COLUMN_NAME && !is_named_time(columns, name);
+    if ((*out = is_too_long ? NULL : columns_find(columns, name)) != NULL) {
         return true;
     }
-    const bool is_time =
-        columns->time_name != NULL && ori_text_equals(name, ori_text_of(columns->time_name));
-    if ((columns->all.count >= MOST_COLUMNS || name.length > LONGEST_COLUMN_NAME) && !is_time) {
+    if (is_too_long ||
+        (columns->all.count >= USUAL_COLUMNS && !columns_have_spare_for(columns, name))) {
         columns->is_incomplete = true;
         return true;
     }
@@ -37,7 +50,7 @@ bool columns_intern(column_set *columns, oriel_text name, column **out)
     added->name = name;
     added->index = columns->all.count;
     added->trial.setting = &columns->trials;
-    added->trial.is_named = is_time;
+    added->trial.is_named = is_named_time(columns, name);
     profile_start(&added->profile);
     *out = added;
     return ori_pool_push(store, &columns->all, added) &&

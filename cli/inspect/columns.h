@@ -9,7 +9,9 @@
 #include "io/reader.h"
 
 enum {
-    MOST_COLUMNS = 256,
+    USUAL_COLUMNS = 256,
+    SPARE_COLUMNS = 16, /* for later ones that are named like a time */
+    MOST_COLUMNS = USUAL_COLUMNS + SPARE_COLUMNS + 1, /* with the time that the user has named */
     LONGEST_COLUMN_NAME = 1000,
 };
 
@@ -44,6 +46,9 @@ typedef struct column_set {
 } column_set;
 
 column *columns_find(const column_set *columns, oriel_text name);
+
+/* Whether a column of this name is examined if it is new, and the first ones are all taken. */
+bool columns_have_spare_for(const column_set *columns, oriel_text name);
 
 /* Adds the column if it is new. *out is NULL if there is no room for it. False without memory. */
 bool columns_intern(column_set *columns, oriel_text name, column **out);

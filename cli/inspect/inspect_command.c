@@ -7,6 +7,7 @@
 #include "inspect/naming.h"
 #include "inspect/page.h"
 #include "io/kafka/address.h"
+#include "spelling.h"
 #include "sql/speller.h"
 #include "values.h"
 
@@ -50,28 +51,14 @@ static void print_help(void)
 
 /* ---- Settings ---- */
 
-static oriel_status name_option(oriel_status status, const argument *given, oriel_error *err)
-{
-    if (status != ORIEL_OK) {
-        ori_error_prefix(err, "%s: ", given->name);
-    }
-    return status;
-}
-
 static oriel_status read_time(const inspect_arguments *given, trial_setting *setting,
                               oriel_error *err)
 {
     ORI_TRY(allow_only(&given->time_format, is_given(&given->time), "--time", err));
     ORI_TRY(
         read_optional_duration(&given->tumble, LONGER_THAN_ZERO, &setting->window_size_ms, err));
-    time_zone zone = {0};
-    if (is_given(&given->time_zone)) {
-        ORI_TRY(name_option(ori_time_zone_find(given->time_zone.text.bytes, &zone, err),
-                            &given->time_zone, err));
-    }
     setting->spelling = given->time_format.text.bytes;
-    return name_option(ori_time_format_init(&setting->format, setting->spelling, &zone, err),
-                       &given->time_format, err);
+    return read_time_format(&given->time_format, &given->time_zone, &setting->format, err);
 }
 
 static oriel_status open_inputs(survey *found, const inspect_arguments *given, word_list paths,
@@ -102,8 +89,10 @@ static oriel_status check_rows(const survey *found, oriel_error *err)
                         found->sources.files[found->first_malformed.input].name,
                         found->first_malformed.line, found->malformed_cause.message);
     }
-    return ori_fail(err, ORIEL_ERR_IO, "%s no rows to inspect",
-                    found->sources.count > 1 ? "the inputs have" : "the input has");
+    return found->sources.count > 1
+               ? ori_fail(err, ORIEL_ERR_IO, "the inputs have no rows to inspect")
+               : ori_fail(err, ORIEL_ERR_IO, "%s has no rows to inspect",
+                          found->sources.files[0].name);
 }
 
 static oriel_status find_named_time(const survey *found, const argument *given, const column **out,
@@ -162,7 +151,6 @@ static oriel_status print_findings(const survey *found, const inspect_arguments 
                                    oriel_error *err)
 {
     const column *named = NULL;
-    ORI_TRY(check_rows(found, err));
     ORI_TRY(is_given(&given->time) ? find_named_time(found, &given->time, &named, err) : ORIEL_OK);
     const proposal job = propose(found);
     ORI_TRY(print_columns(found, &job, err));
@@ -170,6 +158,47 @@ static oriel_status print_findings(const survey *found, const inspect_arguments 
     ORI_TRY(print_time(found, &job, err));
     ORI_TRY(print_command(found, &job, given, store, err));
     return print_sql(found, &job, given, store, err);
+}
+
+static oriel_status examine(survey *found, const inspect_arguments *given, word_list paths,
+                            pool *store, oriel_error *err)
+{
+    ORI_TRY(read_time(given, &found->columns.trials, err));
+    ORI_TRY(open_inputs(found, given, paths, store, err));
+    ORI_TRY(survey_read(found, err));
+    return check_rows(found, err);
+}
+
+static bool set_argument(argument *given, const char *text, pool *store)
+{
+    given->text = (oriel_text){ori_pool_string(store, ori_text_of(text)), strlen(text)};
+    return is_given(given);
+}
+
+/* Gives the options for CSV with no header, with which a job keeps its first row. */
+static oriel_status make_up_names(const survey *found, input_arguments *given, pool *store,
+                                  oriel_error *err)
+{
+    const input_header *header = &found->first->header;
+    const char delimiter[] = {header->delimiter, '\0'};
+    const char *option = header->delimiter == '\t' ? "tab" : delimiter;
+    const bool needs_delimiter = header->delimiter != ',' && !is_given(&given->delimiter);
+    if (!survey_can_repeat(found)) {
+        return ori_fail(err, ORIEL_ERR_IO,
+                        "%s starts with a row, not a header; name its %zu column%s with "
+                        "--columns%s%s",
+                        found->first->name, header->name_count, plural((int64_t)header->name_count),
+                        needs_delimiter ? ", and add --delimiter " : "",
+                        needs_delimiter ? ori_quote_string(option).text : "");
+    }
+    paragraph names = {0};
+    for (size_t i = 0; i < header->name_count; i++) {
+        append(&names, "%scolumn_%zu", i > 0 ? "," : "", i + 1);
+    }
+    return set_argument(&given->columns, names.text, store) &&
+                   (!needs_delimiter || set_argument(&given->delimiter, option, store))
+               ? ORIEL_OK
+               : ori_fail_nomem(err);
 }
 
 static oriel_status run(survey *found, pool *store, int argc, char **argv, oriel_error *err)
@@ -181,9 +210,14 @@ static oriel_status run(survey *found, pool *store, int argc, char **argv, oriel
         print_help();
         return ORIEL_OK;
     }
-    ORI_TRY(read_time(&given, &found->columns.trials, err));
-    ORI_TRY(open_inputs(found, &given, line.operands, store, err));
-    ORI_TRY(survey_read(found, err));
+    inputs_warn_of_terminal(line.operands);
+    ORI_TRY(examine(found, &given, line.operands, store, err));
+    if (starts_with_a_row(found) && found->first->header.name_count <= USUAL_COLUMNS) {
+        ORI_TRY(make_up_names(found, &given.input, store, err));
+        survey_free(found);
+        *found = (survey){.columns.trials.store = store, .has_made_up_names = true};
+        ORI_TRY(examine(found, &given, line.operands, store, err));
+    }
     return print_findings(found, &given, store, err);
 }
 

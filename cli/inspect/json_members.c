@@ -14,7 +14,7 @@ struct json_members {
     ORI_ARRAY(json_leaf) leaves; /* of the line being walked */
     bool can_learn_line;
     cell_table table;
-    field_cells fields[MOST_COLUMNS + 1]; /* by the index of a column; the time may be one more */
+    field_cells fields[MOST_COLUMNS]; /* by the index of a column */
 };
 
 json_members *json_members_new(column_set *columns)

@@ -14,6 +14,11 @@ enum {
     MOST_REMARKS = 10,
 };
 
+static bool holds_numbers(const column *one)
+{
+    return !holds_times(one) && (one->holds == HOLDS_INTEGERS || one->holds == HOLDS_NUMBERS);
+}
+
 /* ---- The input ---- */
 
 static bool is_csv(const survey *found)
@@ -45,20 +50,31 @@ static void print_title(const survey *found)
     (void)putchar('\n');
 }
 
-static bool looks_like_a_row(const input_header *header)
+static bool is_named_by_a_value(const column *one)
 {
-    size_t values = 0;
-    for (size_t i = 0; i < ori_min_size(header->name_count, MOST_COLUMNS); i++) {
-        values += ori_parse_time(&(time_format){0}, ori_text_of(header->names[i]), &(int64_t){0});
+    bool is = false;
+    for (size_t i = 0; i < COMMONEST_COUNT; i++) {
+        const counted_value *value = &one->values.commonest[i];
+        is |= ori_text_equals(one->name, (oriel_text){value->start, value->length});
     }
-    return header->line.length > 0 && values > 0;
+    return is || (holds_numbers(one) && is_number(one->name));
+}
+
+/* Years, or the numbers of channels, are names too. So it is only a remark. */
+static bool may_start_with_a_row(const survey *found)
+{
+    bool may = starts_with_a_row(found);
+    for (size_t i = 0; i < found->columns.all.count; i++) {
+        may |= is_named_by_a_value(found->columns.all.items[i]);
+    }
+    return may && found->first->header.line.length > 0;
 }
 
 static size_t count_unreadable_names(const survey *found)
 {
     const input_header *header = &found->first->header;
     size_t count = 0;
-    for (size_t i = 0; is_csv(found) && i < ori_min_size(header->name_count, MOST_COLUMNS); i++) {
+    for (size_t i = 0; is_csv(found) && i < ori_min_size(header->name_count, USUAL_COLUMNS); i++) {
         count += columns_find(&found->columns, ori_text_of(header->names[i])) == NULL;
     }
     return count;
@@ -73,7 +89,11 @@ static void remark_on_input(const survey *found)
                                            header->title_lines + 1})
                 .text);
     }
-    if (looks_like_a_row(header)) {
+    if (found->has_made_up_names) {
+        say("The first line is a row, not a header, so the columns are named by their places. "
+            "You can give other names with --columns.");
+    }
+    if (may_start_with_a_row(found)) {
         say("The header looks like a row. If it is one, name the columns with --columns.");
     }
     if (found->malformed_rows > 0) {
@@ -82,9 +102,10 @@ static void remark_on_input(const survey *found)
             found->malformed_cause.message);
     }
     if (found->columns.is_incomplete) {
-        say("Some columns are left out: only the first %d are examined, with names of up to %s "
+        say("Some columns are left out: only the first %d are examined, and a few more that are "
+            "named like a time, with names of up to %s "
             "bytes. One that --time names always is.",
-            MOST_COLUMNS, spell_count(LONGEST_COLUMN_NAME).text);
+            USUAL_COLUMNS, spell_count(LONGEST_COLUMN_NAME).text);
         return;
     }
     const int64_t unreadable = (int64_t)count_unreadable_names(found);
@@ -114,6 +135,8 @@ static void describe_numbers(paragraph *words, const column *one)
     const marked_numbers *others = profile_numbers(profile, one->mark);
     if (one->mark == MARK_UNKNOWN) {
         append(words, "the decimal mark is in doubt");
+    } else if (others->count == 0 && profile->least_integer == profile->greatest_integer) {
+        append(words, "%" PRId64, profile->least_integer);
     } else if (others->count == 0) {
         append(words, "%" PRId64 " to %" PRId64, profile->least_integer, profile->greatest_integer);
     } else {
@@ -128,7 +151,8 @@ static void describe_numbers(paragraph *words, const column *one)
 static void describe_values(paragraph *words, const column *one, int64_t rows)
 {
     const value_summary *values = &one->values;
-    const bool has_shares = values->is_exact && values->commonest[0].count > 1;
+    const bool has_shares =
+        values->is_exact && (values->commonest[0].count > 1 || values->distinct == 1);
     for (size_t i = 0; i < COMMONEST_COUNT && values->commonest[i].count > 0; i++) {
         const counted_value *value = &values->commonest[i];
         const oriel_text start = {value->start, value->length};
@@ -146,11 +170,6 @@ static void describe_values(paragraph *words, const column *one, int64_t rows)
         }
         append(words, "%s", next.text);
     }
-}
-
-static bool holds_numbers(const column *one)
-{
-    return !holds_times(one) && (one->holds == HOLDS_INTEGERS || one->holds == HOLDS_NUMBERS);
 }
 
 /* In text, NA is a word like any other. */
@@ -198,7 +217,13 @@ static void describe_flaws(paragraph *words, const survey *found, const column *
     const quoted name = ori_quote(one->name);
     const example *doubt = &one->profile.depends_on_mark;
     const example *odd = &profile_numbers(&one->profile, one->mark)->others;
-    if (one->is_lacking) {
+    if (found->rows == 1 && one->holds == HOLDS_LISTS && found->has_json &&
+        memchr(one->values.commonest[0].start, '{', one->values.commonest[0].length) != NULL) {
+        append(words,
+               "The input is one object. If the rows are those in its list %s, take them out "
+               "first, with a tool such as jq.",
+               name.text);
+    } else if (one->is_lacking) {
         append(words,
                "%s is not in every header, or is there twice, so a job on all the inputs "
                "cannot use it.",

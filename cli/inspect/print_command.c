@@ -1,5 +1,4 @@
 #include <ctype.h>
-#include <sys/stat.h>
 
 #include "inspect/findings.h"
 #include "inspect/naming.h"
@@ -175,7 +174,7 @@ static void describe_delay(paragraph *words, const proposal *job)
                "loses no row as late.",
                reasons[job->order]);
         if (job->order == LED_ASTRAY) {
-            append(words, " To have a delay, reject such a row with --max-jump.");
+            append(words, " To have a delay, reject such a row with --max-jump 1d.");
         }
         return;
     }
@@ -190,17 +189,6 @@ static void describe_delay(paragraph *words, const proposal *job)
         append(words, "%s row%s (%s) as late.", spell_count(lost).text, plural(lost),
                spell_share(lost, times->rows).text);
     }
-}
-
-static bool can_be_read_again(const inputs *all)
-{
-    bool can = true;
-    for (const opened_input *file = all->files; file < all->files + all->count; file++) {
-        struct stat facts;
-        can &=
-            strcmp(file->path, "-") != 0 && stat(file->path, &facts) == 0 && S_ISREG(facts.st_mode);
-    }
-    return can;
 }
 
 static void describe_job(const survey *found, const proposal *job)
@@ -223,7 +211,7 @@ static void describe_job(const survey *found, const proposal *job)
         append(&words, " It puts the %s bad row%s in %s.", spell_count(job->bad_rows).text,
                plural(job->bad_rows), job->rejects);
     }
-    if (!can_be_read_again(&found->sources)) {
+    if (!survey_can_repeat(found)) {
         append(&words, " Pipe the same input to it.");
     }
     print_paragraph(&words);

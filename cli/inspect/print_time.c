@@ -38,6 +38,12 @@ static spelled spell_wall_time(const proposal *job, int64_t time_ms)
     return spell_time(ori_time_zone_to_wall(&zone, time_ms));
 }
 
+static bool is_midnight(const proposal *job, int64_t time_ms)
+{
+    time_zone zone = job->reading->times.zone;
+    return ori_time_zone_to_wall(&zone, time_ms) % DAY_MS == 0;
+}
+
 static const char *spell_reading(const time_reading *reading)
 {
     static const char *const units[] = {[SPELLING_AUTOMATIC] = ", in milliseconds since 1970",
@@ -76,12 +82,58 @@ static void print_range(const survey *found, const proposal *job)
     append(&words, "The event time is %s%s%s. It runs from %s to %s, which is %s.",
            is_named ? "" : "probably ", ori_quote(job->time->name).text,
            spell_reading(job->reading), spell_wall_time(job, usual->earliest_ms).text,
-           spell_wall_time(job, usual->latest_ms).text,
-           spell_about(ori_subtract_saturating(usual->latest_ms, usual->earliest_ms)).text);
+           spell_wall_time(job, usual->latest_ms).text, spell_about(span_of(*usual)).text);
     if (!is_named) {
         name_other_times(&words, found, job);
     }
     print_paragraph(&words);
+}
+
+static bool holds_times_of_day(const column *one)
+{
+    const oriel_text text = {one->values.commonest[0].start, one->values.commonest[0].length};
+    static const char *const patterns[] = {"%T.%f", "%R", "%r", "%I:%M %p"};
+    bool does = false;
+    for (size_t i = 0; i < ORI_COUNT(patterns); i++) {
+        time_format format = {SPELLING_PATTERN, .pattern = patterns[i]};
+        does |= ori_parse_time(&format, text, &(int64_t){0});
+    }
+    return does;
+}
+
+static const column *find_column(const survey *found, bool (*is_wanted)(const column *one))
+{
+    for (size_t i = 0; i < found->columns.all.count; i++) {
+        if (is_wanted(found->columns.all.items[i])) {
+            return found->columns.all.items[i];
+        }
+    }
+    return NULL;
+}
+
+static void remark_on_clock(const survey *found, const proposal *job)
+{
+    const column *clock = find_column(found, holds_times_of_day);
+    const bool has_only_dates = is_midnight(job, job->spread.usual.earliest_ms) &&
+                                is_midnight(job, job->spread.usual.latest_ms);
+    if (clock != NULL && clock != job->time && has_only_dates) {
+        say("%s has times of day, but a job takes its time from one column. For windows shorter "
+            "than a day, join the two first.",
+            ori_quote(clock->name).text);
+    }
+}
+
+static void print_lack_of_time(const survey *found)
+{
+    const column *named = find_column(found, is_unread_time);
+    if (named == NULL) {
+        say("No column looks like a time. If one is, name it with --time, and say how to read it "
+            "with --time-format.");
+        return;
+    }
+    say("No column looks like a time, though %s is named like one. To use it, name it with --time, "
+        "and say how to read it with --time-format: s for seconds, or a pattern such as '%%Y-%%m'.",
+        ori_quote(named->name).text);
 }
 
 static void print_strays(const survey *found, const proposal *job, const time_range *strays,
@@ -231,11 +283,11 @@ oriel_status print_time(const survey *found, const proposal *job, oriel_error *e
 {
     print_heading("Time");
     if (job->time == NULL) {
-        say("No column looks like a time. If one is, name it with --time, and say how to read it "
-            "with --time-format.");
+        print_lack_of_time(found);
         return ORIEL_OK;
     }
     print_range(found, job);
+    remark_on_clock(found, job);
     print_strays(found, job, &job->spread.early_strays, false);
     print_strays(found, job, &job->spread.late_strays, true);
     print_timeless_rows(found, job);

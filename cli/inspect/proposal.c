@@ -1,11 +1,10 @@
 #include "inspect/proposal.h"
 
-#include <ctype.h>
 #include <stdio.h>
-#include <strings.h>
 #include <sys/stat.h>
 
 #include "base/time_math.h"
+#include "inspect/name_hints.h"
 #include "inspect/naming.h"
 
 enum {
@@ -15,42 +14,8 @@ enum {
     FEWEST_ROWS_IN_NO_ORDER = 100,
     MOST_VALUES_OF_NUMERIC_KEY = 20,
     STEPS_PER_STEP_BACK = 10,
+    ROWS_PER_SCATTERED_ROW = 8,
 };
-
-/* ---- What names say ---- */
-
-static const char *const event_words[] = {"time", "timestamp", "ts", "datetime", "event", NULL};
-static const char *const time_words[] = {"date",  "at",      "day",     "epoch", "when", "t",
-                                         "start", "created", "updated", "end",   NULL};
-static const char *const code_words[] = {"id", "code",   "key", "status",
-                                         "no", "number", "zip", NULL};
-static const char *const measure_words[] = {
-    "amount", "price",    "value",    "total",       "cost",  "bytes",
-    "size",   "latency",  "delay",    "duration",    "count", "score",
-    "mag",    "quantity", "distance", "temperature", NULL};
-
-static bool starts_word(const char *at)
-{
-    const unsigned char before = (unsigned char)at[-1];
-    return !isalpha(before) || !isalpha((unsigned char)at[0]) ||
-           (islower(before) && isupper((unsigned char)at[0]));
-}
-
-/* As event_time, eventTime and `Event time` have the word time. */
-static bool has_word(const column *one, const char *const *words)
-{
-    const char *name = one->name.bytes;
-    for (; *words != NULL; words++) {
-        const size_t length = strlen(*words);
-        for (const char *at = name; *at != '\0'; at++) {
-            if (strncasecmp(at, *words, length) == 0 && (at == name || starts_word(at)) &&
-                starts_word(at + length)) {
-                return true;
-            }
-        }
-    }
-    return false;
-}
 
 /* ---- The time ---- */
 
@@ -65,21 +30,43 @@ bool holds_times(const column *one)
                                ori_max(times->rises, times->falls);
     return one->trial.is_named ||
            (times->rows > reading->unread.count &&
-            (!reading->is_of_numbers || has_word(one, event_words) || has_word(one, time_words) ||
-             (has_direction && !has_word(one, code_words))));
+            (!reading->is_of_numbers || name_has_hint(one->name, HINTS_AT_TIME) ||
+             (has_direction && !name_has_hint(one->name, HINTS_AT_CODE))));
+}
+
+bool is_unread_time(const column *one)
+{
+    return can_be_read(one) && !holds_times(one) && one->holds != HOLDS_NOTHING &&
+           name_has_hint(one->name, HINTS_AT_ONLY_TIME);
+}
+
+/* Many rows are behind by half of the range, as they are if sorted by something else. */
+static arrival_order order_of(const timeline *times)
+{
+    const int64_t span_ms = span_of(timeline_spread(times).usual);
+    const bool is_scattered =
+        delay_tally_enough(&times->behind, times->rows / ROWS_PER_SCATTERED_ROW) > span_ms / 2;
+    const bool ends_earliest =
+        ori_subtract_saturating(times->first_ms, times->previous_ms) > span_ms - span_ms / 10;
+    if (times->falls > 1 && (times->falls > STEPS_PER_STEP_BACK * times->rises ||
+                             (is_scattered && ends_earliest && times->falls > times->rises))) {
+        return NEWEST_FIRST;
+    }
+    return is_scattered ? IN_NO_ORDER : ROUGHLY_IN_ORDER;
+}
+
+static int merit_as_time(const column *one, int64_t rows)
+{
+    const timeline *times = &one->time.best->times;
+    return 8 * one->trial.is_named + 4 * (times->rows >= rows - rows / 10) +
+           2 * name_has_hint(one->name, HINTS_AT_EVENT_TIME) + (order_of(times) != IN_NO_ORDER);
 }
 
 static bool is_likelier_time(const column *one, const column *other, int64_t rows)
 {
-    const column *both[] = {one, other};
-    int merits[2];
-    for (size_t i = 0; i < ORI_COUNT(both); i++) {
-        const bool is_full = both[i]->time.best->times.rows >= rows - rows / 10;
-        merits[i] = 4 * both[i]->trial.is_named + 2 * is_full + has_word(both[i], event_words);
-    }
+    const int lead = merit_as_time(one, rows) - merit_as_time(other, rows);
     /* A time of day says more than a date. */
-    return merits[0] != merits[1] ? merits[0] > merits[1]
-                                  : one->values.distinct > 2 * other->values.distinct;
+    return lead != 0 ? lead > 0 : one->values.distinct > 2 * other->values.distinct;
 }
 
 static const column *choose_time(const survey *found)
@@ -95,11 +82,15 @@ static const column *choose_time(const survey *found)
     return best;
 }
 
-static const window_losses *choose_windows(const timeline *times, int64_t span_ms)
+/* Dates do not get windows of a minute, since most of those would be empty. */
+static const window_losses *choose_windows(const column *time, int64_t span_ms)
 {
-    const int64_t most = ori_max(ori_min(MOST_WINDOWS, times->rows / FEWEST_ROWS_PER_WINDOW), 1);
+    const timeline *times = &time->time.best->times;
+    const int64_t most =
+        ori_min(ori_min(MOST_WINDOWS, times->rows / FEWEST_ROWS_PER_WINDOW), time->values.distinct);
     const window_losses *one = times->windows;
-    while (one + 1 < times->windows + times->window_count && span_ms / one->size_ms > most) {
+    while (one + 1 < times->windows + times->window_count &&
+           (span_ms == 0 || span_ms / one->size_ms > most)) {
         one++;
     }
     return one;
@@ -112,33 +103,48 @@ static void choose_delay(proposal *job, int64_t span_ms)
     const delay_tally *needs = times->window_count == 1 ? &job->windows->late : &times->behind;
     job->delay_ms =
         delay_tally_enough(needs, times->rows / ROWS_PER_LOST_ROW + job->spread.early_strays.rows);
-    const int64_t usual_ms = delay_tally_enough(&times->behind, times->rows / 2);
-    if (times->falls > STEPS_PER_STEP_BACK * times->rises && times->falls > 1) {
-        job->order = NEWEST_FIRST;
-    } else if (job->spread.late_strays.rows > 0 && job->delay_ms > span_ms) {
+    const arrival_order order = order_of(times);
+    if (order != NEWEST_FIRST && job->spread.late_strays.rows > 0 && job->delay_ms > span_ms) {
         job->order = LED_ASTRAY;
-    } else if (times->rows >= FEWEST_ROWS_IN_NO_ORDER && usual_ms > span_ms / 4) {
-        job->order = IN_NO_ORDER;
+    } else if (order == NEWEST_FIRST || times->rows >= FEWEST_ROWS_IN_NO_ORDER) {
+        job->order = order;
     }
     if (job->order != ROUGHLY_IN_ORDER) {
         job->delay_ms = delay_tally_enough(&times->behind, 0);
     }
 }
 
+bool starts_with_a_row(const survey *found)
+{
+    bool does = false;
+    for (size_t i = 0; i < found->columns.all.count && found->first->header.line.length > 0; i++) {
+        const column *one = found->columns.all.items[i];
+        if (holds_times(one) && !one->trial.is_named) {
+            time_format format = one->time.best->format;
+            int64_t time_ms;
+            does |= ori_parse_time(&format, one->name, &time_ms) &&
+                    (!is_number(one->name) || is_plausible_time(time_ms));
+        }
+    }
+    return does;
+}
+
 /* ---- Keys and the measure ---- */
 
 static bool is_plain_value(const column *one)
 {
-    return can_be_read(one) && !holds_times(one) && !is_name_of_bound(one->name.bytes);
+    return can_be_read(one) && !holds_times(one) && !is_unread_time(one) &&
+           !is_name_of_bound(one->name.bytes);
 }
 
 static bool may_be_key(const column *one, int64_t rows)
 {
     const int64_t distinct = one->values.distinct;
-    const bool is_label = one->holds == HOLDS_TEXT || one->holds == HOLDS_BOOLEANS ||
-                          (one->holds == HOLDS_INTEGERS &&
-                           (has_word(one, code_words) || (distinct <= MOST_VALUES_OF_NUMERIC_KEY &&
-                                                          !has_word(one, measure_words))));
+    const bool is_label =
+        one->holds == HOLDS_TEXT || one->holds == HOLDS_BOOLEANS ||
+        (one->holds == HOLDS_INTEGERS &&
+         (name_has_hint(one->name, HINTS_AT_CODE) ||
+          (distinct <= MOST_VALUES_OF_NUMERIC_KEY && !name_has_hint(one->name, HINTS_AT_MEASURE))));
     return is_plain_value(one) && is_label && quote_in_list(one->name.bytes) != NULL &&
            distinct >= 2 && 2 * distinct <= one->profile.present && 2 * one->profile.present > rows;
 }
@@ -179,10 +185,11 @@ static int merit_as_measure(const survey *found, const column *one)
     const bool is_sound = one->mark != MARK_UNKNOWN &&
                           profile_numbers(&one->profile, one->mark)->others.count == 0 &&
                           (one->mark == MARK_POINT || !found->has_json);
-    if (!has_numbers || !is_sound || !is_plain_value(one) || has_word(one, code_words)) {
+    if (!has_numbers || !is_sound || !is_plain_value(one) ||
+        name_has_hint(one->name, HINTS_AT_CODE)) {
         return 0;
     }
-    return has_word(one, measure_words) ? 2 : one->holds == HOLDS_NUMBERS;
+    return name_has_hint(one->name, HINTS_AT_MEASURE) ? 2 : one->holds == HOLDS_NUMBERS;
 }
 
 static void choose_values(const survey *found, proposal *job)
@@ -222,9 +229,8 @@ proposal propose(const survey *found)
     const timeline *times = &job.reading->times;
     job.bad_rows += found->rows - times->rows;
     job.spread = timeline_spread(times);
-    const int64_t span_ms =
-        ori_subtract_saturating(job.spread.usual.latest_ms, job.spread.usual.earliest_ms);
-    job.windows = choose_windows(times, span_ms);
+    const int64_t span_ms = span_of(job.spread.usual);
+    job.windows = choose_windows(job.time, span_ms);
     choose_delay(&job, span_ms);
     return job;
 }

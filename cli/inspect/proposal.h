@@ -36,6 +36,12 @@ proposal propose(const survey *found);
 /* Whether most of its values are times, and are not just numbers that could be. */
 bool holds_times(const column *one);
 
+/* Whether its name says that it holds times, though its values are not read as such. */
+bool is_unread_time(const column *one);
+
+/* Whether what was taken for the header has a time where the rows have theirs. */
+bool starts_with_a_row(const survey *found);
+
 static inline const column *proposed_key(const proposal *job)
 {
     return job->key_count > 0 ? job->keys[0] : NULL;

@@ -1,5 +1,7 @@
 #include "inspect/survey.h"
 
+#include <sys/stat.h>
+
 #include "inspect/json_members.h"
 #include "io/bytes/input_file.h"
 #include "io/column_names.h"
@@ -10,9 +12,9 @@ typedef struct input_pass {
     survey *found;
     opened_input *file;
     size_t index;
-    json_members *members;              /* of JSON */
-    column *selected[MOST_COLUMNS + 1]; /* of CSV; the time may be one more */
-    size_t positions[MOST_COLUMNS + 1];
+    json_members *members;          /* of JSON */
+    column *selected[MOST_COLUMNS]; /* of CSV */
+    size_t positions[MOST_COLUMNS];
     size_t selected_count;
     int64_t used_lines;
 } input_pass;
@@ -79,9 +81,15 @@ static bool match_columns(input_pass *pass)
         columns->time_name = header->names[time];
     }
     columns->has_had_header = true;
-    columns->is_incomplete |= header->name_count > MOST_COLUMNS;
+    /* Finding a position takes a pass over the header, so only so many are tried. */
+    size_t spares = 0;
     for (size_t i = 0; i < header->name_count; i++) {
-        if ((i < MOST_COLUMNS || i == time) && !add_column(pass, i, follows_a_header)) {
+        const bool is_spare = i >= USUAL_COLUMNS && spares < SPARE_COLUMNS &&
+                              columns_have_spare_for(columns, ori_text_of(header->names[i]));
+        spares += is_spare;
+        if (i >= USUAL_COLUMNS && !is_spare && i != time) {
+            columns->is_incomplete = true;
+        } else if (!add_column(pass, i, follows_a_header)) {
             return false;
         }
     }
@@ -96,7 +104,7 @@ static oriel_status select_columns(input_pass *pass, oriel_error *err)
     if (!has_memory) {
         return ori_fail_nomem(err);
     }
-    column_request requests[MOST_COLUMNS + 1];
+    column_request requests[MOST_COLUMNS];
     for (size_t i = 0; i < pass->selected_count; i++) {
         requests[i] = (column_request){pass->selected[i]->name.bytes, .as = CONVERT_TEXT};
     }
@@ -201,6 +209,18 @@ oriel_status survey_read(survey *found, oriel_error *err)
     reader_options options = found->first->options;
     options.delimiter = found->first->header.delimiter;
     return columns_conclude(&found->columns, &options) ? ORIEL_OK : ori_fail_nomem(err);
+}
+
+bool survey_can_repeat(const survey *found)
+{
+    const inputs *all = &found->sources;
+    bool can = true;
+    for (const opened_input *file = all->files; file < all->files + all->count; file++) {
+        struct stat facts;
+        can &=
+            strcmp(file->path, "-") != 0 && stat(file->path, &facts) == 0 && S_ISREG(facts.st_mode);
+    }
+    return can;
 }
 
 void survey_free(survey *found)

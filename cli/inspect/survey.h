@@ -10,6 +10,7 @@ typedef struct survey {
     inputs sources;
     column_set columns;
 
+    bool has_made_up_names; /* for CSV with no header */
     bool has_json;
     int64_t rows; /* without the malformed */
     int64_t malformed_rows;
@@ -23,6 +24,9 @@ typedef struct survey {
 
 /* Reads each input to its end. */
 oriel_status survey_read(survey *found, oriel_error *err);
+
+/* Whether all the inputs are regular files. */
+bool survey_can_repeat(const survey *found);
 
 void survey_free(survey *found);
 

@@ -167,7 +167,7 @@ static void read_in_each_way(time_trial *trial, const cell_run *cells)
 
 /* ---- Judging the first values ---- */
 
-static bool is_number(oriel_text text)
+bool is_number(oriel_text text)
 {
     const written_number number = ori_read_written_number(text);
     return number.with_point.type != ORIEL_NULL || number.with_comma.type != ORIEL_NULL;

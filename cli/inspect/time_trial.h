@@ -68,6 +68,9 @@ typedef struct trial_result {
 
 trial_result time_trial_result(const time_trial *trial);
 
+/* With either decimal mark. */
+bool is_number(oriel_text text);
+
 /* One order, as --date-order takes it. */
 static inline const char *spell_order(date_orders order)
 {

@@ -82,7 +82,7 @@ void timeline_add(timeline *line, size_t input, const int64_t *times_ms, const i
 {
     if (count > 0 && input != line->input) {
         line->input = input;
-        line->previous_ms = times_ms[0];
+        line->first_ms = line->previous_ms = times_ms[0];
         line->newest_ms = INT64_MIN;
     }
     line->rows += (int64_t)count;

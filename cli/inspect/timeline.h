@@ -8,6 +8,7 @@
 #ifndef ORIEL_CLI_INSPECT_TIMELINE_H
 #define ORIEL_CLI_INSPECT_TIMELINE_H
 
+#include "base/time_math.h"
 #include "delays.h"
 #include "inspect/example.h"
 #include "io/time_zone.h"
@@ -31,6 +32,11 @@ typedef struct time_range {
     row_place first;
 } time_range;
 
+static inline int64_t span_of(time_range range)
+{
+    return ori_subtract_saturating(range.latest_ms, range.earliest_ms);
+}
+
 typedef struct timeline {
     time_zone zone;
     int64_t rows;
@@ -38,7 +44,8 @@ typedef struct timeline {
     int64_t falls;
     uint64_t checksum;
 
-    size_t input; /* these four are of the file that is being read */
+    size_t input; /* these five are of the file that is being read */
+    int64_t first_ms;
     int64_t previous_ms;
     int64_t newest_ms;
     int64_t newest_line;

@@ -98,4 +98,11 @@ static inline size_t ori_decode_utf8(const char *at, size_t left, uint32_t *code
     return code < least_of_length[length] || code > 0x10ffff || is_surrogate ? 0 : length;
 }
 
+/* Whether it changes the direction of the text after it, and so can disguise that. */
+static inline bool ori_turns_text_around(uint32_t code_point)
+{
+    return (code_point >= 0x202a && code_point <= 0x202e) ||
+           (code_point >= 0x2066 && code_point <= 0x2069);
+}
+
 #endif

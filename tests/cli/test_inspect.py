@@ -35,6 +35,9 @@ def as_json(rows, header=HEADER):
     return "".join(f"{json.dumps(dict(zip(header, row, strict=True)))}\n" for row in rows)
 
 
+FORMS = [("in.csv", as_csv), ("in.jsonl", as_json)]
+
+
 def inspect(content, options="", name="in.csv"):
     Path(name).write_bytes(content.encode() if isinstance(content, str) else content)
     return Inspection(f"{options} -- {shlex.quote(name)}")
@@ -42,6 +45,10 @@ def inspect(content, options="", name="in.csv"):
 
 def refusal(content, options="", status=1):
     return oriel(f"inspect {options}", content, status=status)
+
+
+def since_1970(time):
+    return int(time.replace(tzinfo=UTC).timestamp())
 
 
 def with_times(spell, rows=ROWS):
@@ -154,26 +161,57 @@ def test_a_column_with_stray_text_is_reported_and_not_averaged():
 def test_columns_beyond_the_limit_are_left_out_but_for_the_time():
     header = [*(f"c{i}" for i in range(300)), "at"]
     rows = [[*range(300), row[0]] for row in ROWS]
-    for name, form in [("in.csv", as_csv), ("in.jsonl", as_json)]:
+    for name, form in FORMS:
         found = inspect(form(rows, header), "--time at", name)
         assert list(found.columns) == [*header[:256], "at"]
         assert "only the first 256 are examined" in found.prose
         found.check_jobs()
 
 
-def test_a_header_that_is_a_row_is_pointed_out():
-    text = as_csv(ROWS[1:], ROWS[0])
-    assert "The header looks like a row" in inspect(text).prose
-    found = inspect(text, "--columns at,city,price")
-    assert "The header" not in found.prose
+@pytest.mark.parametrize(("name", "form"), FORMS)
+def test_a_late_column_that_is_named_like_a_time_is_found(name, form):
+    header = [*(f"c{i}" for i in range(300)), "sentAt", *(f"time{i}" for i in range(40))]
+    found = inspect(form([[*range(300), row[0], *range(40)] for row in ROWS], header), name=name)
+    assert list(found.columns) == [*header[:256], *header[300:316]]
+    assert "--time sentAt" in found.options
+    found.check_jobs()
+
+
+@pytest.mark.parametrize("delimiter", ",;\t")
+@pytest.mark.parametrize("spell", [str, since_1970])
+def test_a_file_with_no_header_keeps_its_first_row(delimiter, spell):
+    first, *rest = with_times(spell, sorted(ROWS))
+    found = inspect(as_csv(rest, first, delimiter=delimiter))
+    assert "The first line is a row, not a header" in found.prose
+    assert list(found.columns) == ["column_1", "column_2", "column_3"]
     assert found.check_jobs() == EXPECTED
 
 
+def test_a_pipe_with_no_header_asks_for_names():
+    text = as_csv(ROWS[1:], ROWS[0], delimiter=";")
+    assert "name its 3 columns with --columns, and add --delimiter ';'" in refusal(text).err
+    found = Inspection("--columns at,city,price --delimiter ';'", text.encode())
+    assert "header" not in found.prose
+    assert found.check_jobs() == EXPECTED
+
+
+@pytest.mark.parametrize(
+    ("header", "may_be_row"),
+    [(["at", "Oslo", "price"], True), ([0, 1, 2], True), (["at", "city", "2026-03-13"], False)],
+)
+def test_a_header_that_may_be_a_row_is_only_pointed_out(header, may_be_row):
+    found = inspect(as_csv(ROWS, header))
+    assert ("The header looks like a row" in found.prose) == may_be_row
+    assert found.check_jobs() == EXPECTED
+
+
+def test_rows_within_one_object_are_pointed_out():
+    rows = [dict(zip(HEADER, row, strict=True)) for row in ROWS]
+    found = inspect(json.dumps({"tags": ["a"], "data": rows}), name="in.json")
+    assert re.findall("rows are those in its list (.*?),", found.prose) == ["'data'"]
+
+
 # ---- Times ----
-
-
-def since_1970(time):
-    return int(time.replace(tzinfo=UTC).timestamp())
 
 
 def in_changing_zones(time):
@@ -202,7 +240,7 @@ def in_changing_zones(time):
         lambda time: since_1970(time) * 10**9,
     ],
 )
-@pytest.mark.parametrize(("name", "form"), [("in.csv", as_csv), ("in.jsonl", as_json)])
+@pytest.mark.parametrize(("name", "form"), FORMS)
 def test_usual_spellings_of_a_time_give_the_same_jobs(spell, name, form):
     assert inspect(form(with_times(spell)), "--tumble 1m", name).check_jobs() == EXPECTED
 
@@ -266,6 +304,29 @@ def test_the_likeliest_time_is_chosen_and_the_others_are_named():
     assert "examine 'day' or 'sent' or 'rare_ts' instead" in found.prose
     assert found.columns["phone"][0] == "integer"
     assert "--time sent" in inspect(as_csv(rows, header), "--time SENT").options
+
+
+def test_a_time_that_follows_the_rows_is_likelier_than_one_that_does_not():
+    draw = random.Random(1)
+    rows = [[f"{draw.randrange(1950, 2000)}-01-01", row[0]] for row in sorted(ROWS)]
+    assert "--time joined" in inspect(as_csv(rows, ["born", "joined"])).options
+
+
+@pytest.mark.parametrize("days", [1, 3])
+def test_dates_get_windows_of_a_day_and_a_word_on_their_times_of_day(days):
+    rows = [[f"2026-03-0{1 + i * days // 900}", f"09:{i % 60:02}"] for i in range(900)]
+    found = inspect(as_csv(rows, ["Date", "Time"]))
+    assert "--time Date --tumble 1d" in found.options
+    assert "'Time' has times of day" in found.prose
+    assert len(found.check_jobs()) == days
+
+
+def test_a_column_that_is_only_named_like_a_time_is_pointed_out_and_not_averaged():
+    text = as_csv([[i / 2, i / 4] for i in range(8)], ["time", "response_time"])
+    found = inspect(text)
+    assert "though 'time' is named like one" in found.prose
+    assert "avg(response_time)" in found.options
+    assert len(inspect(text, "--time time --time-format s").check_jobs()) == 4
 
 
 def test_without_a_time_the_jobs_still_run():
@@ -338,6 +399,8 @@ def test_sql_keeps_a_row_that_needs_the_whole_delay():
     ("seconds", "reason"),
     [
         (range(200, 0, -1), "The newest rows come first"),
+        ([i + i % 3 * 2 for i in range(200, 0, -1)], "The newest rows come first"),
+        ([*range(100), *range(100)], "far from the order of time"),
         (random.Random(1).sample(range(200), 200), "far from the order of time"),
         ([*range(100), 10**9, *range(100, 200)], "1 row lies far after that, at 2057-11-19"),
     ],
@@ -484,7 +547,7 @@ NAMES = [
 def test_awkward_column_names(name):
     for position, option in enumerate(["--time", "--key", "avg("]):
         header = [name if i == position else usual for i, usual in enumerate(HEADER)]
-        file, form = [("in.csv", as_csv), ("in.jsonl", as_json)][(position + len(name)) % 2]
+        file, form = FORMS[(position + len(name)) % 2]
         rows = with_times(since_1970) if name == "event_time" else ROWS
         found = inspect(form(rows, header), name=file)
         assert option in found.options
@@ -492,7 +555,7 @@ def test_awkward_column_names(name):
     assert not Path("hit").exists()
 
 
-@pytest.mark.parametrize(("name", "form"), [("in.csv", as_csv), ("in.jsonl", as_json)])
+@pytest.mark.parametrize(("name", "form"), FORMS)
 def test_its_own_results_can_be_inspected(name, form):
     rows = [[*row, row[0]] for row in ROWS]
     found = inspect(form(rows, ["window_start", "city", "price", "window_end"]), name=name)
@@ -544,14 +607,20 @@ def test_a_failure_shows_a_file_name_as_text():
     assert refusal("", "\x1b[2J").err.startswith("oriel: \\x1b[2J:2: ")
 
 
+def test_a_warning_shows_a_file_name_as_text():
+    Path("\x1b[2J").write_text(as_csv([[1_770_000_000]], ["ts"]))
+    message = oriel("window \x1b[2J --time ts --tumble 1s").err
+    assert "the first time in \\x1b[2J is 1970" in message
+
+
 # ---- Refusals ----
 
 
 @pytest.mark.parametrize(
     ("content", "options", "status", "message"),
     [
-        ("", "", 1, "the input has no rows to inspect"),
-        ("a,b\n", "", 1, "the input has no rows to inspect"),
+        ("", "", 1, "standard input has no rows to inspect"),
+        ("a,b\n", "", 1, "standard input has no rows to inspect"),
         ("x\n", "--format jsonl", 1, "standard input:1: expected a JSON object"),
         (as_json(ROWS), "", 1, "--format jsonl"),
         (gzip.compress(CLEAN.encode())[:-9], "", 1, "standard input:"),

@@ -47,10 +47,8 @@ typedef struct table_formatter {
 /* -1 if the character is not to be shown as it is. */
 static int width_of(const table_formatter *table, uint32_t code)
 {
-    bool turns_text_around =
-        (code >= 0x202a && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
     locale_t usual = uselocale(table->utf8);
-    int width = turns_text_around ? -1 : wcwidth((wchar_t)code);
+    int width = ori_turns_text_around(code) ? -1 : wcwidth((wchar_t)code);
     (void)uselocale(usual);
     return width;
 }
