@@ -15,6 +15,8 @@ void timeline_start(timeline *line, time_zone zone, int64_t size_ms, int64_t typ
     static const int64_t usual_sizes_ms[USUAL_SIZE_COUNT] = {
         SECOND_MS, 10 * SECOND_MS, MINUTE_MS, 10 * MINUTE_MS, HOUR_MS, DAY_MS};
     line->zone = zone;
+    line->window_zone = ori_time_zone_for_windows(&line->zone, NULL);
+    line->clock = ori_local_clock(ori_time_zone_is_utc(&zone) ? NULL : &line->window_zone);
     line->typical_ms = typical_ms;
     line->input = SIZE_MAX;
     line->window_count = size_ms != 0 ? 1 : USUAL_SIZE_COUNT;
@@ -23,26 +25,15 @@ void timeline_start(timeline *line, time_zone zone, int64_t size_ms, int64_t typ
     }
 }
 
-/* The least watermark that closes the window whose last millisecond is at this wall time. */
-static int64_t closing_watermark(time_zone *zone, int64_t last_ms)
-{
-    if (zone->rules == NULL) {
-        return ori_subtract_saturating(last_ms, zone->offset_ms);
-    }
-    const int64_t short_ms = ori_time_zone_instant_watermark(zone, last_ms - 1);
-    /* Where the clocks skip the window's end, that one closes it already. */
-    return short_ms + (ori_time_zone_wall_watermark(zone, short_ms) < last_ms);
-}
-
 /* The watermark is the newest time less the delay and 1 ms. */
 static void tally_losses(timeline *line, int64_t time_ms)
 {
-    const int64_t wall_ms = ori_time_zone_to_wall(&line->zone, time_ms);
+    const int64_t wall_ms = ori_local_time(&line->clock, time_ms);
     for (window_losses *one = line->windows; one < line->windows + line->window_count; one++) {
         const int64_t last_ms =
             ori_add_saturating(wall_ms, one->size_ms - 1 - ori_floor_mod(wall_ms, one->size_ms));
         const int64_t needed_ms =
-            ori_subtract_saturating(line->newest_ms, closing_watermark(&line->zone, last_ms));
+            ori_subtract_saturating(line->newest_ms, ori_instant_watermark(&line->clock, last_ms));
         if (needed_ms < 0) {
             return;
         }

@@ -12,6 +12,7 @@
 #include "delays.h"
 #include "inspect/example.h"
 #include "io/time_zone.h"
+#include "window/local_time.h"
 
 enum {
     USUAL_SIZE_COUNT = 6,
@@ -39,6 +40,8 @@ static inline int64_t span_of(time_range range)
 
 typedef struct timeline {
     time_zone zone;
+    oriel_zone window_zone;
+    local_clock clock; /* as the operator has */
     int64_t rows;
     int64_t rises; /* from one row to the next */
     int64_t falls;
@@ -62,7 +65,8 @@ typedef struct timeline {
     time_range after[DISTANCE_LEVELS];
 } timeline;
 
-/* It is zeroed. With a size of 0, it tallies the usual ones from a second to a day. */
+/* It is zeroed, and stays in its place. With a size of 0, it tallies the usual ones from a second
+ * to a day. */
 void timeline_start(timeline *line, time_zone zone, int64_t size_ms, int64_t typical_ms);
 
 void timeline_add(timeline *line, size_t input, const int64_t *times_ms, const int64_t *lines,
