@@ -105,6 +105,38 @@ static void both_passes_of_a_repeated_time_share_their_windows(void **state)
     }
 }
 
+static oriel_spec *ahead_by(const char *strategy, int64_t offset_ms)
+{
+    oriel_spec *spec = filled(strategy, 0);
+    oriel_spec_time_zone(spec,
+                         &(oriel_zone){sizeof(oriel_zone), "here", .fixed_offset_ms = offset_ms});
+    return spec;
+}
+
+static void restore_ahead_by(const char *strategy, int64_t offset_ms, const saved *from)
+{
+    const oriel_text piece = {from->bytes, from->length};
+    assert_int_equal(rig_restore(&r, ahead_by(strategy, offset_ms), &piece, 1), ORIEL_OK);
+}
+
+/* As when tzdata is brought up to date while a job is down. */
+static void a_snapshot_outlives_a_change_of_its_zone_s_rules(void **state)
+{
+    static saved before;
+    for (size_t s = 0; s < 2; s++) {
+        rig_open(&r, ahead_by(strategies[s], 20));
+        assert_plays(&r, "a 5 1; a 15 2; watermark 14", "a 0 10 1");
+        rig_save(&r, &before);
+        rig_close(&r);
+        restore_ahead_by(strategies[s], 0, &before);
+        assert_plays(&r, "a 25 4; restart; a 35 8; end", "late a 25 4; a 30 40 10");
+        rig_close(&r);
+        restore_ahead_by(strategies[s], 40, &before);
+        assert_plays(&r, "a 15 4; restart; end", "a -10 0 2; a 0 10 NULL; a 10 20 4");
+        rig_close(&r);
+    }
+}
+
 static void the_clock_wakes_a_local_window_at_its_last_end(void **state)
 {
     for (size_t s = 0; s < 2; s++) {
@@ -222,6 +254,7 @@ int main(void)
         cmocka_unit_test(too_long_a_stretch_fails_before_any_of_it_and_a_restore_may_allow_it),
         cmocka_unit_test(a_long_stretch_takes_no_memory),
         cmocka_unit_test(both_passes_of_a_repeated_time_share_their_windows),
+        cmocka_unit_test(a_snapshot_outlives_a_change_of_its_zone_s_rules),
         cmocka_unit_test(the_clock_wakes_a_local_window_at_its_last_end),
         cmocka_unit_test(a_session_that_never_pauses_still_ends),
         cmocka_unit_test(a_snapshot_belongs_to_its_extensions),

@@ -24,7 +24,7 @@ static oriel_text line_around(oriel_text text, size_t at)
 }
 
 /* Whether an operator could have written these numbers, and can count on from them. */
-static bool are_numbers_sound(window_operator *op, const section_heading *heading)
+static bool are_numbers_sound(const window_operator *op, const section_heading *heading)
 {
     const int64_t counts[] = {heading->rows, heading->late_rows, heading->outside_rows,
                               heading->results};
@@ -36,11 +36,12 @@ static bool are_numbers_sound(window_operator *op, const section_heading *headin
     if (heading->clock_ms < op->clock_ms) {
         return false;
     }
-    const int64_t watermark_ms = ori_has_local_time(op, ORIEL_EVENT_TIME)
-                                     ? ori_local_watermark(&op->local, heading->watermark_ms)
-                                     : heading->watermark_ms;
-    return op->follows_clock ? heading->progress_ms < heading->clock_ms
-                             : heading->progress_ms <= watermark_ms;
+    if (op->follows_clock) {
+        return heading->progress_ms < heading->clock_ms;
+    }
+    /* The zone's rules may have changed since, so it could have had any offset. */
+    const int64_t lead_ms = ori_has_local_time(op, ORIEL_EVENT_TIME) ? LONGEST_OFFSET_MS : 0;
+    return heading->progress_ms <= ori_add_saturating(heading->watermark_ms, lead_ms);
 }
 
 static oriel_status check_heading(const restorer *r, const section_heading *heading)
