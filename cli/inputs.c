@@ -24,6 +24,8 @@ const option_entry format_options[] = {
      "point or comma: what starts a fraction, where the input does not show how to read 1,234."},
     {"--date-order", "ORDER", AT(date_order),
      "dmy, mdy or ymd, where the input does not show how to read 01/02/2026."},
+    {"--newest-first", NULL, AT(newest_first),
+     "Each file has its newest row first: take its rows from the last to the first."},
     {0},
 };
 
@@ -73,6 +75,11 @@ static oriel_status read_options(const input_arguments *given, pool *store, read
     options->column_names = columns.names;
     options->column_name_count = columns.count;
     options->encoding = given->encoding.text.bytes;
+    options->is_newest_first = is_given(&given->newest_first);
+    if (options->is_newest_first && options->follows) {
+        return wrong_call(err, "%s starts at the end of a file, and with --follow there is none",
+                          given->newest_first.name);
+    }
     return read_conventions(given, options, err);
 }
 
@@ -90,6 +97,9 @@ static oriel_status prepare_topic(opened_input *input, const input_arguments *gi
                                   oriel_error *err)
 {
     reader_options *options = &input->options;
+    if (options->is_newest_first) {
+        return wrong_call(err, "%s is for files, not for a Kafka topic", given->newest_first.name);
+    }
     options->format = is_given(&given->format) ? options->format : INPUT_JSONL;
     options->delimiter = options->delimiter != '\0' ? options->delimiter : ',';
     input->header = (input_header){options->column_names,

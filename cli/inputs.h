@@ -13,6 +13,7 @@ typedef struct input_arguments {
     argument encoding;
     argument decimal;
     argument date_order;
+    argument newest_first;
 } input_arguments;
 
 /* They fill an input_arguments. */

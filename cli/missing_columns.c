@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "io/column_names.h"
+#include "io/text.h"
 #include "sql/speller.h"
 
 static bool has_column(const opened_input *input, const char *name)
@@ -28,11 +29,22 @@ static speller guess_among(const opened_input *files, size_t file_count, const c
     return guess;
 }
 
+static bool is_ascii(const char *name)
+{
+    while (*name != '\0' && (unsigned char)*name < 0x80) {
+        name++;
+    }
+    return *name == '\0';
+}
+
 /* The nearest name or, failing that, the first names that there are. */
 static spelling_hint hint_for(const column_use *use, const speller *guess,
                               const input_header *header)
 {
     spelling_hint hint = ori_speller_hint(guess);
+    if (!ori_is_utf8(header->line) && !is_ascii(use->name)) {
+        return (spelling_hint){", whose header is not UTF-8; it may need --encoding windows-1252"};
+    }
     if (guess->nearest != NULL) {
         return hint;
     }

@@ -276,6 +276,20 @@ static oriel_status connect_outputs(window_job *job, oriel_error *err)
     return ORIEL_OK;
 }
 
+static bool goes_by_arrival(const window_job *job)
+{
+    const trigger_kind trigger = job->policies.trigger.kind;
+    const evictor_kind evictor = job->policies.evictor.kind;
+    bool does = job->settings.shape == SHAPE_COUNT || trigger == TRIGGER_COUNT ||
+                trigger == TRIGGER_DELTA || trigger == TRIGGER_EARLY || evictor == EVICTOR_COUNT ||
+                evictor == EVICTOR_DELTA;
+    for (size_t i = 0; i < job->columns.group.calls.count; i++) {
+        const oriel_aggregate code = job->columns.group.calls.items[i].callee->code;
+        does |= code == ORIEL_FIRST_VALUE || code == ORIEL_LAST_VALUE;
+    }
+    return does;
+}
+
 /* It never fails as a wrong call. */
 static oriel_status run_graph(window_job *job, oriel_error *err)
 {
@@ -284,7 +298,12 @@ static oriel_status run_graph(window_job *job, oriel_error *err)
                            (figure_posting){metrics_board(&running->metrics), .job_number = 1});
     ori_graph_keep_checkpoints(job->graph, running->checkpoints, 0, running->checkpoint_period_ms);
     const time_format *times = &job->settings.times;
-    const job_terms terms = {IN_OPTIONS, times->spelling, times->zone, .window_zone = times->zone};
+    const job_terms terms = {IN_OPTIONS,
+                             times->spelling,
+                             times->zone,
+                             .window_zone = times->zone,
+                             .goes_by_arrival = goes_by_arrival(job),
+                             .reads_backwards = is_given(&job->given.input.newest_first)};
     ORI_TRY(watch_job(&job->given.run, running, (watched_job){job->graph, .terms = terms}, err));
     const window_results results = {
         job->results,

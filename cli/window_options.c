@@ -17,8 +17,8 @@ static const option_entry time_entries[] = {
      "Place rows by the clock, and close windows by it. Those still open when the input ends are "
      "dropped."},
     {"--time-format", "FORMAT", AT(time_format),
-     "s, ms, us, ns or a strptime pattern. The default takes ISO 8601 and its relatives, and "
-     "numbers as milliseconds."},
+     "s, ms, us, ns, excel or a strptime pattern. The default takes ISO 8601, the usual "
+     "spellings of dates, and numbers as milliseconds."},
     {"--time-zone", "ZONE", AT(time_zone),
      "Such as Europe/Paris or +08:00: for times that have no offset, and for the bounds of "
      "windows. The default is UTC."},

@@ -1,6 +1,7 @@
 #include "explain/explainer.h"
 
 #include "base/time_math.h"
+#include "explain/order.h"
 #include "explain/state.h"
 #include "explain/units.h"
 #include "progress.h"
@@ -172,6 +173,7 @@ void explainer_conclude(explainer *self)
         explain_misses(self, &self->operators.items[i], false);
     }
     explain_lost_rows(self);
+    explain_falling_times(&self->figures, &self->speaker);
     for (size_t i = 0; ori_graph_has_ended(self->job) && i < self->operators.count; i++) {
         explain_open_windows(self->operators.items[i].results, &self->figures.operators.items[i],
                              &self->speaker);

@@ -4,6 +4,7 @@
 
 #include "base/time_math.h"
 #include "explain/misses.h"
+#include "explain/order.h"
 #include "stream/timing.h"
 #include "window/definition.h"
 
@@ -110,9 +111,7 @@ static bool explain_newest_first(const evidence *seen, explanation *why, const v
     add_cause(why, "the input runs newest first, so ");
     add_count(why, seen, seen->late);
     add_cause(why, " were late, and are in no result.");
-    add_remedy(why, "%s",
-               either(speaker, "Leave out --delay, or sort the input oldest first.",
-                      "Sort the input oldest first."));
+    add_remedy(why, "%s", order_remedy(speaker));
     return true;
 }
 

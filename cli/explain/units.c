@@ -87,15 +87,37 @@ static bool explain_dates_as_numbers(const partition_figures *p, voice *speaker)
     return false;
 }
 
+static double sheet_days_in_ms(int64_t days)
+{
+    return ((double)days - SHEET_DAY_OF_1970) * 86400e3;
+}
+
+static bool explain_sheet_days(const partition_figures *p, voice *speaker)
+{
+    const time_course *course = &p->course;
+    if (speaker->terms.language == IN_SQL || !is_likely(sheet_days_in_ms(course->first_ms)) ||
+        !is_likely(sheet_days_in_ms(course->last_ms))) {
+        return false;
+    }
+    explanation why = {"", ""};
+    add_reading(&why, p, speaker);
+    add_cause(&why, ", but its numbers look like a spreadsheet's days, which make that %.10s.",
+              spell_time((int64_t)sheet_days_in_ms(course->first_ms)).text);
+    add_remedy(&why, "--time-format excel reads them so, and --time-format ms as they are.");
+    voice_say(speaker, &why);
+    return true;
+}
+
 bool explain_wrong_unit(const job_figures *figures, voice *speaker)
 {
     const time_spelling given = speaker->terms.spelling;
     const time_spelling used = given == SPELLING_AUTOMATIC ? SPELLING_MILLISECONDS : given;
-    for (size_t i = 0; given != SPELLING_PATTERN && i < figures->partitions.count; i++) {
+    for (size_t i = 0; given <= SPELLING_NANOSECONDS && i < figures->partitions.count; i++) {
         const partition_figures *p = &figures->partitions.items[i];
         if (p->course.has_rows &&
             (explain_other_unit(p, &units[used], speaker) ||
-             (given == SPELLING_AUTOMATIC && explain_dates_as_numbers(p, speaker)))) {
+             (given == SPELLING_AUTOMATIC &&
+              (explain_dates_as_numbers(p, speaker) || explain_sheet_days(p, speaker))))) {
             return true;
         }
     }

@@ -21,6 +21,8 @@ typedef struct job_terms {
     int64_t idle_ms;
     int64_t advance_after_ms;
     int64_t max_jump_ms;
+    bool goes_by_arrival; /* results depend on the order of rows, even if none is late */
+    bool reads_backwards;
     bool writes_late_rows;
     bool writes_rejects;
 } job_terms;

@@ -3,7 +3,7 @@
 #include "base/hash.h"
 #include "base/time_math.h"
 #include "inspect/name_hints.h"
-#include "io/read/conventions.h"
+#include "io/read/evidence.h"
 #include "io/text.h"
 
 static key key_of(oriel_text name)

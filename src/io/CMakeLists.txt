@@ -48,6 +48,7 @@ add_library(oriel_io STATIC
     read/csv.c
     read/csv_fields.c
     read/cutter.c
+    read/evidence.c
     read/flink/advice.c
     read/flink/csv_rows.c
     read/flink/csv_syntax.c
@@ -66,6 +67,7 @@ add_library(oriel_io STATIC
     read/parser.c
     read/scan.c
     reader.c
+    reversal.c
     scaled.c
     show.c
     time_format.c

@@ -17,6 +17,7 @@
 #include "io/read/header_search.h"
 #include "io/read/json.h"
 #include "io/read/parser.h"
+#include "io/reversal.h"
 
 /* What one thread needs to parse blocks. */
 typedef struct hand {
@@ -37,6 +38,7 @@ struct reader {
     rereading again;
     conventions *learnt; /* NULL until the columns are selected, and for declared ones */
     byte_array preface;
+    reversal *reversed; /* stands for its source, if the input is newest first */
 
     bookmark start;
     bool keeps_bookmarks;
@@ -149,6 +151,20 @@ static oriel_status set_up(reader *input, const char *path, oriel_error *err)
                                                                 : ori_memory_fail(&input->mem, err);
 }
 
+static source source_in_order(reader *input);
+
+/* The reversal keeps the place, so the rest of the reader knows nothing of checkpoints. */
+static oriel_status set_up_reversed(reader *input, const char *path, oriel_error *err)
+{
+    reader_options *options = &input->options;
+    const bool has_checkpoints = options->keeps_bookmarks;
+    options->is_newest_first = options->keeps_bookmarks = options->resumes = false;
+    ORI_TRY(set_up(input, path, err));
+    const bool can_repeat = has_checkpoints && input->again.path != NULL && strcmp(path, "-") != 0;
+    input->reversed = ori_reversal_new(source_in_order(input), can_repeat);
+    return input->reversed != NULL ? ORIEL_OK : ori_fail_nomem(err);
+}
+
 oriel_status ori_reader_open(const char *path, const reader_options *options, reader **out,
                              oriel_error *err)
 {
@@ -159,7 +175,7 @@ oriel_status ori_reader_open(const char *path, const reader_options *options, re
         return ori_memory_fail(&mem, err);
     }
     *input = (reader){.mem = mem, .options = *options};
-    oriel_status status = set_up(input, path, err);
+    oriel_status status = (options->is_newest_first ? set_up_reversed : set_up)(input, path, err);
     if (status != ORIEL_OK) {
         ori_reader_free(input);
         return status;
@@ -189,6 +205,7 @@ void ori_reader_free(reader *input)
         return;
     }
     drop_hands(input);
+    ori_reversal_free(input->reversed);
     ori_conventions_free(input->learnt);
     ori_array_free(&input->mem, &input->preface);
     ori_trail_free(input->blocks.input);
@@ -474,6 +491,12 @@ static oriel_status lend_hand(reader *input, void **held, oriel_error *err)
     return ORIEL_OK;
 }
 
+static oriel_status watch_conventions(reader *input, row_block *rows, oriel_error *err)
+{
+    const oriel_status status = ori_conventions_watch(input->learnt, rows, &input->blocks, err);
+    return at_line(input, input->blocks.lines_before + 1, status, err);
+}
+
 static oriel_status cut_for_hand(void *self, void **held, source_event *event, size_t *most_rows,
                                  oriel_error *err)
 {
@@ -489,11 +512,12 @@ static oriel_status cut_for_hand(void *self, void **held, source_event *event, s
     ORI_TRY(input->has_rows_after_header ? ORIEL_OK : cut_block(input, own, event, err));
     input->has_rows_after_header = false;
     own->has_new_block = *event == SOURCE_ROWS;
-    *most_rows = own->block.rows.length;
     ORI_TRY(own->has_new_block || input->has_header ? give_parser(input, own, err) : ORIEL_OK);
-    return own->has_new_block && input->learnt != NULL
-               ? in_input(input, ori_conventions_watch(input->learnt, &own->block, err), err)
-               : ORIEL_OK;
+    if (own->has_new_block && input->learnt != NULL) {
+        ORI_TRY(watch_conventions(input, &own->block, err));
+    }
+    *most_rows = own->block.rows.length;
+    return ORIEL_OK;
 }
 
 static oriel_status parse_in_hand(void *self, void *held, source_event *event, chunk *rows,
@@ -656,7 +680,7 @@ static oriel_status resume(void *self, resumption how, source_place *taken, orie
                     status == ORIEL_ERR_IO ? "; to start over, remove the checkpoint folder" : "");
 }
 
-source ori_reader_source(reader *input)
+static source source_in_order(reader *input)
 {
     static const block_source in_blocks = {cut_for_hand, parse_in_hand, drop_hands};
     const replay again = {input, input->start, resume, .preface = preface_of};
@@ -667,6 +691,11 @@ source ori_reader_source(reader *input)
                     &in_blocks,
                     input->keeps_bookmarks ? again : (replay){0},
                     .is_endless = input->is_endless};
+}
+
+source ori_reader_source(reader *input)
+{
+    return input->reversed != NULL ? ori_reversal_source(input->reversed) : source_in_order(input);
 }
 
 bool ori_reader_has_seen(const reader *input, size_t request)

@@ -37,6 +37,7 @@ typedef struct reader_options {
     bool follows;           /* a regular file has no end: it grows, and is rotated */
     bool defers_header;     /* nothing waits for a first line that has not come yet */
     bool resumes;           /* its source will be resumed, and nothing is read before that */
+    bool is_newest_first;   /* its source starts with the last row, and does not follow */
     bool has_messages;      /* for a block parser: each row was a message, and no line of a file */
     bool is_padded;         /* for a block parser, as in input_header */
     decimal_mark decimal;   /* these two are for what the input would otherwise have to show */

@@ -105,4 +105,15 @@ static inline bool ori_turns_text_around(uint32_t code_point)
            (code_point >= 0x2066 && code_point <= 0x2069);
 }
 
+static inline bool ori_is_utf8(oriel_text text)
+{
+    size_t length = 1;
+    for (size_t at = 0; at < text.length && length > 0; at += length) {
+        length = (unsigned char)text.bytes[at] < 0x80
+                     ? 1
+                     : ori_decode_utf8(text.bytes + at, text.length - at, &(uint32_t){0});
+    }
+    return length > 0;
+}
+
 #endif

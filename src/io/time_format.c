@@ -1,8 +1,10 @@
 #include "io/time_format.h"
 
+#include <math.h>
 #include <stdio.h>
 
 #include "base/error.h"
+#include "base/value.h"
 #include "io/decimal.h"
 #include "io/digit_column.h"
 #include "io/number.h"
@@ -38,6 +40,10 @@ oriel_status ori_time_format_init(time_format *format, const char *spelling, con
             return ORIEL_OK;
         }
     }
+    if (strcmp(spelling, "excel") == 0) {
+        format->spelling = SPELLING_SHEET_DAYS;
+        return ORIEL_OK;
+    }
     ORI_TRY(ori_check_time_pattern(spelling, err));
     format->spelling = SPELLING_PATTERN;
     format->pattern = spelling;
@@ -50,6 +56,9 @@ time_expectation ori_time_format_expectation(const time_format *format)
     if (format->spelling == SPELLING_PATTERN) {
         (void)snprintf(out.text, sizeof out.text, "a time in the format %s",
                        ori_quote_string(format->pattern).text);
+    } else if (format->spelling == SPELLING_SHEET_DAYS) {
+        (void)snprintf(out.text, sizeof out.text,
+                       "a spreadsheet's number of days, such as 46053.5");
     } else {
         bool is_automatic = format->spelling == SPELLING_AUTOMATIC;
         (void)snprintf(out.text, sizeof out.text, "%s%s since 1970",
@@ -137,6 +146,42 @@ static bool parse_written_epoch(oriel_text text, int scale, int64_t *instant_ms)
            ori_floor_decimal(&parts, scale, instant_ms);
 }
 
+/*
+ * Days since 1899-12-30. Before March 1900 spreadsheets disagree. A fraction with few digits cannot
+ * tell milliseconds apart, and 46053.33333 is meant for 08:00, not for just before it.
+ */
+static bool parse_sheet_days(oriel_text text, time_zone *zone, int64_t *instant_ms)
+{
+    enum {
+        FIRST_DAY = 61,
+        END_DAY = 2958466,
+        DIGITS_FOR_MS = 8,
+    };
+    const written_number number = ori_read_written_number(text);
+    const bool has_comma = memchr(text.bytes, ',', text.length) != NULL;
+    const oriel_value value = has_comma ? number.with_comma : number.with_point;
+    const double days = value.type == ORIEL_NULL ? 0 : ori_value_real(&value);
+    if (!(days >= FIRST_DAY && days < END_DAY)) {
+        return false;
+    }
+    const char *mark = memchr(text.bytes, has_comma ? ',' : '.', text.length);
+    const int64_t step_ms =
+        mark != NULL && text.bytes + text.length - mark > DIGITS_FOR_MS ? 1 : 1000;
+    const int64_t wall_ms =
+        llround((days - SHEET_DAY_OF_1970) * (double)(DAY_MS / step_ms)) * step_ms;
+    *instant_ms = ori_time_zone_to_instant(zone, wall_ms);
+    return true;
+}
+
+bool ori_is_rounded_epoch(oriel_text text)
+{
+    /* A digit, a mark, at most five digits, and E+dd. */
+    text = ori_trim_spaces(text);
+    const char *end = text.bytes + text.length;
+    return text.length >= 5 && text.length <= 11 && end[-4] == 'E' && end[-3] == '+' &&
+           ori_is_digit(text.bytes[0]) && (end[-2] != '0' || end[-1] >= '9');
+}
+
 static bool parse_date(time_format *format, oriel_text text, int64_t *instant_ms)
 {
     time_parts parts;
@@ -153,6 +198,12 @@ bool ori_parse_time(time_format *format, oriel_text text, int64_t *instant_ms)
     }
     if (format->spelling == SPELLING_PATTERN) {
         return ori_match_time_pattern(format->pattern, text, &format->zone, instant_ms);
+    }
+    if (format->spelling == SPELLING_SHEET_DAYS) {
+        return parse_sheet_days(text, &format->zone, instant_ms);
+    }
+    if (ori_is_rounded_epoch(text)) {
+        return false;
     }
     decimal number;
     if (ori_split_decimal(text, &number)) {
@@ -312,7 +363,7 @@ size_t ori_parse_padded_times(time_format *format, const oriel_text *texts, size
                               int64_t *instants_ms)
 {
     bool takes_iso = format->spelling == SPELLING_AUTOMATIC;
-    bool takes_numbers = format->spelling != SPELLING_PATTERN;
+    bool takes_numbers = format->spelling <= SPELLING_NANOSECONDS;
     int scale = takes_numbers ? UNITS[format->spelling].scale : 0;
     /* Nanoseconds have too many digits for it. */
     if (takes_numbers && scale >= -3 && quick_epoch_column(texts, count, scale, instants_ms)) {

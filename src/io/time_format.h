@@ -13,7 +13,12 @@ typedef enum time_spelling {
     SPELLING_MICROSECONDS,
     SPELLING_NANOSECONDS,
     SPELLING_PATTERN,
+    SPELLING_SHEET_DAYS, /* as a spreadsheet counts them, on the wall clock */
 } time_spelling;
+
+enum {
+    SHEET_DAY_OF_1970 = 25569
+};
 
 /* A set of the orders that day, month and year may have in a date such as 01/02/2026. */
 typedef unsigned date_orders;
@@ -41,14 +46,18 @@ typedef struct time_format {
     date_orders orders;  /* that are possible; 0 for any */
 } time_format;
 
-/* `spelling` is s, ms, us, ns or a strptime pattern, or NULL for automatic. `zone` is copied, and
- * NULL is UTC. Fails with ORIEL_ERR_INVALID. */
+/* `spelling` is s, ms, us, ns, excel or a strptime pattern, or NULL for automatic. `zone` is
+ * copied, and NULL is UTC. Fails with ORIEL_ERR_INVALID. */
 oriel_status ori_time_format_init(time_format *format, const char *spelling, const time_zone *zone,
                                   oriel_error *err);
 
 /* Reads an instant, rounded down to a millisecond. Spaces around it are ignored. A date that
  * the possible orders read differently is not read. */
 bool ori_parse_time(time_format *format, oriel_text text, int64_t *instant_ms);
+
+/* Whether it is such as 1.76723E+12, to which a spreadsheet rounds a time since 1970. It is not
+ * read. */
+bool ori_is_rounded_epoch(oriel_text text);
 
 /* Does the same for many texts, faster, and returns how many came before the first bad one. It may
  * load 16 bytes beyond each text. */

@@ -26,10 +26,11 @@ oriel_status ori_check_time_pattern(const char *pattern, oriel_error *err)
 {
     const char *at = strchr(pattern, '%');
     if (at == NULL) {
-        return ori_fail(err, ORIEL_ERR_INVALID,
-                        "unknown time format %s; expected s, ms, us, ns or a pattern such as "
-                        "'%%d/%%m/%%Y %%H:%%M:%%S'",
-                        ori_quote_string(pattern).text);
+        return ori_fail(
+            err, ORIEL_ERR_INVALID,
+            "unknown time format %s; expected s, ms, us, ns, excel or a pattern such as "
+            "'%%d/%%m/%%Y %%H:%%M:%%S'",
+            ori_quote_string(pattern).text);
     }
     for (; at != NULL; at = strchr(directive_of(at) + 1, '%')) {
         const char *letter = directive_of(at);

@@ -1,7 +1,7 @@
 /*
  *     time  = [weekday] date [clock [zone]] | [weekday] month day clock [zone] year [zone]
- *     date  = n/n/n | day month year | month day year | year month day
- *     clock = h:mm[:ss[.fff]] [AM | PM] | h AM | h PM
+ *     date  = n/n/n | day month year | month day year | year month day | n年n月n日
+ *     clock = h:mm[:ss[.fff]] [AM | PM] | h.mm.ss[.fff] | h AM | h PM
  *
  * The whole may stand in square brackets, as in Apache's logs.
  */
@@ -126,6 +126,31 @@ static bool take_numeric_date(time_reading *found)
     return found->needs_order || make_date_in_order(n, ORDER_YMD, &found->parts.day);
 }
 
+static bool take_sign(time_cursor *text, const char *const *signs)
+{
+    const size_t length = ori_length_of_first(ori_text_between(text->at, text->end), signs);
+    text->at += length;
+    return length > 0;
+}
+
+/* After the year's numeral, in Chinese, Japanese or Korean. */
+static bool take_east_asian_date(time_reading *found)
+{
+    static const char *const signs[][3] = {{"年", "년"}, {"月", "월"}, {"日", "일"}};
+    time_cursor *text = &found->text;
+    numeral *n = found->numerals;
+    for (size_t i = 1; i < 3; i++) {
+        if (!take_sign(text, signs[i - 1])) {
+            return false;
+        }
+        (void)take_spaces(text);
+        if (!take_numeral(text, &n[i])) {
+            return false;
+        }
+    }
+    return take_sign(text, signs[2]) && make_date_in_order(n, ORDER_YMD, &found->parts.day);
+}
+
 static bool take_date_from_number(time_reading *found)
 {
     time_cursor *text = &found->text;
@@ -140,7 +165,8 @@ static bool take_date_from_number(time_reading *found)
     if (!is_at_letter(text)) {
         *text = after_first;
         found->is_mail_date = false;
-        return take_numeric_date(found);
+        const bool is_ascii = text->at == text->end || ori_is_visible_ascii(*text->at);
+        return is_ascii ? take_numeric_date(found) : take_east_asian_date(found);
     }
     if (!take_month(text, &n[1])) {
         return false;
@@ -175,11 +201,14 @@ static bool take_clock(time_cursor *text, time_parts *parts)
     if (!ori_take_number(text, 1, 2, &parts->hour)) {
         return false;
     }
-    const bool has_minutes = ori_take_byte(text, ':');
+    /* Without seconds, 9.30 may as well be a fraction of an hour. */
+    const char joint =
+        text->end - text->at >= 6 && text->at[0] == '.' && text->at[3] == '.' ? '.' : ':';
+    const bool has_minutes = ori_take_byte(text, joint);
     if (has_minutes && !ori_take_number(text, 2, 2, &parts->minute)) {
         return false;
     }
-    if (has_minutes && ori_take_byte(text, ':')) {
+    if (has_minutes && ori_take_byte(text, joint)) {
         if (!ori_take_number(text, 2, 2, &parts->second) ||
             ((ori_take_byte(text, '.') || ori_take_byte(text, ',')) &&
              !ori_take_fraction(text, &parts->millisecond))) {

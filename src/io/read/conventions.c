@@ -4,17 +4,15 @@
 
 #include "base/error.h"
 #include "io/read/csv_fields.h"
+#include "io/read/evidence.h"
 #include "io/read/parser.h"
 
 enum {
     WATCHED_LINES = 300,
     SAVED_BYTES_OF_COLUMN = 4,
-};
-
-/* A set of decimal marks. */
-enum {
-    HAS_POINT = 1 << MARK_POINT,
-    HAS_COMMA = 1 << MARK_COMMA,
+    /* How far a pipe is searched, and how long it is waited for in all. */
+    MOST_HELD_BYTES = 16 * 1024 * 1024,
+    MOST_WAITING_MS = 2000,
 };
 
 struct conventions {
@@ -26,6 +24,7 @@ struct conventions {
     column_request *as_text;
     size_t count;
     block_parser *watcher;
+    bool *are_in_doubt; /* by a row of the block that is watched */
 
     pthread_mutex_t lock; /* for the rest */
     convention *columns;
@@ -34,37 +33,12 @@ struct conventions {
     bool has_trailing_delimiter;
 };
 
-/* Semicolons are what a spreadsheet writes where the comma is the decimal mark. */
-static bool has_semicolons(const reader_options *options)
-{
-    return options->format == INPUT_CSV && options->delimiter == ';';
-}
-
-/* For a column that does not show its own mark. Other columns may hold lists or versions, so they
- * count only where the delimiter does not speak against them. */
-number_style ori_style_by_rows(const reader_options *options, unsigned row_marks)
-{
-    if (row_marks == HAS_COMMA && options->delimiter != ',') {
-        return NUMBERS_WITH_COMMA;
-    }
-    if (row_marks == HAS_POINT) {
-        return has_semicolons(options) ? NUMBERS_LIKELY_POINT : NUMBERS_WITH_POINT;
-    }
-    return row_marks != 0 || has_semicolons(options) ? NUMBERS_UNSURE : NUMBERS_LIKELY_POINT;
-}
-
-static number_style style_of(decimal_mark mark)
-{
-    return mark == MARK_POINT   ? NUMBERS_WITH_POINT
-           : mark == MARK_COMMA ? NUMBERS_WITH_COMMA
-                                : NUMBERS_OPEN;
-}
-
 static convention given_convention(const reader_options *options)
 {
     /* The numbers of JSON have a point, whatever its strings have. */
     const bool is_overruled = options->format == INPUT_JSONL && options->decimal == MARK_COMMA;
-    return (convention){.numbers = is_overruled ? NUMBERS_OPEN : style_of(options->decimal),
+    return (convention){.numbers =
+                            is_overruled ? NUMBERS_OPEN : ori_style_of_mark(options->decimal),
                         .orders = options->date_order != 0 ? options->date_order : ANY_ORDER};
 }
 
@@ -99,7 +73,8 @@ conventions *ori_conventions_new(const rereading *again, const reader_options *o
                           .lock = PTHREAD_MUTEX_INITIALIZER};
     self->columns = ori_arena_zeroed(&self->store, &self->mem, count * sizeof *self->columns);
     self->as_text = ori_arena_zeroed(&self->store, &self->mem, count * sizeof *self->as_text);
-    if (self->columns == NULL || self->as_text == NULL) {
+    self->are_in_doubt = ori_arena_zeroed(&self->store, &self->mem, count * sizeof(bool));
+    if (self->are_in_doubt == NULL || self->columns == NULL || self->as_text == NULL) {
         ori_conventions_free(self);
         return NULL;
     }
@@ -129,34 +104,12 @@ void ori_conventions_free(conventions *self)
     }
 }
 
-/* ---- Evidence ---- */
-
-static void note_marks_in_row(const reader_options *options, oriel_text row, unsigned *marks)
-{
-    field_cursor fields = {row, .delimiter = options->delimiter};
-    while (options->format == INPUT_CSV && !fields.has_ended) {
-        const oriel_text text = ori_take_field(&fields);
-        if (((*marks & HAS_POINT) == 0 && memchr(text.bytes, '.', text.length) != NULL) ||
-            ((*marks & HAS_COMMA) == 0 && memchr(text.bytes, ',', text.length) != NULL)) {
-            const written_number number = ori_read_written_number(ori_field_contents(text));
-            const decimal_mark mark = ori_evident_mark(&number);
-            *marks |= number.has_fraction && mark != MARK_UNKNOWN ? 1U << mark : 0;
-        }
-    }
-}
-
-/* A date that contradicts those before it is a bad row, and no evidence. */
-static void narrow_orders(date_orders *possible, oriel_text text)
-{
-    const date_orders left = *possible & ori_date_orders_of(text);
-    *possible = left != 0 ? left : *possible;
-}
-
 /* ---- Watching the first rows ---- */
 
-static void watch_time(convention *column, oriel_text text)
+/* These two return whether the value cannot be read without more evidence. */
+static bool watch_time(convention *column, oriel_text text)
 {
-    narrow_orders(&column->orders, text);
+    ori_narrow_orders(&column->orders, text);
     int64_t instant_ms;
     const date_orders own = ori_date_orders_of(text);
     const bool is_read =
@@ -165,9 +118,10 @@ static void watch_time(convention *column, oriel_text text)
     if (is_in_doubt || ori_is_one_order(column->orders) || (is_read && own == 0)) {
         column->kind = KIND_VALUES;
     }
+    return is_in_doubt;
 }
 
-static void watch_value(const conventions *self, convention *column, oriel_text text)
+static bool watch_value(const conventions *self, convention *column, oriel_text text)
 {
     const written_number number = ori_read_written_number(text);
     if (column->kind == KIND_OPEN) {
@@ -176,19 +130,22 @@ static void watch_value(const conventions *self, convention *column, oriel_text 
         column->kind = is_number || ori_is_missing(text) ? KIND_VALUES : KIND_TEXT;
     }
     if (column->numbers != NUMBERS_OPEN) {
-        return;
+        return false;
     }
-    if (column->kind == KIND_TEXT && !has_semicolons(self->options)) {
+    if (column->kind == KIND_TEXT && !ori_has_semicolons(self->options)) {
         column->numbers = NUMBERS_ONLY_PLAIN;
     } else if (ori_depends_on_mark(&number) || number.may_be_address) {
         close_column(column, self->options, self->row_marks);
     } else {
-        column->numbers = style_of(ori_evident_mark(&number));
+        column->numbers = ori_style_of_mark(ori_evident_mark(&number));
     }
     /* In JSON, later rows may have numbers that are not in strings. */
     if (column->numbers == NUMBERS_WITH_COMMA && self->options->format == INPUT_JSONL) {
         column->numbers = NUMBERS_LIKELY_POINT;
     }
+    const bool has_comma = memchr(text.bytes, ',', text.length) != NULL;
+    return column->kind != KIND_TEXT && (column->numbers == NUMBERS_UNSURE ||
+                                         (column->numbers == NUMBERS_LIKELY_POINT && has_comma));
 }
 
 static bool is_open(const convention *column)
@@ -209,7 +166,7 @@ static void watch_row(conventions *self, const chunk *rows, size_t row)
 {
     const bool is_past_watch = rows->lines[row] > WATCHED_LINES;
     if (!is_past_watch) {
-        note_marks_in_row(self->options, rows->raw_rows[row], &self->row_marks);
+        ori_note_marks_in_row(self->options, rows->raw_rows[row], &self->row_marks);
     }
     for (size_t i = 0; i < self->count; i++) {
         convention *column = &self->columns[i];
@@ -218,9 +175,9 @@ static void watch_row(conventions *self, const chunk *rows, size_t row)
         } else if (!is_open(column) || ori_vector_is_null(&rows->columns[i], row)) {
             continue;
         } else if (self->requests[i].as == CONVERT_TIME) {
-            watch_time(column, rows->columns[i].texts[row]);
+            self->are_in_doubt[i] = watch_time(column, rows->columns[i].texts[row]);
         } else {
-            watch_value(self, column, rows->columns[i].texts[row]);
+            self->are_in_doubt[i] = watch_value(self, column, rows->columns[i].texts[row]);
         }
     }
 }
@@ -239,8 +196,6 @@ static oriel_status watch_block(conventions *self, const row_block *block, oriel
         for (size_t row = 0; event == SOURCE_ROWS && row < rows.row_count; row++) {
             watch_row(self, &rows, row);
             if (!has_open_column(self)) {
-                ori_block_parser_free(self->watcher);
-                self->watcher = NULL;
                 return ORIEL_OK;
             }
         }
@@ -269,13 +224,79 @@ static void watch_first_row(conventions *self, oriel_text rows)
     }
 }
 
-oriel_status ori_conventions_watch(conventions *self, row_block *rows, oriel_error *err)
+static finding new_finding(const conventions *self, size_t request)
+{
+    return (finding){self->options, self->columns[request],
+                     .is_time = self->requests[request].as == CONVERT_TIME};
+}
+
+/* ---- Searching a pipe ---- */
+
+static oriel_status weigh_block(conventions *self, finding *found, size_t request,
+                                const row_block *block, oriel_error *err)
+{
+    ORI_TRY(ori_block_parser_start(self->watcher, block, err));
+    for (source_event event = SOURCE_ROWS; event != SOURCE_END && !found->is_over;) {
+        chunk rows;
+        ORI_TRY(ori_block_parser_next(self->watcher, &event, &rows, err));
+        if (event == SOURCE_ROWS) {
+            ori_weigh_rows(found, &rows, request);
+        }
+    }
+    return ORIEL_OK;
+}
+
+/* A search that is cut short concludes nothing, so timing decides only whether the user is asked.
+ */
+static oriel_status search_ahead(conventions *self, size_t request, row_block *rows, cutter *from,
+                                 oriel_error *err)
+{
+    finding found = new_finding(self, request);
+    found.row_marks = self->row_marks;
+    int patience_ms = MOST_WAITING_MS;
+    size_t weighed = 0;
+    for (source_event event = SOURCE_ROWS; event == SOURCE_ROWS;) {
+        row_block fresh = *rows;
+        fresh.rows = (oriel_text){rows->rows.bytes + weighed, rows->rows.length - weighed};
+        ORI_TRY(weigh_block(self, &found, request, &fresh, err));
+        weighed = rows->rows.length;
+        if (found.is_over || weighed >= MOST_HELD_BYTES) {
+            break;
+        }
+        ORI_TRY(ori_cutter_extend(from, rows, &patience_ms, &event, err));
+        if (event == SOURCE_END) {
+            ori_conclude_finding(&found);
+        }
+    }
+    self->columns[request] = found.column;
+    return ORIEL_OK;
+}
+
+static oriel_status learn_from(conventions *self, row_block *rows, cutter *from, oriel_error *err)
+{
+    ORI_TRY(watch_block(self, rows, err));
+    for (size_t i = 0; i < self->count; i++) {
+        if (self->are_in_doubt[i] && self->again->path == NULL) {
+            ORI_TRY(search_ahead(self, i, rows, from, err));
+        }
+        self->are_in_doubt[i] = false;
+    }
+    if (!has_open_column(self)) {
+        ori_block_parser_free(self->watcher);
+        self->watcher = NULL;
+    }
+    return ORIEL_OK;
+}
+
+oriel_status ori_conventions_watch(conventions *self, row_block *rows, cutter *from,
+                                   oriel_error *err)
 {
     (void)pthread_mutex_lock(&self->lock);
     watch_first_row(self, rows->rows);
     rows->has_trailing_delimiter = self->has_trailing_delimiter;
-    const oriel_status status =
-        rows->rows.length > 0 && has_open_column(self) ? watch_block(self, rows, err) : ORIEL_OK;
+    const oriel_status status = rows->rows.length > 0 && has_open_column(self)
+                                    ? learn_from(self, rows, from, err)
+                                    : ORIEL_OK;
     (void)pthread_mutex_unlock(&self->lock);
     return status;
 }
@@ -288,48 +309,7 @@ convention ori_convention_of(conventions *self, size_t request)
     return known;
 }
 
-/* ---- Searching the file ---- */
-
-typedef struct finding {
-    convention column;
-    bool is_time;
-    bool has_comma; /* in the column, which is settled only if nothing was read with a point */
-    bool has_likely_point;
-    unsigned row_marks;
-} finding;
-
-/* Returns whether the search is over. */
-static bool weigh_row(const conventions *self, finding *found, oriel_text text, oriel_text row)
-{
-    convention *column = &found->column;
-    if (found->is_time) {
-        narrow_orders(&column->orders, text);
-        return ori_is_one_order(column->orders);
-    }
-    const written_number number = ori_read_written_number(text);
-    const decimal_mark mark = number.may_be_address ? MARK_UNKNOWN : ori_evident_mark(&number);
-    found->has_likely_point |= mark == MARK_UNKNOWN &&
-                               memchr(text.bytes, '.', text.length) != NULL &&
-                               number.with_comma.type != ORIEL_NULL;
-    found->has_comma |= mark == MARK_COMMA;
-    note_marks_in_row(self->options, row, &found->row_marks);
-    if (mark == MARK_POINT || (mark == MARK_COMMA && column->numbers == NUMBERS_UNSURE)) {
-        column->numbers = found->has_comma && mark == MARK_POINT ? column->numbers : style_of(mark);
-        return true;
-    }
-    return false;
-}
-
-static void conclude(const conventions *self, finding *found)
-{
-    number_style *style = &found->column.numbers;
-    const number_style by_rows =
-        found->has_comma ? NUMBERS_WITH_COMMA : ori_style_by_rows(self->options, found->row_marks);
-    const bool contradicts =
-        *style == NUMBERS_LIKELY_POINT &&
-        (by_rows == NUMBERS_UNSURE || (by_rows == NUMBERS_WITH_COMMA && found->has_likely_point));
-    *style = found->is_time || contradicts ? *style : by_rows;
-}
+/* ---- Searching a file ---- */
 
 /* A followed file is searched as far as it has whole lines. */
 static void search_file(const conventions *self, size_t request, finding *found)
@@ -343,20 +323,15 @@ static void search_file(const conventions *self, size_t request, finding *found)
     oriel_status status = ori_reader_open(self->again->path, &options, &again, &err);
     status =
         status == ORIEL_OK ? ori_reader_select(again, self->as_text, self->count, &err) : status;
-    bool is_over = false;
-    while (status == ORIEL_OK && !is_over) {
+    while (status == ORIEL_OK && !found->is_over) {
         const source from = ori_reader_source(again);
         source_event event;
         chunk rows;
         status = from.next(from.self, &event, &rows, &err);
-        if (status == ORIEL_OK && (event == SOURCE_END || event == SOURCE_PENDING)) {
-            conclude(self, found);
-            break;
-        }
-        for (size_t row = 0;
-             status == ORIEL_OK && event == SOURCE_ROWS && !is_over && row < rows.row_count;
-             row++) {
-            is_over = weigh_row(self, found, rows.columns[request].texts[row], rows.raw_rows[row]);
+        if (status == ORIEL_OK && event == SOURCE_ROWS) {
+            ori_weigh_rows(found, &rows, request);
+        } else if (status == ORIEL_OK && event != SOURCE_BAD_ROW) {
+            ori_conclude_finding(found);
         }
     }
     ori_reader_free(again);
@@ -365,7 +340,7 @@ static void search_file(const conventions *self, size_t request, finding *found)
 convention ori_conventions_search(conventions *self, size_t request)
 {
     (void)pthread_mutex_lock(&self->lock);
-    finding found = {self->columns[request], .is_time = self->requests[request].as == CONVERT_TIME};
+    finding found = new_finding(self, request);
     const bool is_settled = found.is_time ? ori_is_one_order(found.column.orders)
                                           : found.column.numbers != NUMBERS_LIKELY_POINT &&
                                                 found.column.numbers != NUMBERS_UNSURE;

@@ -4,13 +4,14 @@
  *
  * The first rows are watched in order, as their blocks are cut. A question stays open only while no
  * row so far depends on its answer, so a parser reads its block alike however far the watch has
- * got. If a value is still in doubt and the input is a regular file, that is searched, once for a
- * column.
+ * got. If a value is still in doubt, later rows are searched for evidence, once for a column. A
+ * regular file is read again for that. A pipe cannot be, so there the block grows until it has the
+ * answer.
  */
 #ifndef ORIEL_IO_READ_CONVENTIONS_H
 #define ORIEL_IO_READ_CONVENTIONS_H
 
-#include "io/read/block.h"
+#include "io/read/cutter.h"
 #include "io/reader.h"
 
 /* The numbers of these two are stored in checkpoints. */
@@ -36,10 +37,6 @@ typedef struct convention {
     bool may_search;    /* and so learn more */
 } convention;
 
-/* For a column that does not show its mark. `row_marks` has bit 1 << mark for those of the others.
- */
-number_style ori_style_by_rows(const reader_options *options, unsigned row_marks);
-
 /* For rows that come with no others to learn from. */
 convention ori_usual_convention(const reader_options *options);
 
@@ -59,8 +56,10 @@ conventions *ori_conventions_new(const rereading *again, const reader_options *o
 /* Accepts NULL. */
 void ori_conventions_free(conventions *self);
 
-/* For each block in order, before it is parsed. It sets the block's `has_trailing_delimiter`. */
-oriel_status ori_conventions_watch(conventions *self, row_block *rows, oriel_error *err);
+/* For each block that `from` cuts, before it is parsed. It sets the block's
+ * `has_trailing_delimiter`, and may extend the block. */
+oriel_status ori_conventions_watch(conventions *self, row_block *rows, cutter *from,
+                                   oriel_error *err);
 
 /* Any thread may call these two. A file that cannot be searched teaches nothing. */
 convention ori_convention_of(conventions *self, size_t request);

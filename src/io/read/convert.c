@@ -72,6 +72,12 @@ static oriel_status refuse_time(const converter *self, oriel_text text, oriel_er
                         "--date-order %s",
                         name.text, ori_quote(text).text, spell_orders(left));
     }
+    if (ori_is_rounded_epoch(text)) {
+        return ori_fail_row(err, 0,
+                            "column %s has %s, which a spreadsheet has rounded to six digits; "
+                            "export the column again in full",
+                            name.text, ori_quote(text).text);
+    }
     if (own != 0 && left == 0) {
         return ori_fail_row(err, 0, "column %s has %s; expected a date in the column's order, %s",
                             name.text, ori_quote(text).text, spell_orders(self->known.orders));

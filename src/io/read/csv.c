@@ -95,12 +95,12 @@ static oriel_status take_indexed_header(row_block *rows, const csv_index *index,
     size_t count = count_fields(text, ends);
     size_t length = ends[count - 1] + 1;
     oriel_text raw = ori_line_text(text, text + length - 1);
-    const bool is_json = ori_looks_like_json(raw);
-    if (is_json || (index->junk.count > 0 && index->junk.items[0] < length)) {
-        return ori_fail(err, ORIEL_ERR_IO, "%s: %s",
-                        is_json ? "this looks like JSON, but is read as CSV; add --format jsonl"
-                                : "the header has text after a closing quote",
-                        ori_quote(raw).text);
+    const char *flaw = ori_other_kind_of_file(raw);
+    if (flaw == NULL && index->junk.count > 0 && index->junk.items[0] < length) {
+        flaw = "the header has text after a closing quote";
+    }
+    if (flaw != NULL) {
+        return ori_fail(err, ORIEL_ERR_IO, "%s: %s", flaw, ori_quote(raw).text);
     }
     const bool is_padded = ori_is_padded_header(raw, delimiter);
     for (size_t i = 0, start = 0; i < count; start = ends[i++] + 1) {

@@ -90,7 +90,7 @@ bool ori_has_trailing_delimiter(oriel_text row, char delimiter, size_t name_coun
     return count == name_count + 1 && ori_trim_blanks(last).length == 0;
 }
 
-bool ori_looks_like_json(oriel_text line)
+static bool looks_like_json(oriel_text line)
 {
     line = ori_trim_blanks(line);
     if (line.length == 0 || (line.bytes[0] != '{' && line.bytes[0] != '[')) {
@@ -98,4 +98,15 @@ bool ori_looks_like_json(oriel_text line)
     }
     const oriel_text rest = ori_trim_blanks((oriel_text){line.bytes + 1, line.length - 1});
     return rest.length == 0 || rest.bytes[0] == (line.bytes[0] == '{' ? '"' : '{');
+}
+
+const char *ori_other_kind_of_file(oriel_text line)
+{
+    if (looks_like_json(line)) {
+        return "this looks like JSON, but is read as CSV; add --format jsonl";
+    }
+    return memchr(line.bytes, '\0', line.length) == NULL
+               ? NULL
+               : "the header has zero bytes; save a workbook as CSV, unpack an archive, or add "
+                 "--encoding utf-16le or utf-16be";
 }

@@ -31,6 +31,7 @@ void ori_mark_filler_starts(char delimiter, const char *first_name, bool starts[
 /* Whether it has one field more than the header, and nothing in that one. */
 bool ori_has_trailing_delimiter(oriel_text row, char delimiter, size_t name_count);
 
-bool ori_looks_like_json(oriel_text line);
+/* What to tell the user if a first line is not that of CSV, or NULL. */
+const char *ori_other_kind_of_file(oriel_text line);
 
 #endif

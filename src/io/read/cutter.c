@@ -1,5 +1,8 @@
 #include "io/read/cutter.h"
 
+#include <poll.h>
+#include <time.h>
+
 #include "base/error.h"
 
 enum {
@@ -150,6 +153,44 @@ oriel_status ori_cutter_next(cutter *self, source_event *event, row_block *out, 
             return ORIEL_OK;
         }
     }
+}
+
+static int64_t steady_ms(void)
+{
+    struct timespec now;
+    (void)clock_gettime(CLOCK_MONOTONIC, &now);
+    return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
+}
+
+static bool append_rows(memory *mem, row_block *to, oriel_text rows)
+{
+    const size_t start = (size_t)(to->rows.bytes - to->storage.items);
+    const size_t end = start + to->rows.length;
+    if (!ori_array_reserve(mem, &to->storage, end + rows.length + BLOCK_PADDING)) {
+        return false;
+    }
+    memcpy(to->storage.items + end, rows.bytes, rows.length + BLOCK_PADDING);
+    to->rows = (oriel_text){to->storage.items + start, to->rows.length + rows.length};
+    return true;
+}
+
+oriel_status ori_cutter_extend(cutter *self, row_block *last, int *patience_ms, source_event *event,
+                               oriel_error *err)
+{
+    row_block next = {0};
+    oriel_status status;
+    while ((status = ori_cutter_next(self, event, &next, err)) == ORIEL_OK &&
+           *event == SOURCE_PENDING && *patience_ms > 0) {
+        const int64_t began_ms = steady_ms();
+        (void)poll(&(struct pollfd){ori_trail_descriptor(self->input), .events = POLLIN}, 1,
+                   *patience_ms);
+        *patience_ms -= (int)(steady_ms() - began_ms);
+    }
+    if (status == ORIEL_OK && *event == SOURCE_ROWS && !append_rows(self->mem, last, next.rows)) {
+        status = ori_memory_fail(self->mem, err);
+    }
+    ori_array_free(self->mem, &next.storage);
+    return status;
 }
 
 bool ori_cutter_read_ahead(cutter *self)

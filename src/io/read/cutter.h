@@ -37,6 +37,11 @@ typedef struct cutter {
  */
 oriel_status ori_cutter_next(cutter *self, source_event *event, row_block *out, oriel_error *err);
 
+/* Adds the next rows to the block that it last gave. Unlike the rest it waits for them, and takes
+ * the time from `patience_ms`. It gives SOURCE_PENDING once none is left. */
+oriel_status ori_cutter_extend(cutter *self, row_block *last, int *patience_ms, source_event *event,
+                               oriel_error *err);
+
 /* Adds to the pending bytes what one read brings, which may be nothing yet. False at the end, or at
  * a failure, either of which ori_cutter_next will come to. */
 bool ori_cutter_read_ahead(cutter *self);

@@ -183,8 +183,9 @@ static bool weigh(hunt *self, const row_facts *row)
         return false;
     }
     self->first = self->first != NULL ? self->first : row->start;
-    const bool is_over = (row->start == self->first && ori_looks_like_json(line_of(row))) ||
-                         weigh_by_names(self, row) || weigh_by_shape(self, row);
+    const bool is_over =
+        (row->start == self->first && ori_other_kind_of_file(line_of(row)) != NULL) ||
+        weigh_by_names(self, row) || weigh_by_shape(self, row);
     self->most_filled = ori_max_size(self->most_filled, row->filled);
     self->is_after_gap = false;
     return ++self->row_count == MOST_ROWS || is_over;

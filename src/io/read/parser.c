@@ -257,6 +257,8 @@ oriel_status ori_block_parser_start(block_parser *parser, const row_block *rows,
         one->learnt = parser->learnt;
         one->index = i;
     }
+    parser->next_row = parser->table.row_count = 0;
+    parser->malformed.status = ORIEL_OK;
     return parser->format->start(parser->format, rows, err);
 }
 

@@ -21,7 +21,7 @@ void ori_block_parser_free(block_parser *parser);
 /* Has it read doubtful values as the input's others suggest. They are for the same requests. */
 void ori_block_parser_follow(block_parser *parser, conventions *learnt);
 
-/* The block is borrowed until the parser comes to its end. */
+/* The block is borrowed until the parser comes to its end, or starts another. */
 oriel_status ori_block_parser_start(block_parser *parser, const row_block *rows, oriel_error *err);
 
 /* As a source's `next`, where SOURCE_END is the end of the block. A question to the user is

@@ -96,7 +96,7 @@ oriel_status ori_match_extreme(const scope *columns, pool *store, expression **a
                                oriel_error *err)
 {
     static const function wall_clock = {.result = ORIEL_TIMESTAMP, .row = wall_clock_row};
-    if (!is_time_column(columns, *argument) || columns->times.spelling != SPELLING_PATTERN) {
+    if (!is_time_column(columns, *argument) || columns->times.spelling <= SPELLING_NANOSECONDS) {
         return ORIEL_OK;
     }
     (*argument)->type = ori_plain_type(ORIEL_TIMESTAMP);

@@ -4,6 +4,7 @@
 #include <strings.h>
 
 #include "io/number.h"
+#include "io/text.h"
 #include "io/time_format.h"
 #include "io/written_number.h"
 #include "sql/expression/function.h"
@@ -13,11 +14,14 @@ static cast_mode mode_of(const row_call *call)
     return (cast_mode)call->node->callee->variant;
 }
 
-/* A reader would have taken such a text, but for its mark. */
-static bool has_other_mark(oriel_text text)
+/* For a cell that a reader may have left as text for want of an option. */
+static const char *advice_on(oriel_text text)
 {
     const written_number number = ori_read_written_number(text);
-    return ori_evident_mark(&number) != MARK_UNKNOWN || ori_depends_on_mark(&number);
+    if (ori_evident_mark(&number) != MARK_UNKNOWN || ori_depends_on_mark(&number)) {
+        return ", which does not fit the column's decimal mark; --decimal sets that";
+    }
+    return ori_is_utf8(text) ? "" : ", which is not UTF-8; it may need --encoding windows-1252";
 }
 
 /* Text that stands for no value, such as NA, is NULL. */
@@ -35,9 +39,7 @@ static oriel_status refuse(const row_call *call, const char *expected)
     return ori_fail_row(call->err, call->row, "%s%s: expected %s, found %s%s",
                         is_column ? "column " : "", name.text, expected,
                         ori_quote_value(value).text,
-                        is_column && is_text && has_other_mark(value->text)
-                            ? ", which does not fit the column's decimal mark; --decimal sets that"
-                            : "");
+                        is_column && is_text ? advice_on(value->text) : "");
 }
 
 /* NULL for text that spells no number. */

@@ -5,6 +5,10 @@
 void ori_course_add_times(time_course *course, const int64_t *times_ms, size_t count)
 {
     if (count > 0) {
+        course->has_risen |= course->has_rows && times_ms[0] > course->last_ms;
+        for (size_t i = 1; !course->has_risen && i < count; i++) {
+            course->has_risen = times_ms[i] > times_ms[i - 1];
+        }
         course->first_ms = course->has_rows ? course->first_ms : times_ms[0];
         course->last_ms = times_ms[count - 1];
         course->has_rows = true;
@@ -45,6 +49,7 @@ void ori_course_append(time_course *course, const time_course *next, int64_t wat
 {
     ori_course_add_times(course, (const int64_t[]){next->first_ms, next->last_ms},
                          next->has_rows ? 2 : 0);
+    course->has_risen |= next->has_risen;
     for (size_t i = 0; i < KEPT_LEAPS && ori_leap_length(next->leaps[i]) > 0; i++) {
         leap one = next->leaps[i];
         one.from_ms = ori_max(one.from_ms, watermark_ms);

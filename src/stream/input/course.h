@@ -20,6 +20,7 @@ typedef struct time_course {
     bool has_rows;
     int64_t first_ms; /* the times of the first row and the last */
     int64_t last_ms;
+    bool has_risen;         /* from some row to the next */
     leap leaps[KEPT_LEAPS]; /* the longest, from the longest down; zeros where there is none */
 } time_course;
 
