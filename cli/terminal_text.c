@@ -23,17 +23,6 @@ static size_t showable_span(oriel_text text)
     return at;
 }
 
-bool is_utf8(oriel_text text)
-{
-    size_t length = 1;
-    for (size_t at = 0; at < text.length && length > 0; at += length) {
-        length = (unsigned char)text.bytes[at] < 0x80
-                     ? 1
-                     : ori_decode_utf8(text.bytes + at, text.length - at, &(uint32_t){0});
-    }
-    return length > 0;
-}
-
 bool is_showable(oriel_text text)
 {
     return showable_span(text) == text.length;

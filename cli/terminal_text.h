@@ -11,7 +11,6 @@
 size_t showable_length(oriel_text text);
 
 bool is_showable(oriel_text text);
-bool is_utf8(oriel_text text);
 
 /* Any other byte but a line feed is written as \x1b. */
 void print_showable(FILE *out, oriel_text text);

@@ -245,10 +245,10 @@ static void describe_flaws(paragraph *words, const survey *found, const column *
 
 static bool shows_only_utf8(const column *one)
 {
-    bool does = is_utf8(one->name);
+    bool does = ori_is_utf8(one->name);
     for (size_t i = 0; i < COMMONEST_COUNT; i++) {
         const counted_value *value = &one->values.commonest[i];
-        does &= is_utf8((oriel_text){value->start, value->length});
+        does &= ori_is_utf8((oriel_text){value->start, value->length});
     }
     return does;
 }

@@ -96,7 +96,12 @@ static void print_inputs(shell_line *line, const inputs *all, const input_argume
     }
     for (const option_entry *entry = format_options; entry->name != NULL; entry++) {
         const argument *value = (const argument *)((const char *)given + entry->offset);
-        print_option(line, entry->name, value->text.bytes);
+        if (entry->value != NULL) {
+            print_option(line, entry->name, value->text.bytes);
+        } else if (is_given(value)) {
+            put(line, entry->name);
+            print_pending(line);
+        }
     }
 }
 
@@ -175,6 +180,8 @@ static void describe_delay(paragraph *words, const proposal *job)
                reasons[job->order]);
         if (job->order == LED_ASTRAY) {
             append(words, " To have a delay, reject such a row with --max-jump 1d.");
+        } else if (job->order == NEWEST_FIRST) {
+            append(words, " --newest-first turns the order of the rows around.");
         }
         return;
     }

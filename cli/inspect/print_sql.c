@@ -49,8 +49,11 @@ static const char *find_obstacle(const survey *found)
     if (!is_utf8_name(marked != NULL ? marked : file->options.encoding)) {
         return "Flink's formats read only UTF-8";
     }
-    if (!is_utf8(ori_text_of(file->path))) {
+    if (!ori_is_utf8(ori_text_of(file->path))) {
         return "a script cannot hold the file's name, which is not UTF-8";
+    }
+    if (file->options.is_newest_first) {
+        return "Flink reads a file from its first row";
     }
     if (file->options.format == INPUT_JSONL) {
         return header->text.spans_lines || header->text.has_cr_ends

@@ -51,7 +51,8 @@ static const char *spell_reading(const time_reading *reading)
                                         [SPELLING_MILLISECONDS] = ", in milliseconds since 1970",
                                         [SPELLING_MICROSECONDS] = ", in microseconds since 1970",
                                         [SPELLING_NANOSECONDS] = ", in nanoseconds since 1970",
-                                        [SPELLING_PATTERN] = ""};
+                                        [SPELLING_PATTERN] = "",
+                                        [SPELLING_SHEET_DAYS] = ", in a spreadsheet's days"};
     const date_orders order = reading->format.orders;
     if (reading->is_of_numbers || reading->format.spelling != SPELLING_AUTOMATIC) {
         return units[reading->format.spelling];

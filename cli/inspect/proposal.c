@@ -28,10 +28,14 @@ bool holds_times(const column *one)
     const timeline *times = &reading->times;
     const bool has_direction = STEPS_PER_STEP_BACK * ori_min(times->rises, times->falls) <
                                ori_max(times->rises, times->falls);
+    const bool has_name = name_has_hint(one->name, HINTS_AT_TIME);
+    /* Many a count or id lies among a spreadsheet's days. */
+    const bool has_signs =
+        reading->format.spelling == SPELLING_SHEET_DAYS
+            ? has_name && has_direction
+            : has_name || (has_direction && !name_has_hint(one->name, HINTS_AT_CODE));
     return one->trial.is_named ||
-           (times->rows > reading->unread.count &&
-            (!reading->is_of_numbers || name_has_hint(one->name, HINTS_AT_TIME) ||
-             (has_direction && !name_has_hint(one->name, HINTS_AT_CODE))));
+           (times->rows > reading->unread.count && (!reading->is_of_numbers || has_signs));
 }
 
 bool is_unread_time(const column *one)

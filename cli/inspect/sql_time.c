@@ -70,7 +70,7 @@ static sql_time find_number(const proposal *job, bool is_json)
     const time_reading *reading = job->reading;
     const time_spelling unit = reading->format.spelling;
     const flink_format format = {.is_json = is_json};
-    if (unit == SPELLING_PATTERN) {
+    if (unit > SPELLING_NANOSECONDS) {
         return (sql_time){0};
     }
     /* Division rounds towards zero. */

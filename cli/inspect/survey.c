@@ -157,7 +157,7 @@ static oriel_status read_rows(input_pass *pass, oriel_error *err)
         ORI_TRY(from.next(from.self, &event, &rows, err));
         if (event == SOURCE_BAD_ROW) {
             add_malformed(pass, &rows, err);
-        } else if (event == SOURCE_PENDING) {
+        } else if (event == SOURCE_PENDING || event == SOURCE_DELAYED) {
             ORI_TRY(
                 ori_input_file_wait(&(input_file){.descriptor = from.descriptor(from.self)}, err));
         } else if (event == SOURCE_ROWS && rows.row_count > 0 && !add_rows(pass, &rows)) {

@@ -66,6 +66,7 @@ add_library(oriel_io STATIC
     read/json_walker.cpp
     read/parser.c
     read/scan.c
+    read/totals.c
     reader.c
     reversal.c
     scaled.c

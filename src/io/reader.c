@@ -17,6 +17,7 @@
 #include "io/read/header_search.h"
 #include "io/read/json.h"
 #include "io/read/parser.h"
+#include "io/read/totals.h"
 #include "io/reversal.h"
 
 /* What one thread needs to parse blocks. */
@@ -61,6 +62,7 @@ struct reader {
     bool has_rows_after_header; /* in the block of its own hand */
     bool has_started;           /* so only the source reads */
     bool has_skipped_rows;      /* that an earlier run took */
+    bool has_totals;            /* in the last row so far */
     bool has_ended;
 };
 
@@ -497,6 +499,26 @@ static oriel_status watch_conventions(reader *input, row_block *rows, oriel_erro
     return at_line(input, input->blocks.lines_before + 1, status, err);
 }
 
+/* Where a time is read, such a row is a bad row, and needs no warning. */
+static void watch_for_totals(reader *input, source_event event, const row_block *rows)
+{
+    bool applies = input->learnt != NULL && input->options.format == INPUT_CSV;
+    for (size_t i = 0; applies && i < input->request_count; i++) {
+        applies = input->requests[i].as != CONVERT_TIME;
+    }
+    if (applies && event == SOURCE_ROWS) {
+        ori_note_totals(rows, input->options.delimiter, &input->has_totals);
+    } else if (event == SOURCE_END && input->has_totals) {
+        oriel_error note;
+        (void)ori_fail(&note, ORIEL_ERR_IO,
+                       "%s: the last row looks like a row of totals, but counts like any other; if "
+                       "it sums up the rest, remove it",
+                       input->name);
+        ori_tell(input->options.warnings, note.message);
+        input->has_totals = false;
+    }
+}
+
 static oriel_status cut_for_hand(void *self, void **held, source_event *event, size_t *most_rows,
                                  oriel_error *err)
 {
@@ -516,6 +538,7 @@ static oriel_status cut_for_hand(void *self, void **held, source_event *event, s
     if (own->has_new_block && input->learnt != NULL) {
         ORI_TRY(watch_conventions(input, &own->block, err));
     }
+    watch_for_totals(input, *event, &own->block);
     *most_rows = own->block.rows.length;
     return ORIEL_OK;
 }

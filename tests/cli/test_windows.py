@@ -292,7 +292,9 @@ def test_stray_text_in_a_maximum_gets_a_warning():
     rows = lines("t,v,word 1,5,a 2,free,b 3,7,c")
     run = window("--time t --tumble 1s --agg 'max(v)'", rows)
     assert "'max(v)' met both numbers and text, such as 'free' at standard input:3" in run.err
-    run = window("""--time t --tumble 1s --agg "max(nullif(v, 'free')), max(word), min(t)" """, rows)
+    run = window(
+        """--time t --tumble 1s --agg "max(nullif(v, 'free')), max(word), min(t)" """, rows
+    )
     assert run.cells[0][2:4] == ["7", "c"]
     assert "warning" not in run.err
 

@@ -8,18 +8,20 @@ import random
 import shlex
 import shutil
 import subprocess
+from datetime import datetime, timedelta
 from pathlib import Path
 
 BINARY = Path(os.environ["ORIEL_BINARY"]).resolve()
 OUTPUTS = ["results.csv", "late.csv", "rejects.csv"]
 COLUMNS = ["t", "k", "n", "price", "note"]
+FIRST_MS = 1_700_000_000_000
 
 
 def events(dice, count):
     """Sums of the prices depend on their order."""
     notes = ["", "plain", '"two\nlines"', '"a ""quote"""']
     for i in range(count):
-        time = 1_700_000_000_000 + 20 * i - dice.randrange(30_000 if i % 37 == 0 else 900)
+        time = FIRST_MS + 20 * i - dice.randrange(30_000 if i % 37 == 0 else 900)
         yield [
             "soon" if dice.randrange(400) == 0 else time,
             f"key {dice.randrange(200)}",
@@ -27,6 +29,18 @@ def events(dice, count):
             dice.uniform(-1, 1) * 10 ** dice.randrange(9),
             dice.choice(notes),
         ]
+
+
+def exported(rows):
+    """As a German spreadsheet saves them. Only the last shows which part of a date is the day."""
+    start = datetime(2026, 1, 2) - timedelta(milliseconds=FIRST_MS)
+    yield "Events;;;;\n\n" + ";".join(COLUMNS).upper() + "\n"
+    for time, key, number, price, note in rows:
+        at = time if time == "soon" else f"{start + timedelta(milliseconds=time):%d.%m.%Y %T,%f}"
+        yield f"{at};{key};{number};{str(price).replace('.', ',')};{note}\n" + ";;\n" * (
+            number == 0
+        )
+    yield "13.01.2026;key 0;0;NA;\n"
 
 
 def write_inputs(seed, count):
@@ -37,6 +51,8 @@ def write_inputs(seed, count):
         Path(name).write_bytes(gzip.compress(text.encode(), 1) if "gz" in name else text.encode())
     rows = [json.dumps(dict(zip(COLUMNS, row, strict=True))) for row in events(dice, count)]
     Path("d.jsonl").write_text("\n".join(rows))
+    Path("e.json").write_text("[" + ",".join(reversed(rows)) + "]")
+    Path("export.csv").write_text("".join(exported(events(dice, count))), "utf-16", newline="\r\n")
     arrays = [f"[{','.join(rows[i : i + 1500])}]" for i in range(0, count, 1500)]
     Path("arrays.json").write_text("\n".join(arrays))
 
@@ -87,6 +103,8 @@ JOBS = {
     "fill": window(
         f"a.csv b.csv {TIMED} --tumble 5s --fill --where 'n < 3' --time-zone Europe/Paris {FLOATS}"
     ),
+    "export": window(f"export.csv {TIMED} --tumble 10s {FLOATS}"),
+    "newest first": window(f"e.json --newest-first {TIMED} --tumble 10s {FLOATS}"),
     "no key": window("a.csv --time t --delay 1s --tumble 1s --final --trigger 'every 5 rows'"),
     "window join": sql(
         f"""SELECT l.k, l.window_end, l.price, r.note

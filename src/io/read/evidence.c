@@ -78,7 +78,7 @@ static bool has_day_first(const finding *found)
            width_of(found->days) > width_of(found->years) + 1;
 }
 
-static void weigh_date(finding *found, oriel_text text)
+void ori_weigh_date(finding *found, oriel_text text)
 {
     date_orders *orders = &found->column.orders;
     time_parts parts;
@@ -114,7 +114,7 @@ void ori_weigh_rows(finding *found, const chunk *rows, size_t column)
     const oriel_text *texts = rows->columns[column].texts;
     for (size_t row = 0; row < rows->row_count && !found->is_over; row++) {
         if (found->is_time) {
-            weigh_date(found, texts[row]);
+            ori_weigh_date(found, texts[row]);
         } else {
             weigh_number(found, texts[row], rows->raw_rows[row]);
         }

@@ -40,6 +40,8 @@ typedef struct finding {
     number_range years;
 } finding;
 
+void ori_weigh_date(finding *found, oriel_text text);
+
 /* The chunk has its raw rows, and the column as text. */
 void ori_weigh_rows(finding *found, const chunk *rows, size_t column);
 
