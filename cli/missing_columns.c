@@ -6,6 +6,7 @@
 #include "io/column_names.h"
 #include "io/text.h"
 #include "sql/speller.h"
+#include "terminal_text.h"
 
 static bool has_column(const opened_input *input, const char *name)
 {
@@ -107,9 +108,11 @@ void warn_of_misspelt_columns(const inputs *all, const scope *columns)
         }
         speller guess = guess_among(all->files, all->count, use);
         if (guess.nearest != NULL) {
-            (void)fprintf(stderr, "oriel: warning: %s: the first rows have no column %s%s\n",
-                          use->where.source->name, ori_quote_string(use->name).text,
-                          ori_speller_hint(&guess).text);
+            oriel_error note;
+            (void)ori_fail(&note, ORIEL_ERR_IO, "%s: the first rows have no column %s%s",
+                           use->where.source->name, ori_quote_string(use->name).text,
+                           ori_speller_hint(&guess).text);
+            print_message("oriel: warning: ", note.message);
         }
     }
 }

@@ -1,7 +1,8 @@
 #include "mixed_extremes.h"
 
 #include <inttypes.h>
-#include <stdio.h>
+
+#include "terminal_text.h"
 
 typedef struct extreme_watch {
     const aggregate_call *call;
@@ -91,12 +92,14 @@ void mixed_extremes_warn(const mixed_extremes *watcher, const graph *job)
         const extreme_watch watch = on_all_threads(watcher, i);
         if (watch.has_number && watch.has_text) {
             const source *from = ori_partition_source(job, (size_t)watch.partition);
-            (void)fprintf(
-                stderr,
-                "oriel: warning: %s met both numbers and text, such as %s at %s:%" PRId64
-                ", and text counts as greater; leave it out with nullif, or cast to string\n",
+            oriel_error note;
+            (void)ori_fail(
+                &note, ORIEL_ERR_IO,
+                "%s met both numbers and text, such as %s at %s:%" PRId64
+                ", and text counts as greater; leave it out with nullif, or cast to string",
                 ori_quote(watch.call->text).text, watch.text.text, from->name,
                 watch.line - from->counts_offsets);
+            print_message("oriel: warning: ", note.message);
         }
     }
 }
