@@ -26,7 +26,9 @@ def shell(command):
     )
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/command.md", "docs/sql.md", "docs/running.md"])
+@pytest.mark.parametrize(
+    "page", ["README.md", "docs/command.md", "docs/formats.md", "docs/sql.md", "docs/running.md"]
+)
 def test_the_examples_print_what_the_page_shows(page):
     """`$ cat FILE` defines a file that is not there yet."""
     sessions = "".join(re.findall(r"```console\n(.*?)```", (ROOT / page).read_text(), re.S))
