@@ -179,17 +179,28 @@ static void put_options(page *out, oriel_text lines)
     page_print(out, "</p>\n");
 }
 
-static void put_header(report *self, graph_counts counts)
+static void put_counts(page *out, graph_counts counts, bool has_failed)
 {
-    page *out = &self->sections;
-    const reported_job *job = self->present;
-    page_print(out, "<header><p class=\"soft\">oriel %s</p>\n<h1>%s row%s read, %s result%s",
-               job->is_sql ? "sql" : "window", spell_count(counts.read).text, plural(counts.read),
-               spell_count(counts.results).text, plural(counts.results));
+    /* Threads read and filter ahead, so those counts go past the failure. */
+    if (has_failed) {
+        page_print(out, "Failed after %s result%s", spell_count(counts.results).text,
+                   plural(counts.results));
+        return;
+    }
+    page_print(out, "%s row%s read, %s result%s", spell_count(counts.read).text,
+               plural(counts.read), spell_count(counts.results).text, plural(counts.results));
     put_count(out, counts.late, "late");
     put_count(out, counts.rejected, "rejected");
     put_count(out, counts.filtered, "filtered");
     put_count(out, counts.outside, "outside every window");
+}
+
+static void put_header(report *self, graph_counts counts, bool has_failed)
+{
+    page *out = &self->sections;
+    const reported_job *job = self->present;
+    page_print(out, "<header><p class=\"soft\">oriel %s</p>\n<h1>", job->is_sql ? "sql" : "window");
+    put_counts(out, counts, has_failed);
     page_print(out, "</h1>\n");
     if (job->is_sql) {
         page_print(out, "<pre>");
@@ -286,7 +297,7 @@ static void conclude_job(report *self, bool has_failed)
         const graph_counts counts =
             known->count != NULL ? known->count(known->count_user) : ori_graph_counts(known->job);
         page_print(&self->sections, "<section>\n");
-        put_header(self, counts);
+        put_header(self, counts, has_failed);
         put_notes(self, counts, has_failed);
         put_charts(self, counts);
         page_print(&self->sections, "</section>\n");

@@ -392,6 +392,7 @@ def test_a_failed_job_shows_what_came_before(threads):
     rows = lines("t,k 1,a 1500,a never,a")
     page = report(f"{TUMBLE} --delay 0 --threads {threads}", rows, status=1)
     assert "'never'" in page.one(".failure").text
+    assert page.one("h1").text == "Failed after 1 result"
     assert bars(page) == {"a": [(0, 1000, "1")]}
 
 
