@@ -58,24 +58,25 @@ static int64_t rows_per_firing(const definition *def)
     return counts ? def->triggers[0].amount : 0;
 }
 
-static void explain_open_counts(int64_t size, const operator_figures *op, voice *speaker)
+static bool starts_afresh(const definition *def)
 {
+    return def->windows.kind == WINDOWS_NUMBERED || def->trigger_count > 1;
+}
+
+static void explain_open_counts(const definition *def, const operator_figures *op, voice *speaker)
+{
+    const int64_t size = rows_per_firing(def);
     const int64_t left = op->rows - op->results * size;
     if (left <= 0) {
         return;
     }
     explanation why = {"", ""};
-    add_cause(&why,
-              "%s row%s %s in no result: a count window fires after each %s rows of a key, and "
-              "was still open when the input ended.",
+    add_cause(&why, "%s row%s %s in no result: a count window fires after every %s rows of a key, and the input ended first.",
               spell_count(left).text, plural(left), is_or_are(left), spell_count(size).text);
     if (speaker->terms.language == IN_SQL) {
         add_remedy(&why, "A window of event time fires when the input ends.");
     } else {
-        add_remedy(&why,
-                   "--global --trigger 'every %" PRId64
-                   " rows, purge' gives batches of that size, and the rest too.",
-                   size);
+        add_remedy(&why, "--global --trigger 'every %" PRId64 " rows%s' fires as often, and at the end too.", size, starts_afresh(def) ? ", purge" : "");
     }
     voice_say(speaker, &why);
 }
@@ -96,7 +97,7 @@ void explain_open_windows(const stream *results, const operator_figures *op, voi
         return;
     }
     if (!op->has_timed_windows && rows_per_firing(def) > 0) {
-        explain_open_counts(rows_per_firing(def), op, speaker);
+        explain_open_counts(def, op, speaker);
         return;
     }
     if (count == 0 ||

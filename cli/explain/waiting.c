@@ -1,5 +1,7 @@
 #include "explain/waiting.h"
 
+#include <time.h>
+
 #include "base/time_math.h"
 #include "stream/onlookers.h"
 #include "stream/timing.h"
@@ -188,7 +190,18 @@ static int64_t explain_holder(const scene *now)
 
 /* ---- Silence ---- */
 
-/* Once results have come, silence is only worth a word when a window is overdue by the clock. */
+/* For rows that carry the present time: how long the next window is not even due. */
+static int64_t time_until_due(const scene *now, const partition_figures *rule)
+{
+    struct timespec clock;
+    clock_gettime(CLOCK_REALTIME, &clock);
+    const int64_t lag_ms = ori_watermark_lag(&rule->time);
+    const int64_t left_ms = ori_subtract_saturating(ori_add_saturating(now->op->due_ms, lag_ms), (int64_t)clock.tv_sec * 1000);
+    return ori_subtract_saturating(left_ms, PATIENCE_MS) > ori_add_saturating(now->op->window_ms, lag_ms) ? INT64_MIN : ori_add_saturating(left_ms, PATIENCE_MS);
+}
+
+/* Silence is only worth a word when a window is overdue: by the times of the rows if they are the
+ * clock's, and once results have come, by the window's length. */
 static int64_t explain_silence(const scene *now)
 {
     waiting *watch = now->watch;
@@ -202,7 +215,8 @@ static int64_t explain_silence(const scene *now)
             ? 0
             : ori_max(op->window_ms, ori_subtract_saturating(op->due_ms, op->watermark_ms));
     const int64_t quiet_ms = now->now_ms - watch->rows.at_ms;
-    const int64_t left_ms = ori_add_saturating(usual_ms, PATIENCE_MS - quiet_ms);
+    const partition_figures *rule = now->holder != NULL ? now->holder : now->figures->partitions.items;
+    const int64_t left_ms = ori_max(ori_add_saturating(usual_ms, PATIENCE_MS - quiet_ms), time_until_due(now, rule));
     if (left_ms > 0) {
         return left_ms;
     }
@@ -210,8 +224,6 @@ static int64_t explain_silence(const scene *now)
     add_cause(&why,
               "nothing fires, because no row has come for %s, and only rows move event time on. ",
               spell_about(quiet_ms - quiet_ms % 1000).text);
-    const partition_figures *rule =
-        now->holder != NULL ? now->holder : now->figures->partitions.items;
     describe_wait(&why, rule, op, now->speaker);
     if (now->holder != NULL && now->figures->partitions.count > 1) {
         add_cause(&why, " Furthest behind is %s.", now->holder->name);

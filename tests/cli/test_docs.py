@@ -27,7 +27,8 @@ def shell(command):
 
 
 @pytest.mark.parametrize(
-    "page", ["README.md", "docs/command.md", "docs/formats.md", "docs/sql.md", "docs/running.md"]
+    "page",
+    ["README.md", "docs/command.md", "docs/explanations.md", "docs/formats.md", "docs/running.md", "docs/sql.md"],
 )
 def test_the_examples_print_what_the_page_shows(page):
     """`$ cat FILE` defines a file that is not there yet."""

@@ -3,6 +3,7 @@
 import csv
 import gzip
 import os
+import re
 import shlex
 from dataclasses import dataclass
 from pathlib import Path
@@ -160,3 +161,20 @@ def test_agreement_with_duckdb(stream, shape):
         assert (key, ms(start), ms(end)) == row[:3]
         for cell, value, (name, _, error) in zip(values, row[3:], AGGREGATES, strict=True):
             assert agrees(cell, value, error), (key, start, name)
+
+
+@pytest.mark.parametrize(
+    ("file", "options", "delay", "late"),
+    [
+        ("flights.csv.gz", "--time sched_dep --key origin --tumble 1h", "1h", 16024),
+        ("access.jsonl.gz", "--time ts --tumble 10s", "5s", 8034),
+    ],
+)
+def test_the_delays_that_are_advised_lose_what_is_said(file, options, delay, late):
+    job = f"{shlex.quote(str(DATA / file))} {options} --delay"
+    run = window(f"{job} {delay}")
+    assert f"warning: {late:,} of " in run.err
+    advice = re.findall(r"--delay (\w+) (?:would have kept 99.9% \(losing (\d+)\))?", run.err)
+    assert advice[-1][1] == ""
+    for longer, lost in advice:
+        assert window(f"{job} {longer}").summary.endswith(f" {lost} late\n" if lost else "results\n")

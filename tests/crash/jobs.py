@@ -53,6 +53,8 @@ def write_inputs(seed, count):
     Path("d.jsonl").write_text("\n".join(rows))
     Path("e.json").write_text("[" + ",".join(reversed(rows)) + "]")
     Path("export.csv").write_text("".join(exported(events(dice, count))), "utf-16", newline="\r\n")
+    strays = [[2 * 10**12 if i % 7 == 0 else t, *rest] for i, (t, *rest) in enumerate(events(dice, count))]
+    Path("strays.csv").write_text(header + "".join(",".join(map(str, row)) + "\n" for row in strays))
     arrays = [f"[{','.join(rows[i : i + 1500])}]" for i in range(0, count, 1500)]
     Path("arrays.json").write_text("\n".join(arrays))
 
@@ -106,6 +108,7 @@ JOBS = {
     "export": window(f"export.csv {TIMED} --tumble 10s {FLOATS}"),
     "newest first": window(f"e.json --newest-first {TIMED} --tumble 10s {FLOATS}"),
     "no key": window("a.csv --time t --delay 1s --tumble 1s --final --trigger 'every 5 rows'"),
+    "jumps": window(f"strays.csv a.csv {TIMED} --tumble 10s --max-jump 1h {FLOATS}"),
     "window join": sql(
         f"""SELECT l.k, l.window_end, l.price, r.note
         FROM (SELECT * FROM {tumble("a")}) l FULL JOIN (SELECT * FROM {tumble("b")}) r

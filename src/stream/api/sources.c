@@ -70,7 +70,7 @@ static oriel_status give_batch(void *self, source_event *event, chunk *rows, ori
     }
     *event = events[p->supply];
     *rows = (chunk){0};
-    p->supply = ORIEL_SUPPLY_MORE;
+    p->supply = p->owner->given.pull != NULL ? ORIEL_SUPPLY_MORE : ORIEL_SUPPLY_WAIT;
     return ORIEL_OK;
 }
 

@@ -44,7 +44,7 @@ typedef struct partition {
     bool is_restored;
     int64_t restored_row_count;
     int64_t rows_to_pass; /* on the last line taken, while it reads what was taken before */
-    bool has_given_end;   /* which a stop has kept from taking effect */
+    bool has_given_end;   /* which a stop, or rows in doubt, may keep from taking effect */
     bool is_quiet;
     int64_t quiet_since_ms; /* by the job's patience */
 

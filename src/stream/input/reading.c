@@ -113,8 +113,8 @@ const source *ori_partition_source(const graph *job, size_t number)
 /* Ctrl-C ends the program that writes a pipe as well, and that end must close no window. */
 static source_event unless_stopping(partition *p, source_event event)
 {
-    p->has_given_end = event == SOURCE_END;
-    return p->has_given_end && p->source.next != NULL &&
+    p->has_given_end |= event == SOURCE_END;
+    return event == SOURCE_END && p->source.next != NULL &&
                    ori_stop_is_pending(&p->feed->stage.job->stop)
                ? SOURCE_DELAYED
                : event;
