@@ -48,7 +48,8 @@ spelled spell_duration(int64_t duration_ms)
 
 spelled spell_about(int64_t duration_ms)
 {
-    return spell_units(duration_ms - (magnitude(duration_ms) < 1000 ? 0 : duration_ms % 100), 2, " ");
+    return spell_units(duration_ms - (magnitude(duration_ms) < 1000 ? 0 : duration_ms % 100), 2,
+                       " ");
 }
 
 spelled spell_interval(int64_t duration_ms)

@@ -76,10 +76,8 @@ static void explain_unit(explainer *self)
 /* What a job that ends soon says at its end, one that goes on says once meanwhile. */
 static int64_t explain_while_live(explainer *self, int64_t now_ms)
 {
-    const int64_t left_ms = GATHERING_MS - (now_ms - self->waits.began_ms);
-    if (!is_live(&self->waits, &self->figures, now_ms)) {
-        return INT64_MAX;
-    }
+    const int64_t left_ms = ori_max(GATHERING_MS - (now_ms - self->waits.began_ms),
+                                    time_until_live(&self->waits, &self->figures, now_ms));
     if (left_ms > 0) {
         return left_ms;
     }

@@ -71,12 +71,17 @@ static void explain_open_counts(const definition *def, const operator_figures *o
         return;
     }
     explanation why = {"", ""};
-    add_cause(&why, "%s row%s %s in no result: a count window fires after every %s rows of a key, and the input ended first.",
+    add_cause(&why,
+              "%s row%s %s in no result: a count window fires after every %s rows of a key, and "
+              "the input ended first.",
               spell_count(left).text, plural(left), is_or_are(left), spell_count(size).text);
     if (speaker->terms.language == IN_SQL) {
         add_remedy(&why, "A window of event time fires when the input ends.");
     } else {
-        add_remedy(&why, "--global --trigger 'every %" PRId64 " rows%s' fires as often, and at the end too.", size, starts_afresh(def) ? ", purge" : "");
+        add_remedy(&why,
+                   "--global --trigger 'every %" PRId64
+                   " rows%s' fires as often, and at the end too.",
+                   size, starts_afresh(def) ? ", purge" : "");
     }
     voice_say(speaker, &why);
 }

@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "explain/waiting.h"
+#include "messages.h"
 
 enum {
     MOST_LISTED_PARTITIONS = 32
@@ -28,7 +29,7 @@ void print_counts(graph_counts counts)
 
 static void print_partition(const partition_figures *p, bool is_holder, voice *speaker)
 {
-    (void)fprintf(stderr, "  %s: %" PRId64 " row%s", p->name, p->rows, plural(p->rows));
+    print_message("  %s: %" PRId64 " row%s", p->name, p->rows, plural(p->rows));
     print_unless_zero(p->backlog, "more to read");
     print_unless_zero(p->held_rows, "held back by --max-jump");
     if (!p->has_ended && p->watermark_ms != ORIEL_TIME_MIN) {
@@ -50,7 +51,7 @@ static void print_operator(const operator_figures *op, const partition_figures *
         add_cause(&why, " ");
         describe_wait(&why, holder, op, speaker);
     }
-    (void)fprintf(stderr, "  %s: %" PRId64 " open window%s in %s.%s\n", op->name, op->open_windows,
+    print_message("  %s: %" PRId64 " open window%s in %s.%s\n", op->name, op->open_windows,
                   plural(op->open_windows), spell_size(op->state_bytes).text, why.cause);
 }
 

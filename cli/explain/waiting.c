@@ -87,10 +87,14 @@ static bool trickles(const waiting *watch, int64_t now_ms)
     return watch->rows.count < (now_ms - watch->began_ms) * LIVE_ROWS_PER_MS;
 }
 
-bool is_live(const waiting *watch, const job_figures *figures, int64_t now_ms)
+int64_t time_until_live(const waiting *watch, const job_figures *figures, int64_t now_ms)
 {
-    return is_waiting_for_input(figures) && (is_endless(figures) || trickles(watch, now_ms) ||
-                                             now_ms - watch->rows.at_ms >= PATIENCE_MS);
+    if (!is_waiting_for_input(figures)) {
+        return INT64_MAX;
+    }
+    return is_endless(figures) || trickles(watch, now_ms)
+               ? 0
+               : PATIENCE_MS - (now_ms - watch->rows.at_ms);
 }
 
 static int64_t explain_no_watermarks(const scene *now)
@@ -196,8 +200,12 @@ static int64_t time_until_due(const scene *now, const partition_figures *rule)
     struct timespec clock;
     clock_gettime(CLOCK_REALTIME, &clock);
     const int64_t lag_ms = ori_watermark_lag(&rule->time);
-    const int64_t left_ms = ori_subtract_saturating(ori_add_saturating(now->op->due_ms, lag_ms), (int64_t)clock.tv_sec * 1000);
-    return ori_subtract_saturating(left_ms, PATIENCE_MS) > ori_add_saturating(now->op->window_ms, lag_ms) ? INT64_MIN : ori_add_saturating(left_ms, PATIENCE_MS);
+    const int64_t left_ms = ori_subtract_saturating(ori_add_saturating(now->op->due_ms, lag_ms),
+                                                    (int64_t)clock.tv_sec * 1000);
+    return ori_subtract_saturating(left_ms, PATIENCE_MS) >
+                   ori_add_saturating(now->op->window_ms, lag_ms)
+               ? INT64_MIN
+               : ori_add_saturating(left_ms, PATIENCE_MS);
 }
 
 /* Silence is only worth a word when a window is overdue: by the times of the rows if they are the
@@ -215,8 +223,10 @@ static int64_t explain_silence(const scene *now)
             ? 0
             : ori_max(op->window_ms, ori_subtract_saturating(op->due_ms, op->watermark_ms));
     const int64_t quiet_ms = now->now_ms - watch->rows.at_ms;
-    const partition_figures *rule = now->holder != NULL ? now->holder : now->figures->partitions.items;
-    const int64_t left_ms = ori_max(ori_add_saturating(usual_ms, PATIENCE_MS - quiet_ms), time_until_due(now, rule));
+    const partition_figures *rule =
+        now->holder != NULL ? now->holder : now->figures->partitions.items;
+    const int64_t left_ms =
+        ori_max(ori_add_saturating(usual_ms, PATIENCE_MS - quiet_ms), time_until_due(now, rule));
     if (left_ms > 0) {
         return left_ms;
     }

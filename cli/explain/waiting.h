@@ -36,8 +36,9 @@ int64_t explain_waiting(waiting *watch, const graph *job, const job_figures *fig
 /* Whether there is a topic, or a file that is followed. */
 bool is_endless(const job_figures *figures);
 
-/* Whether the input is written as things happen, so that its end may be far off. */
-bool is_live(const waiting *watch, const job_figures *figures, int64_t now_ms);
+/* At most 0 if the input is written as things happen, so that its end may be far off. Otherwise how
+ * long it must stay quiet to count so, or INT64_MAX. */
+int64_t time_until_live(const waiting *watch, const job_figures *figures, int64_t now_ms);
 
 void waiting_free(waiting *watch);
 

@@ -177,4 +177,6 @@ def test_the_delays_that_are_advised_lose_what_is_said(file, options, delay, lat
     advice = re.findall(r"--delay (\w+) (?:would have kept 99.9% \(losing (\d+)\))?", run.err)
     assert advice[-1][1] == ""
     for longer, lost in advice:
-        assert window(f"{job} {longer}").summary.endswith(f" {lost} late\n" if lost else "results\n")
+        assert window(f"{job} {longer}").summary.endswith(
+            f" {lost} late\n" if lost else "results\n"
+        )

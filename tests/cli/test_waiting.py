@@ -74,7 +74,7 @@ def all_until_stopped(job):
         ),
         ("empty partition", ["empty.csv holds the watermark back: it has had no row.", "--idle"]),
         ("quiet pipe", ["standard input holds the watermark back", "22:13:21.999", "--idle"]),
-        ("late", ["1 of 4 rows so far (25.0%) was late", "--delay 1m1s would have kept"]),
+        ("late", ["1 of 4 rows so far (25.0%) was late", "--delay 1m21s would have kept"]),
     ],
 )
 def test_it_says_once_what_it_waits_for(jobs, name, parts):
@@ -138,7 +138,9 @@ def on_terminal(arguments, **streams):
 
 
 def test_the_line_of_progress_makes_way_for_results_and_is_gone_at_the_end():
-    job, screen = on_terminal(f"{TIMED} --output-format csv --advance-after 1h", stdin=subprocess.PIPE)
+    job, screen = on_terminal(
+        f"{TIMED} --output-format csv --advance-after 1h", stdin=subprocess.PIPE
+    )
     with job, screen:
         send(job, ROWS)
         shown = read_until(screen, b"oriel: 2 rows, 0 results, at 2023-11-14 22:13:23\x1b[K")
@@ -155,7 +157,9 @@ def test_the_line_of_progress_makes_way_for_results_and_is_gone_at_the_end():
 def test_the_line_says_how_much_of_a_file_is_left():
     """A slow reader of the results makes the run long."""
     Path("in.csv").write_text("t\n" + "".join(f"{10**12 + i}\n" for i in range(400_000)))
-    job, screen = on_terminal("in.csv --time t --tumble 1ms --delay 0 --threads 1", stdout=subprocess.PIPE)
+    job, screen = on_terminal(
+        "in.csv --time t --tumble 1ms --delay 0 --threads 1", stdout=subprocess.PIPE
+    )
     with job, screen:
         os.set_blocking(screen.fileno(), False)
         shown = b""

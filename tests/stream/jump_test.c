@@ -114,8 +114,8 @@ static void it_needs_times(void **state)
     rig_open(&r, 1);
     oriel_source described = guarded();
     described.timing = NULL;
-    oriel_stream *rows = oriel_job_source(r.job, &described);
-    assert_fails(&r, rig_push(&r, rows, 0, "a", 1, 1), ORIEL_ERR_INVALID, "needs a timing");
+    assert_null(oriel_job_source(r.job, &described));
+    assert_fails(&r, oriel_job_start(r.job, &r.err), ORIEL_ERR_INVALID, "needs a timing");
     rig_close(&r);
 }
 
