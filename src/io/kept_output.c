@@ -68,6 +68,7 @@ static oriel_status hash_tail(const kept_output *kept, uint64_t *hash, oriel_err
     return ORIEL_OK;
 }
 
+/* Checks that the file still has what it had at the last checkpoint. */
 static oriel_status measure(const kept_output *kept, int64_t *length, oriel_error *err)
 {
     struct stat facts;
@@ -79,7 +80,14 @@ static oriel_status measure(const kept_output *kept, int64_t *length, oriel_erro
         return refuse(kept, "was removed or replaced while the job ran", err);
     }
     *length = facts.st_size;
-    return ORIEL_OK;
+    if (*length < kept->length) {
+        return refuse(kept, "is shorter than it was", err);
+    }
+    uint64_t hash;
+    ORI_TRY(hash_tail(kept, &hash, err));
+    return kept->length == 0 || hash == kept->tail_hash
+               ? ORIEL_OK
+               : refuse(kept, "has been changed or replaced", err);
 }
 
 static oriel_status save_length(void *self, int64_t number, bool is_last, wire_writer *out,
@@ -87,11 +95,12 @@ static oriel_status save_length(void *self, int64_t number, bool is_last, wire_w
 {
     (void)number;
     kept_output *kept = self;
-    uint64_t hash;
-    ORI_TRY(measure(kept, &kept->length, err));
-    ORI_TRY(hash_tail(kept, &hash, err));
+    int64_t length = 0;
+    ORI_TRY(measure(kept, &length, err));
+    kept->length = length;
+    ORI_TRY(hash_tail(kept, &kept->tail_hash, err));
     ori_wire_put_count(out, (uint64_t)kept->length);
-    ori_wire_put_count(out, hash);
+    ori_wire_put_count(out, kept->tail_hash);
     ori_wire_put_count(out, is_last && kept->is_last_job);
     return ORIEL_OK;
 }
@@ -112,17 +121,12 @@ static oriel_status load_length(void *self, int64_t number, wire_reader *in, ori
     (void)number;
     kept_output *kept = self;
     kept->length = (int64_t)ori_wire_tally(in);
-    const uint64_t stored_hash = ori_wire_count(in);
+    kept->tail_hash = ori_wire_count(in);
     const bool is_finished = ori_wire_count(in) != 0;
     int64_t length = 0;
     ORI_TRY(measure(kept, &length, err));
-    if (length < kept->length) {
-        return refuse(kept, "is shorter than it was", err);
-    }
     kept->needs_cutting = length > kept->length && !is_finished;
-    uint64_t hash;
-    ORI_TRY(hash_tail(kept, &hash, err));
-    return hash == stored_hash ? ORIEL_OK : refuse(kept, "has been changed or replaced", err);
+    return ORIEL_OK;
 }
 
 static oriel_status cut_file(void *self, oriel_error *err)

@@ -16,6 +16,7 @@ typedef struct kept_output {
     bool is_regular;
     int descriptor; /* its own, for all but the writing */
     int64_t length; /* in the last checkpoint that was saved or loaded */
+    uint64_t tail_hash;
     int64_t synced_length;
     bool is_last_job;
     bool needs_cutting;

@@ -2,6 +2,7 @@
 #ifndef ORIEL_IO_TEXT_H
 #define ORIEL_IO_TEXT_H
 
+#include <assert.h>
 #include <string.h>
 
 #include <oriel/batch.h>
@@ -15,6 +16,7 @@ static inline bool ori_append_bytes(memory *mem, byte_array *array, oriel_text b
     if (!ori_array_reserve(mem, array, array->count + bytes.length + 1)) {
         return false;
     }
+    assert(array->items != NULL);
     memcpy(array->items + array->count, bytes.bytes, bytes.length);
     array->count += bytes.length;
     return true;

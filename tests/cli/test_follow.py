@@ -234,3 +234,16 @@ def test_an_output_that_is_replaced_stops_the_job_before_it_loses_a_row():
         assert "'out.csv', which has the job's results so far, was removed" in job.stderr.read()
     oriel(f"{EACH_ROW} {CHECKPOINTS}")
     assert results() == ["1", "2"]
+
+
+def test_an_output_that_is_emptied_stops_the_job():
+    append("log", "v\n1\n")
+    with killed_afterwards(f"{EACH_ROW} --follow {CHECKPOINTS}") as job:
+        wait_for_rows(job, 1)
+        stop(job)
+    with killed_afterwards(f"{EACH_ROW} --follow {CHECKPOINTS}") as job:
+        assert "resuming" in job.stderr.readline()
+        Path("out.csv").write_text("")
+        append("log", "2\n")
+        assert job.wait(60) == 1
+        assert "'out.csv', which has the job's results so far, " in job.stderr.read()
