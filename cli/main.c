@@ -87,6 +87,6 @@ int main(int argc, char **argv)
     }
     /* What was printed comes first, where both streams go to one place. */
     (void)fflush(stdout);
-    print_message("oriel: ", err.message);
+    print_message("oriel: %s\n", err.message);
     return status == ORIEL_ERR_INVALID ? EXIT_WRONG_CALL : EXIT_FAILED;
 }

@@ -112,7 +112,7 @@ void warn_of_misspelt_columns(const inputs *all, const scope *columns)
             (void)ori_fail(&note, ORIEL_ERR_IO, "%s: the first rows have no column %s%s",
                            use->where.source->name, ori_quote_string(use->name).text,
                            ori_speller_hint(&guess).text);
-            print_message("oriel: warning: ", note.message);
+            print_message("oriel: warning: %s\n", note.message);
         }
     }
 }

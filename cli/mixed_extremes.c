@@ -92,14 +92,11 @@ void mixed_extremes_warn(const mixed_extremes *watcher, const graph *job)
         const extreme_watch watch = on_all_threads(watcher, i);
         if (watch.has_number && watch.has_text) {
             const source *from = ori_partition_source(job, (size_t)watch.partition);
-            oriel_error note;
-            (void)ori_fail(
-                &note, ORIEL_ERR_IO,
-                "%s met both numbers and text, such as %s at %s:%" PRId64
-                ", and text counts as greater; leave it out with nullif, or cast to string",
+            print_message(
+                "oriel: warning: %s met both numbers and text, such as %s at %s:%" PRId64
+                ", and text counts as greater; leave it out with nullif, or cast to string\n",
                 ori_quote(watch.call->text).text, watch.text.text, from->name,
                 watch.line - from->counts_offsets);
-            print_message("oriel: warning: ", note.message);
         }
     }
 }

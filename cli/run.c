@@ -77,7 +77,7 @@ static void print_warning(void *user, const char *message)
 {
     (void)user;
     progress_make_way();
-    print_message("oriel: warning: ", message);
+    print_message("oriel: warning: %s\n", message);
 }
 
 oriel_status run_settings_read(const run_arguments *given, run_settings *settings, oriel_error *err)

@@ -1,5 +1,8 @@
 #include "terminal_text.h"
 
+#include <limits.h>
+#include <stdarg.h>
+
 #include "base/error.h"
 #include "io/text.h"
 
@@ -41,11 +44,14 @@ void print_showable(FILE *out, oriel_text text)
     }
 }
 
-void print_message(const char *start, const char *message)
+void print_message(const char *format, ...)
 {
+    char text[2 * PATH_MAX];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
     flockfile(stderr);
-    (void)fputs(start, stderr);
-    print_showable(stderr, ori_text_of(message));
-    (void)fputc('\n', stderr);
+    print_showable(stderr, ori_text_of(text));
     funlockfile(stderr);
 }

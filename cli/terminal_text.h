@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include <oriel/batch.h>
+#include "base/error.h"
 
 /* The length of the character that starts the text, which is not empty. It is 0 for a control, for
  * one that turns text around, and for what is not UTF-8. */
@@ -15,7 +15,7 @@ bool is_showable(oriel_text text);
 /* Any other byte but a line feed is written as \x1b. */
 void print_showable(FILE *out, oriel_text text);
 
-/* The same for a line of standard error, after a start such as "oriel: ". */
-void print_message(const char *start, const char *message);
+/* The same for standard error, formatted as by printf. */
+void print_message(const char *format, ...) ORI_PRINTF(1);
 
 #endif

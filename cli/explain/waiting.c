@@ -178,7 +178,9 @@ static void blame_holder(const scene *now, bool is_silent)
 static int64_t explain_holder(const scene *now)
 {
     const waiting *watch = now->watch;
-    if (now->of_holder->is_blamed || watch->blamed_count == MOST_BLAMED) {
+    const bool has_all_fired =
+        now->speaker->terms.advance_after_ms != 0 && now->op->open_windows == 0;
+    if (has_all_fired || now->of_holder->is_blamed || watch->blamed_count == MOST_BLAMED) {
         return INT64_MAX;
     }
     const int64_t left_ms = PATIENCE_MS - (now->now_ms - now->of_holder->rows.at_ms);

@@ -28,7 +28,14 @@ def shell(command):
 
 @pytest.mark.parametrize(
     "page",
-    ["README.md", "docs/command.md", "docs/explanations.md", "docs/formats.md", "docs/running.md", "docs/sql.md"],
+    [
+        "README.md",
+        "docs/command.md",
+        "docs/explanations.md",
+        "docs/formats.md",
+        "docs/running.md",
+        "docs/sql.md",
+    ],
 )
 def test_the_examples_print_what_the_page_shows(page):
     """`$ cat FILE` defines a file that is not there yet."""

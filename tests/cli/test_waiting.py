@@ -12,6 +12,7 @@ import pytest
 from command import BINARY, start_window
 
 TIMED = "--time t --tumble 1m --delay 1s"
+SOON = "--advance-after 100ms --where 't < 1700000300000'"
 ROWS = "t\n1700000000000\n1700000003000\n"
 
 # They take seconds to lose patience, so all start at once. Each has its options and standard input.
@@ -24,6 +25,7 @@ JOBS = {
     "late": (f"{TIMED} --advance-after 1h", ROWS + "1700000300000\n1700000200000\n"),
     "present": ("--time t --tumble 1000d --delay 1s", "t\n{now}\n"),
     "mended": (f"{TIMED} --advance-after 1h", ROWS),
+    "moved on": (f"{TIMED} --follow {{folder}}/busy.csv {{folder}}/empty.csv {SOON}", ""),
     "clock": ("--processing-time --session 1d", ROWS),
 }
 
@@ -83,7 +85,7 @@ def test_it_says_once_what_it_waits_for(jobs, name, parts):
     assert "warning" not in all_until_stopped(jobs[name])
 
 
-@pytest.mark.parametrize("name", ["present", "mended", "clock"])
+@pytest.mark.parametrize("name", ["present", "mended", "moved on", "clock"])
 def test_a_job_whose_windows_are_not_due_says_nothing(jobs, name):
     assert "warning" not in all_until_stopped(jobs[name])
 

@@ -53,8 +53,12 @@ def write_inputs(seed, count):
     Path("d.jsonl").write_text("\n".join(rows))
     Path("e.json").write_text("[" + ",".join(reversed(rows)) + "]")
     Path("export.csv").write_text("".join(exported(events(dice, count))), "utf-16", newline="\r\n")
-    strays = [[2 * 10**12 if i % 7 == 0 else t, *rest] for i, (t, *rest) in enumerate(events(dice, count))]
-    Path("strays.csv").write_text(header + "".join(",".join(map(str, row)) + "\n" for row in strays))
+    strays = [
+        [2 * 10**12 if i % 7 == 0 else t, *rest] for i, (t, *rest) in enumerate(events(dice, count))
+    ]
+    Path("strays.csv").write_text(
+        header + "".join(",".join(map(str, row)) + "\n" for row in strays)
+    )
     arrays = [f"[{','.join(rows[i : i + 1500])}]" for i in range(0, count, 1500)]
     Path("arrays.json").write_text("\n".join(arrays))
 
