@@ -497,6 +497,19 @@ def test_sql_draws_only_what_a_limit_lets_through():
     assert len(bars(page)["All rows"]) == 2
 
 
+def test_sql_draws_each_table_of_a_statement_set():
+    script = table("t", "101,a,1 102,a,5")
+    inserts = ""
+    for name, value in [("least", "MIN(v)"), ("most", "MAX(v)")]:
+        script += f"""CREATE TABLE {name} (s TIMESTAMP(3), e TIMESTAMP(3), v INT)
+                      WITH ('connector' = 'blackhole');"""
+        inserts += f"""INSERT INTO {name} SELECT window_start, window_end, {value}
+                       FROM {SQL_TUMBLE} GROUP BY window_start, window_end;"""
+    page = sql_report(f"{script} EXECUTE STATEMENT SET BEGIN {inserts} END;")
+    assert page.texts(".subject")[:2] == ["The table least", "The table most"]
+    assert page.texts("text.value") == ["1", "5"]
+
+
 def test_sql_on_the_clock_has_no_delay_table():
     create = table("t", "101,a,1", "k STRING, v INT, p AS PROCTIME()")
     query = f"""SELECT window_end, COUNT(*) FROM {SQL_TUMBLE.replace("(ts)", "(p)")}
