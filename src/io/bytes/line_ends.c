@@ -12,8 +12,10 @@ typedef struct line_decoder {
 
 static void pass_on(transfer *bytes, size_t length)
 {
-    memcpy(bytes->out, bytes->in, length);
-    ori_transfer_advance(bytes, length, length);
+    if (length > 0) { /* before the first read, `in` is NULL */
+        memcpy(bytes->out, bytes->in, length);
+        ori_transfer_advance(bytes, length, length);
+    }
 }
 
 /* Stops before the line's end, and judges that if the byte after it has come. */
