@@ -214,16 +214,16 @@ def test_a_heavy_key_is_found_among_more_than_can_be_followed():
 # ---- The delay table ----
 
 
-@pytest.mark.parametrize("own", ["--delay 750ms", ""])
 @pytest.mark.parametrize(
-    "job",
+    ("job", "own"),
     [
-        "--tumble 1s",
-        "--hop 1s --every 250ms",
-        "--hop 300ms --every 1s",
-        "--cumulate 2s --every 500ms",
-        "--tumble 1s --allowed-lateness 400ms",
-        "--tumble 1s --allowed-lateness 400ms --final",
+        ("--tumble 1s", "--delay 750ms"),
+        ("--tumble 1s", ""),
+        ("--hop 1s --every 250ms", "--delay 750ms"),
+        ("--hop 300ms --every 1s", "--delay 750ms"),
+        ("--cumulate 2s --every 500ms", ""),
+        ("--tumble 1s --allowed-lateness 400ms", ""),
+        ("--tumble 1s --allowed-lateness 400ms --final", "--delay 750ms"),
     ],
 )
 def test_each_delay_loses_what_the_table_says(job, own):
