@@ -49,6 +49,7 @@ add_library(oriel_io STATIC
     read/csv_fields.c
     read/cutter.c
     read/evidence.c
+    read/fillers.c
     read/flink/advice.c
     read/flink/csv_rows.c
     read/flink/csv_syntax.c

@@ -5,7 +5,7 @@ add_library(io_test_support STATIC support.c)
 target_include_directories(io_test_support PRIVATE "${PROJECT_SOURCE_DIR}/tests")
 target_link_libraries(io_test_support PUBLIC oriel_io Threads::Threads)
 
-foreach(name convert csv flink_csv flink_json json number output_file show time time_zone
+foreach(name convert csv fillers flink_csv flink_json json number output_file show time time_zone
              typed_column writer)
     oriel_test(io_${name} SOURCES ${name}_test.c LIBRARIES io_test_support)
 endforeach()

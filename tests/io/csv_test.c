@@ -1,7 +1,7 @@
 #include <inttypes.h>
 
-#include "io/read/csv_fields.h"
 #include "io/read/cutter.h"
+#include "io/read/fillers.h"
 #include "support.h"
 
 static const reading A_AND_B = {.requests = {{.name = "a"}, {.name = "b"}}};

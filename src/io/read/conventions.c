@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "io/read/csv_fields.h"
 #include "io/read/evidence.h"
+#include "io/read/fillers.h"
 #include "io/read/parser.h"
 
 enum {

@@ -199,10 +199,10 @@ static ORI_ALWAYS_INLINE bool read_value(converter *self, oriel_text text, oriel
         *value = oriel_int64_value(integer);
         return true;
     }
-    /* Of the words, only NaN and the infinities are numbers. */
+    /* Of the words, only NaN and the infinities are numbers, and no date is one. */
     const char first = (char)(text.bytes[0] | ' ');
     const bool is_word = text.length > 0 && first >= 'a' && first <= 'z';
-    if (is_word && first != 'n' && first != 'i') {
+    if (is_word ? first != 'n' && first != 'i' : sorts_as_time(text)) {
         value->type = ORIEL_NULL;
     } else if (is_word || self->known.numbers == NUMBERS_ONLY_PLAIN) {
         *value = ori_parse_number(text);

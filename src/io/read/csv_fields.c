@@ -2,7 +2,6 @@
 
 #include "io/read/block.h"
 #include "io/spaces.h"
-#include "io/words.h"
 
 oriel_text ori_take_field(field_cursor *row)
 {
@@ -43,39 +42,6 @@ bool ori_is_padded_header(oriel_text line, char delimiter)
         has_space |= ori_trim_blanks(field).length > 0;
     }
     return has_space;
-}
-
-bool ori_is_filler_row(oriel_text row, char delimiter, const char *const *names, size_t name_count)
-{
-    row = ori_without_byte_order_mark(row);
-    if (name_count <= 1) {
-        return ori_trim_spaces(row).length == 0;
-    }
-    field_cursor fields = {row, .delimiter = delimiter};
-    bool is_empty = true;
-    bool is_header = true;
-    bool has_word = false;
-    size_t count = 0;
-    for (; !fields.has_ended && (is_empty || is_header); count++) {
-        const oriel_text text = ori_field_contents(ori_take_field(&fields));
-        /* ^Z ends a file from DOS. */
-        is_empty &= text.length == 0 || (row.length == 1 && row.bytes[0] == '\x1a');
-        is_header = is_header && count < name_count &&
-                    ori_text_equals(text, ori_trim_spaces(ori_text_of(names[count])));
-        has_word |= text.length > 0 && !ori_is_digit(text.bytes[0]);
-    }
-    return is_empty || (is_header && has_word && count == name_count);
-}
-
-void ori_mark_filler_starts(char delimiter, const char *first_name, bool starts[UINT8_MAX + 1])
-{
-    for (const char *const *space = ori_spaces(); *space != NULL; space++) {
-        starts[(unsigned char)**space] = true;
-    }
-    const char others[] = {delimiter, first_name[0], '"', '\xef', '\x1a'};
-    for (size_t i = 0; i < sizeof others; i++) {
-        starts[(unsigned char)others[i]] = true;
-    }
 }
 
 bool ori_has_trailing_delimiter(oriel_text row, char delimiter, size_t name_count)

@@ -21,13 +21,6 @@ oriel_text ori_field_contents(oriel_text field);
 /* Whether a space follows every delimiter that has a name after it. */
 bool ori_is_padded_header(oriel_text line, char delimiter);
 
-/* Whether the row has only spaces and empty fields, or repeats the header. With one column, `""` is
- * a NULL and its name is a value. Names that are all numbers are values too. */
-bool ori_is_filler_row(oriel_text row, char delimiter, const char *const *names, size_t name_count);
-
-/* Sets the flag of each byte that such a row may start with, after any one quote. */
-void ori_mark_filler_starts(char delimiter, const char *first_name, bool starts[UINT8_MAX + 1]);
-
 /* Whether it has one field more than the header, and nothing in that one. */
 bool ori_has_trailing_delimiter(oriel_text row, char delimiter, size_t name_count);
 

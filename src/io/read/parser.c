@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "io/read/convert.h"
 #include "io/read/csv.h"
-#include "io/read/csv_fields.h"
+#include "io/read/fillers.h"
 #include "io/read/flink/advice.h"
 #include "io/read/flink/splitters.h"
 #include "io/read/flink/typed_column.h"
@@ -29,8 +29,8 @@ struct block_parser {
     const flink_format *flink;
     int64_t dropped_count;
     bool keeps_raw_rows;
-    csv_layout layout;                 /* zeroed unless it is our own CSV, from a file */
-    bool starts_filler[UINT8_MAX + 1]; /* by a row's first byte, or that after a quote */
+    csv_layout layout; /* zeroed unless it is our own CSV, from a file */
+    filler_sieve sieve;
     conventions *learnt;
     parsed_column *columns;
     vector *vectors;
@@ -201,7 +201,7 @@ static oriel_status set_up(block_parser *parser, const reader_options *options,
                                options->column_name_count};
     if (!options->has_messages) {
         parser->layout = layout;
-        ori_mark_filler_starts(layout.delimiter, layout.columns[0], parser->starts_filler);
+        ori_filler_sieve_init(&parser->sieve, layout.delimiter, layout.columns[0]);
     }
     return ori_csv_splitter_new(&parser->table, layout, &parser->format, err);
 }
@@ -287,14 +287,12 @@ static bool may_have_fillers(const block_parser *parser)
 static size_t count_until_filler(const block_parser *parser, size_t first, size_t count)
 {
     const oriel_text *rows = parser->table.raw_rows + first;
-    for (size_t row = 0; row < count; row++) {
-        const unsigned char *start = (const unsigned char *)rows[row].bytes;
-        if (ORI_UNLIKELY(parser->starts_filler[start[*start == '"']]) &&
-            is_filler(parser, first + row)) {
-            return row;
-        }
+    size_t row = ori_sift_rows(&parser->sieve, rows, count);
+    while (row < count && !is_filler(parser, first + row)) {
+        row++;
+        row += ori_sift_rows(&parser->sieve, rows + row, count - row);
     }
-    return count;
+    return row;
 }
 
 /* ---- Chunks ---- */
