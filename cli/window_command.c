@@ -192,6 +192,8 @@ static oriel_status open_inputs(window_job *job, word_list paths, oriel_error *e
         .follows = running->follows,
         .defers_header =
             running->follows || running->idle_ms != 0 || running->advance_after_ms != 0,
+        .is_unhurried =
+            job->settings.shape == SHAPE_GLOBAL && !is_given(&given->trigger) && !running->follows,
         .resumes = running->checkpoints != NULL && ori_folder_found(running->checkpoints) != NULL,
         .warnings = running->warnings,
     };

@@ -328,10 +328,12 @@ static void pass_titles(reader *input)
 {
     const bool has_selected = input->requests != NULL;
     const bool is_at_rest = input->again.path != NULL && !input->is_endless;
+    const bool is_patient =
+        is_at_rest || !has_selected || (input->options.is_unhurried && input->request_count == 0);
     input->search = (header_search){input->requests, input->request_count,
                                     input->has_header ? input->options.delimiter
                                                       : input->again.options.delimiter,
-                                    is_at_rest || !has_selected, input->search.looked_at};
+                                    is_patient, input->search.looked_at};
     const header_place found = ori_search_header(&input->search, &input->blocks);
     if (!found.is_known) {
         return;

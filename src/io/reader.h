@@ -36,6 +36,7 @@ typedef struct reader_options {
     bool keeps_bookmarks;   /* the source of a regular file can be read again */
     bool follows;           /* a regular file has no end: it grows, and is rotated */
     bool defers_header;     /* nothing waits for a first line that has not come yet */
+    bool is_unhurried;      /* no result is due before the end, so titles can be told from rows */
     bool resumes;           /* its source will be resumed, and nothing is read before that */
     bool is_newest_first;   /* its source starts with the last row, and does not follow */
     bool has_messages;      /* for a block parser: each row was a message, and no line of a file */

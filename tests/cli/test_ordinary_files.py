@@ -108,9 +108,9 @@ def test_lines_count_titles_and_empty_rows():
 
 
 def test_a_job_with_no_columns_says_which_row_was_the_header():
-    run = window(save("Sales,,\n" + CSV) + " --global")
+    run = from_file_and_pipe("--global", "Sales\nJanuary\n" + GERMAN)
     assert run.rows == ["3"]
-    assert "in.csv:2: 'at,home_town,price' is taken for the header" in run.err
+    assert "in.csv:3: 'at;home_town;price' is taken for the header" in run.err
 
 
 def test_an_exact_name_comes_first_and_two_like_ones_are_a_question():
@@ -215,6 +215,18 @@ def test_a_mark_that_nothing_shows_is_a_question(content, with_point, with_comma
     assert "starts a fraction or parts thousands; add --decimal" in run.err
     assert window(f"{SUM} --decimal point", content).rows == [f"{with_point} 1"]
     assert window(f"{SUM} --decimal comma", content).rows == [f"{with_comma} 1"]
+
+
+def test_a_row_of_units_does_not_hide_the_mark():
+    job = f"{SUM} --rejects bad.csv"
+    assert from_file_and_pipe(job, "k;v\n;kg\na;1.234\nb;2,5\n").rows == ["1236.5 2"]
+    assert "add --decimal" in from_file_and_pipe(job, "k;v\n;kg\na;1.234\n", status=1).err
+
+
+def test_rows_that_settle_one_column_of_a_pipe_count_for_the_others():
+    blocks = f"01/02/2026\t0\t{'x' * 5000}\n" * 40
+    content = f"t\tv\tnote\n{blocks}" + "13/02/2026\t2,5\t\n13/02/2026\t1.234\t\n"
+    assert from_file_and_pipe(f"--time t {SUM}", content).rows == ["1236.5 42"]
 
 
 def test_keys_and_columns_of_text_keep_what_is_written():

@@ -135,6 +135,8 @@ static bool watch_value(const conventions *self, convention *column, oriel_text 
     }
     if (column->kind == KIND_TEXT && !ori_has_semicolons(self->options)) {
         column->numbers = NUMBERS_ONLY_PLAIN;
+    } else if (number.may_be_address && column->kind == KIND_TEXT) {
+        return false;
     } else if (ori_depends_on_mark(&number) || number.may_be_address) {
         close_column(column, self->options, self->row_marks);
     } else {
@@ -145,8 +147,8 @@ static bool watch_value(const conventions *self, convention *column, oriel_text 
         column->numbers = NUMBERS_LIKELY_POINT;
     }
     const bool has_comma = memchr(text.bytes, ',', text.length) != NULL;
-    return column->kind != KIND_TEXT && (column->numbers == NUMBERS_UNSURE ||
-                                         (column->numbers == NUMBERS_LIKELY_POINT && has_comma));
+    return column->numbers == NUMBERS_UNSURE ||
+           (column->numbers == NUMBERS_LIKELY_POINT && has_comma);
 }
 
 static bool is_open(const convention *column)
@@ -275,12 +277,16 @@ static oriel_status search_ahead(conventions *self, size_t request, row_block *r
 
 static oriel_status learn_from(conventions *self, row_block *rows, cutter *from, oriel_error *err)
 {
-    ORI_TRY(watch_block(self, rows, err));
-    for (size_t i = 0; i < self->count; i++) {
-        if (self->are_in_doubt[i] && self->again->path == NULL) {
-            ORI_TRY(search_ahead(self, i, rows, from, err));
+    /* The rows that a search adds must be watched too. Those before them teach nothing twice. */
+    for (size_t watched = 0; watched < rows->rows.length && has_open_column(self);) {
+        watched = rows->rows.length;
+        ORI_TRY(watch_block(self, rows, err));
+        for (size_t i = 0; i < self->count; i++) {
+            if (self->are_in_doubt[i] && self->again->path == NULL) {
+                ORI_TRY(search_ahead(self, i, rows, from, err));
+            }
+            self->are_in_doubt[i] = false;
         }
-        self->are_in_doubt[i] = false;
     }
     if (!has_open_column(self)) {
         ori_block_parser_free(self->watcher);

@@ -176,7 +176,7 @@ static bool read_written(converter *self, oriel_text text, oriel_value *value)
     const number_style style = self->known.numbers;
     if (depends &&
         (style == NUMBERS_UNSURE || (style == NUMBERS_LIKELY_POINT && !has_plain_point))) {
-        return self->known.kind == KIND_TEXT;
+        return false;
     }
     const bool takes_comma =
         style == NUMBERS_WITH_COMMA || (style == NUMBERS_UNSURE && evident == MARK_COMMA);
