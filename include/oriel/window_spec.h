@@ -41,9 +41,10 @@ typedef struct oriel_zone {
     size_t size;      /* sizeof(oriel_zone) */
     const char *name; /* a snapshot is restored only under the same one */
     /*
-     * Returns the local time less UTC at any instant, which is at most a day. It narrows `period`,
-     * which comes as all of time, to the last change of that offset and the next. Every thread that
-     * runs an operator may call it. If it is NULL, the offset is always `fixed_offset_ms`.
+     * Returns the local time less UTC at any instant, which is at most a day. It must narrow
+     * `period`, which comes as all of time, to the last change of that offset and the next: the
+     * operator may not ask again within it. Every thread that runs an operator may call it. If it
+     * is NULL, the offset is always `fixed_offset_ms`.
      */
     int64_t (*offset_at)(void *user, int64_t time_ms, oriel_span *period);
     void *user;
