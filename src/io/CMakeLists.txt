@@ -66,6 +66,7 @@ add_library(oriel_io STATIC
     read/json_tokens.c
     read/json_walker.cpp
     read/parser.c
+    read/reader_headers.c
     read/scan.c
     read/totals.c
     reader.c

@@ -9,62 +9,8 @@
 
 #include "base/error.h"
 #include "io/number.h"
-#include "io/read/csv.h"
-#include "io/read/csv_fields.h"
-#include "io/read/cutter.h"
-#include "io/read/flink/splitters.h"
-#include "io/read/header.h"
-#include "io/read/header_search.h"
-#include "io/read/json.h"
-#include "io/read/parser.h"
+#include "io/read/reader_state.h"
 #include "io/read/totals.h"
-#include "io/reversal.h"
-
-/* What one thread needs to parse blocks. */
-typedef struct hand {
-    struct hand *next;
-    row_block block;
-    bookmark mark;
-    block_parser *parser;
-    bool has_new_block;
-} hand;
-
-struct reader {
-    memory mem;
-    arena store;
-    const char *name;
-    reader_options options; /* with the names of the columns, once they are selected */
-    text_form form;
-    cutter blocks;
-    rereading again;
-    conventions *learnt; /* NULL until the columns are selected, and for declared ones */
-    byte_array preface;
-    reversal *reversed; /* stands for its source, if the input is newest first */
-
-    bookmark start;
-    bool keeps_bookmarks;
-    bool is_endless;
-
-    bool expects_header; /* as a file's first row */
-    bool has_header;
-    bool is_past_header; /* in the file that is being cut */
-    bool seeks_header;   /* in that file */
-    header_search search;
-    name_array names;
-    input_header header;
-
-    column_request *requests;
-    size_t request_count;
-    bool *were_seen;        /* by the hands that are gone */
-    ignored_counts ignored; /* the same */
-    hand own;               /* the first of a list */
-    bool has_lent_own;
-    bool has_rows_after_header; /* in the block of its own hand */
-    bool has_started;           /* so only the source reads */
-    bool has_skipped_rows;      /* that an earlier run took */
-    bool has_totals;            /* in the last row so far */
-    bool has_ended;
-};
 
 static bool drop_suffix(oriel_text *path, const char *suffix)
 {
@@ -235,133 +181,6 @@ static oriel_status at_line(const reader *input, int64_t line, oriel_status stat
     return status;
 }
 
-/* ---- Headers ---- */
-
-static oriel_status skip_header(reader *input, row_block *rows, oriel_error *err)
-{
-    oriel_text line = ori_flink_csv_take_row(input->blocks.dialect, rows);
-    input->has_header = line.bytes != NULL;
-    if (input->has_header) {
-        line.bytes = ori_arena_string(&input->store, &input->mem, line);
-        input->header.line = line;
-    }
-    return input->header.line.bytes != NULL ? ORIEL_OK : ori_memory_fail(&input->mem, err);
-}
-
-static oriel_status find_names(reader *input, row_block *rows, oriel_error *err)
-{
-    input->names.count = 0;
-    oriel_status status =
-        input->options.format == INPUT_CSV
-            ? ori_csv_take_header(rows, input->options.delimiter, &input->mem, &input->store,
-                                  &input->names, &input->header.line, err)
-            : ori_json_sample_names(rows, &input->mem, &input->store, &input->names, err);
-    input->header.names = input->options.column_names = input->names.items;
-    input->header.name_count = input->options.column_name_count = input->names.count;
-    input->header.is_padded = input->options.is_padded =
-        ori_is_padded_header(input->header.line, input->options.delimiter);
-    input->has_header = input->names.count > 0 || rows->rows.length > 0;
-    return status;
-}
-
-/* Sets `has_header` unless the block has only blank lines or comments. */
-static oriel_status take_header(reader *input, row_block *rows, oriel_error *err)
-{
-    return (input->options.flink != NULL ? skip_header : find_names)(input, rows, err);
-}
-
-/* A later file of a log repeats the header, or has none. */
-static oriel_status pass_known_header(reader *input, row_block *rows, oriel_error *err)
-{
-    const csv_dialect usual = {{input->options.delimiter}, 1, '"', .escape = NO_MARK};
-    const csv_dialect *dialect = input->blocks.dialect != NULL ? input->blocks.dialect : &usual;
-    row_block rest = *rows;
-    oriel_text line;
-    do {
-        line = ori_flink_csv_take_row(dialect, &rest);
-    } while (line.bytes != NULL && line.length == 0 && dialect == &usual);
-    input->is_past_header = line.bytes != NULL;
-    const header_likeness likeness =
-        line.bytes != NULL
-            ? ori_compare_with_header(line, input->header.line, dialect->delimiter[0])
-            : NO_HEADER;
-    if (likeness == CHANGED_HEADER) {
-        return ori_fail(err, ORIEL_ERR_IO,
-                        "the header has changed from %s to %s; a job reads one set of columns, so "
-                        "start a new one on this file",
-                        ori_quote(input->header.line).text, ori_quote(line).text);
-    }
-    *rows = likeness == SAME_HEADER ? rest : *rows;
-    return ORIEL_OK;
-}
-
-static oriel_status pass_header(reader *input, row_block *rows, oriel_error *err)
-{
-    if (input->expects_header && input->is_past_header) {
-        return ORIEL_OK;
-    }
-    if (input->has_header) {
-        return input->expects_header ? pass_known_header(input, rows, err) : ORIEL_OK;
-    }
-    ORI_TRY(take_header(input, rows, err));
-    input->is_past_header = input->expects_header && input->has_header;
-    return ORIEL_OK;
-}
-
-static void use_delimiter(reader *input, char delimiter)
-{
-    input->header.delimiter = input->options.delimiter = input->blocks.state.delimiter = delimiter;
-}
-
-/* With no names to go by, the user should know which row was taken. */
-static void tell_of_titles(const reader *input, oriel_text header)
-{
-    oriel_error note;
-    (void)ori_fail(&note, ORIEL_ERR_IO,
-                   "%s:%" PRId64 ": %s is taken for the header, and what is above it for a title",
-                   input->name, input->header.title_lines + 1, ori_quote(header).text);
-    ori_tell(input->options.warnings, note.message);
-}
-
-/* Leaves `seeks_header` set if more input must come first. */
-static void pass_titles(reader *input)
-{
-    const bool has_selected = input->requests != NULL;
-    const bool is_at_rest = input->again.path != NULL && !input->is_endless;
-    const bool is_patient =
-        is_at_rest || !has_selected || (input->options.is_unhurried && input->request_count == 0);
-    input->search = (header_search){input->requests, input->request_count,
-                                    input->has_header ? input->options.delimiter
-                                                      : input->again.options.delimiter,
-                                    is_patient, input->search.looked_at};
-    const header_place found = ori_search_header(&input->search, &input->blocks);
-    if (!found.is_known) {
-        return;
-    }
-    input->seeks_header = false;
-    input->search.looked_at = 0;
-    if (input->has_header &&
-        ori_compare_with_header(found.line, input->header.line, found.delimiter) == NO_HEADER) {
-        return;
-    }
-    ori_cutter_start_at(&input->blocks, found.start, found.delimiter);
-    if (!input->has_header) {
-        use_delimiter(input, found.delimiter);
-        input->header.title_lines = input->blocks.lines_before;
-        if (found.has_titles && has_selected && input->request_count == 0) {
-            tell_of_titles(input, (oriel_text){input->blocks.pending.items, found.line.length});
-        }
-    }
-}
-
-/* A log's later file may have titles if the first had. */
-static void expect_new_file(reader *input)
-{
-    input->is_past_header = false;
-    input->seeks_header = input->expects_header && input->options.flink == NULL &&
-                          (!input->has_header || input->header.title_lines > 0);
-}
-
 /* ---- Blocks ---- */
 
 static void mark_block(const reader *input, hand *own)
@@ -379,7 +198,7 @@ static oriel_status cut_block(reader *input, hand *into, source_event *event, or
     cutter *blocks = &input->blocks;
     for (;;) {
         if (input->seeks_header) {
-            pass_titles(input);
+            ori_reader_pass_titles(input);
         }
         if (input->seeks_header) {
             *event = SOURCE_PENDING;
@@ -389,7 +208,7 @@ static oriel_status cut_block(reader *input, hand *into, source_event *event, or
         ORI_TRY(at_line(input, blocks->lines_before + 1, status, err));
         if (*event == SOURCE_ROWS) {
             mark_block(input, into);
-            status = pass_header(input, &into->block, err);
+            status = ori_reader_pass_header(input, &into->block, err);
             ORI_TRY(at_line(input, into->block.first_line, status, err));
             if (into->block.rows.length > 0 || !input->has_started) {
                 return ORIEL_OK;
@@ -400,7 +219,7 @@ static oriel_status cut_block(reader *input, hand *into, source_event *event, or
         if (*event == SOURCE_PENDING || !ori_cutter_move_on(blocks, input->is_endless)) {
             return ORIEL_OK;
         }
-        expect_new_file(input);
+        ori_reader_expect_new_file(input);
         if (input->is_endless && input->keeps_bookmarks && input->has_header) {
             *event = SOURCE_ROWS;
             into->block.rows.length = 0;
@@ -621,7 +440,7 @@ static bool restore_conventions(reader *input, oriel_text *preface)
     if (preface->length < 2) {
         return false;
     }
-    use_delimiter(input, preface->bytes[0]);
+    ori_reader_use_delimiter(input, preface->bytes[0]);
     input->header.title_lines = preface->bytes[1] != 0;
     *preface = (oriel_text){preface->bytes + 2, preface->length - 2};
     return ori_conventions_restore(input->learnt, preface);
@@ -636,7 +455,7 @@ static oriel_status restore_header(reader *input, oriel_text line, oriel_error *
     *ori_put_text(text, line) = '\n';
     ori_block_parser_free(input->own.parser);
     input->own.parser = NULL;
-    return take_header(input, &(row_block){.rows = {text, line.length + 1}}, err);
+    return ori_reader_take_header(input, &(row_block){.rows = {text, line.length + 1}}, err);
 }
 
 /* The bookmark is that of the last block with rows, so no row may come after that block. */
@@ -646,7 +465,8 @@ static oriel_status check_end(reader *input, const block_place *last, oriel_erro
     bool has_grown = ori_trail_place(input->blocks.input).length > last->read.length;
     if (last->read.length > last->start) {
         ORI_TRY(ori_cutter_next(&input->blocks, &event, &input->own.block, err));
-        ORI_TRY(event == SOURCE_ROWS ? pass_header(input, &input->own.block, err) : ORIEL_OK);
+        ORI_TRY(event == SOURCE_ROWS ? ori_reader_pass_header(input, &input->own.block, err)
+                                     : ORIEL_OK);
         input->own.block.rows.length = 0;
     }
     while (!has_grown && event != SOURCE_PENDING && !input->has_ended) {
@@ -682,7 +502,7 @@ static oriel_status go_back(reader *input, resumption how, const source_place *t
         return ori_fail(err, ORIEL_ERR_IO, "the checkpoint lacks its header");
     }
     ORI_TRY(ori_cutter_return(&input->blocks, &at, err));
-    expect_new_file(input);
+    ori_reader_expect_new_file(input);
     input->seeks_header &= !input->has_header || at.read.length == 0;
     input->is_past_header = at.is_past_header;
     input->has_started = true;
