@@ -168,7 +168,7 @@ static bool parse_sheet_days(oriel_text text, time_zone *zone, int64_t *instant_
     const int64_t step_ms =
         mark != NULL && text.bytes + text.length - mark > DIGITS_FOR_MS ? 1 : 1000;
     const int64_t wall_ms =
-        llround((days - SHEET_DAY_OF_1970) * (double)(DAY_MS / step_ms)) * step_ms;
+        llround((days - SHEET_DAY_OF_1970) * ((double)DAY_MS / (double)step_ms)) * step_ms;
     *instant_ms = ori_time_zone_to_instant(zone, wall_ms);
     return true;
 }

@@ -96,7 +96,7 @@ oriel_status ori_text_file_advance(text_file *file, int64_t length, byte_array *
     while (status == ORIEL_OK && got.length > 0 && file->length < length) {
         const size_t wanted = ori_min_size((size_t)(length - file->length), STRIDE);
         passed.count = 0;
-        status = ori_array_reserve(file->mem, to, to->count + wanted)
+        status = ori_array_reserve(file->mem, to, to->count + STRIDE)
                      ? ori_text_file_read(file, to->items + to->count, wanted, &got, err)
                      : ori_memory_fail(file->mem, err);
         to->count += status == ORIEL_OK ? got.length : 0;

@@ -189,7 +189,9 @@ static oriel_status decode(text_input *input, layer *self, char *out, size_t cap
             got->length = 0;
             ORI_TRY(pass_through(input, self, out + length, capacity - length, got, err));
             got->length += length;
-        } else if (!has_moved) {
+            break;
+        }
+        if (!has_moved) {
             ORI_TRY(hold_more(input, self, DECODER_READ, &is_pending, err));
         }
     }

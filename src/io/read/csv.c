@@ -208,15 +208,15 @@ static void take_regular_rows(csv_splitter *csv)
     csv->next_line += (int64_t)count;
 }
 
-/* Moves past the junk before `end`, and returns the first of it, or NULL. */
-static const char *skip_junk(csv_splitter *csv, uint32_t end)
+/* Moves past the junk before `end`, and returns where the first of it was, or 0. */
+static size_t skip_junk(csv_splitter *csv, uint32_t end)
 {
     const offset_array *junk = &csv->index.junk;
     size_t first = csv->next_junk;
     while (csv->next_junk < junk->count && junk->items[csv->next_junk] < end) {
         csv->next_junk++;
     }
-    return csv->next_junk > first ? csv->text + junk->items[first] : NULL;
+    return csv->next_junk > first ? junk->items[first] : 0;
 }
 
 /* For a row whose fields are not as many as the columns. */
@@ -249,12 +249,13 @@ static oriel_status take_any_row(csv_splitter *csv, oriel_error *err)
     csv->next_field += count;
     csv->next_line += 1 + (csv->index.has_quoted_line_feeds ? ori_count_line_feeds(raw) : 0);
 
-    const char *junk = skip_junk(csv, ends[count - 1]);
-    if (junk != NULL) {
-        return ori_fail_row(err, 0,
-                            "a closing quote is followed by %s; expected a delimiter or the end of "
-                            "the line (is a quote unclosed, or not doubled?)",
-                            ori_quote(ori_text_between(junk, raw.bytes + raw.length)).text);
+    const size_t junk = skip_junk(csv, ends[count - 1]);
+    if (junk != 0) {
+        return ori_fail_row(
+            err, 0,
+            "a closing quote is followed by %s; expected a delimiter or the end of "
+            "the line (is a quote unclosed, or not doubled?)",
+            ori_quote(ori_text_between(csv->text + junk, raw.bytes + raw.length)).text);
     }
     if (raw.length > 0 && count != csv->column_count) {
         ORI_TRY(check_ragged_row(csv, raw, count, err));

@@ -186,7 +186,8 @@ oriel_status ori_cutter_extend(cutter *self, row_block *last, int *patience_ms, 
                    *patience_ms);
         *patience_ms -= (int)(steady_ms() - began_ms);
     }
-    if (status == ORIEL_OK && *event == SOURCE_ROWS && !append_rows(self->mem, last, next.rows)) {
+    if (status == ORIEL_OK && *event == SOURCE_ROWS && next.rows.length > 0 &&
+        !append_rows(self->mem, last, next.rows)) {
         status = ori_memory_fail(self->mem, err);
     }
     ori_array_free(self->mem, &next.storage);
