@@ -48,6 +48,7 @@ bool columns_intern(column_set *columns, oriel_text name, column **out)
     }
     added->key = key_of(name);
     added->name = name;
+    added->is_lacking = columns->has_had_header;
     added->index = columns->all.count;
     added->trial.setting = &columns->trials;
     added->trial.is_named = is_named_time(columns, name);

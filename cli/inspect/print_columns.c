@@ -223,7 +223,7 @@ static void describe_flaws(paragraph *words, const survey *found, const column *
                "The input is one object. If the rows are those in its list %s, take them out "
                "first, with a tool such as jq.",
                name.text);
-    } else if (one->is_lacking) {
+    } else if (one->is_lacking && is_listed(one)) {
         append(words,
                "%s is not in every header, or is there twice, so a job on all the inputs "
                "cannot use it.",

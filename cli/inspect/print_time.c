@@ -133,7 +133,8 @@ static void print_lack_of_time(const survey *found)
         return;
     }
     say("No column looks like a time, though %s is named like one. To use it, name it with --time, "
-        "and say how to read it with --time-format: s for seconds, or a pattern such as '%%Y-%%m'.",
+        "and say how to read it with --time-format: s for seconds, excel for a spreadsheet's days, "
+        "or a pattern such as '%%Y-%%m'.",
         ori_quote(named->name).text);
 }
 

@@ -45,7 +45,7 @@ static void select_column(input_pass *pass, column *one, size_t position)
     pass->selected[pass->selected_count++] = one;
 }
 
-static bool add_column(input_pass *pass, size_t position, bool follows_a_header)
+static bool add_column(input_pass *pass, size_t position)
 {
     const char *name = pass->file->header.names[position];
     if (is_selected(pass, position) || position_of(&pass->file->header, name) != position) {
@@ -56,7 +56,6 @@ static bool add_column(input_pass *pass, size_t position, bool follows_a_header)
         return false;
     }
     if (added != NULL) {
-        added->is_lacking = follows_a_header;
         select_column(pass, added, position);
     }
     return true;
@@ -74,13 +73,11 @@ static bool match_columns(input_pass *pass)
             select_column(pass, known, position);
         }
     }
-    const bool follows_a_header = columns->has_had_header;
     const size_t time =
         columns->time_name != NULL ? position_of(header, columns->time_name) : SIZE_MAX;
     if (time != SIZE_MAX && pass->file == pass->found->first) {
         columns->time_name = header->names[time];
     }
-    columns->has_had_header = true;
     /* Finding a position takes a pass over the header, so only so many are tried. */
     size_t spares = 0;
     for (size_t i = 0; i < header->name_count; i++) {
@@ -89,10 +86,11 @@ static bool match_columns(input_pass *pass)
         spares += is_spare;
         if (i >= USUAL_COLUMNS && !is_spare && i != time) {
             columns->is_incomplete = true;
-        } else if (!add_column(pass, i, follows_a_header)) {
+        } else if (!add_column(pass, i)) {
             return false;
         }
     }
+    columns->has_had_header = true;
     return true;
 }
 
@@ -188,6 +186,14 @@ static oriel_status read_input(input_pass *pass, oriel_error *err)
     return ORIEL_OK;
 }
 
+/* As a shell makes for <(command). */
+static bool names_a_descriptor(const char *path)
+{
+    return strncmp(path, "/dev/fd/", strlen("/dev/fd/")) == 0 ||
+           strncmp(path, "/proc/self/fd/", strlen("/proc/self/fd/")) == 0 ||
+           strcmp(path, "/dev/stdin") == 0;
+}
+
 oriel_status survey_read(survey *found, oriel_error *err)
 {
     for (size_t i = 0; i < found->sources.count; i++) {
@@ -202,6 +208,10 @@ oriel_status survey_read(survey *found, oriel_error *err)
             file->header = (input_header){0};
             file->name = strcmp(file->path, "-") == 0 ? "standard input" : file->path;
         }
+    }
+    /* A job has to get such an input as its standard input. */
+    if (found->sources.count == 1 && names_a_descriptor(found->sources.files[0].path)) {
+        found->sources.files[0].path = "-";
     }
     if (found->first == NULL) {
         return ORIEL_OK;

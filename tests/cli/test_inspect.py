@@ -521,6 +521,22 @@ def test_files_may_order_and_spell_their_columns_differently():
     assert sum(int(row[3]) for row in found.run_script().cells) == 4
 
 
+@pytest.mark.parametrize("files", ["a.csv b.jsonl", "b.jsonl a.csv"])
+def test_a_member_that_a_header_lacks_is_not_used(files):
+    Path("a.csv").write_text(as_csv([row[:2] for row in ROWS[:4]], HEADER[:2]))
+    Path("b.jsonl").write_text(as_json(ROWS[4:]))
+    found = Inspection(files)
+    assert "'price' is not in every header" in found.prose
+    assert results(found.check_command()) == [row[:-1] for row in EXPECTED]
+
+
+def test_what_came_through_a_descriptor_is_to_be_piped():
+    printed = shell("oriel inspect <(cat)", CLEAN.encode()).out
+    piped = Inspection("", CLEAN.encode())
+    assert printed.partition("\n")[2] == piped.text.partition("\n")[2]
+    assert piped.check_jobs() == EXPECTED
+
+
 # ---- Awkward names ----
 
 NAMES = [
