@@ -359,7 +359,7 @@ def test_the_histogram_counts_rows_by_how_far_they_are_behind():
         ["up to 3s", "1"],
         ["up to 10s", "1"],
     ]
-    assert "The furthest is on line 8, 9s 1ms behind line 7." in found.prose
+    assert "The furthest is on line 8, 9s behind line 7." in found.prose
 
 
 @pytest.mark.parametrize(
