@@ -181,7 +181,10 @@ public final class ScriptRecorder {
     /** Puts data/X (from the data folder) and every other path (from the case folder) in place. */
     private static void layOut(String sql, Path cases, Path data) throws IOException {
         for (Matcher m = PATH.matcher(sql); m.find(); ) {
-            Path target = Path.of(m.group(1)).toAbsolutePath();
+            Path target = Path.of(m.group(1)).toAbsolutePath().normalize();
+            if (!target.startsWith(Path.of("").toAbsolutePath())) {
+                continue; // It is somebody's own file, and is read where it lies.
+            }
             Path source = m.group(1).startsWith("data/")
                     ? data.resolve(m.group(1).substring("data/".length()))
                     : cases.resolve(m.group(1));
