@@ -241,14 +241,9 @@ static void explain_partly_late(const evidence *seen, explanation *why, const vo
     add_cause(why, " came after the first of %s windows had closed, and %s missing from %s.",
               missed->partly_late == 1 ? "its" : "their", is_or_are(missed->partly_late),
               "the results that were out");
-    /* A row that is kept for its last window needs less than a window's length more for its first.
-     */
-    const int64_t for_late_ms =
-        missed->late.total == 0 ? 0
-                                : ori_add_saturating(missed->late.longest_ms, seen->op->window_ms);
     add_remedy(why, "%s", either(speaker, "", "In the WATERMARK, "));
     add_delay(why, seen, speaker,
-              round_delay(round_delay_index(ori_max(missed->whole_delay_ms, for_late_ms))));
+              round_delay(round_delay_index(missed->whole_delay_ms)));
     add_remedy(why, " would have put every row in all of its windows");
     end_advice(why, speaker);
 }

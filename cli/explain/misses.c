@@ -17,14 +17,14 @@ static void join_runs(late_run *run, const late_run *more)
 
 void misses_add(misses *all, const missed_row *row, int64_t delay_ms)
 {
-    const int64_t needed_ms = ori_add_saturating(delay_ms, row->shortfall_ms);
-    if (!row->is_late) {
+    all->whole_delay_ms =
+        ori_max(all->whole_delay_ms, ori_add_saturating(delay_ms, row->first_shortfall_ms));
+    if (row->last_shortfall_ms == 0) {
         all->partly_late++;
-        all->whole_delay_ms = ori_max(all->whole_delay_ms, needed_ms);
         return;
     }
-    delay_tally_add(&all->late, needed_ms);
-    all->longest_shortfall_ms = ori_max(all->longest_shortfall_ms, row->shortfall_ms);
+    delay_tally_add(&all->late, ori_add_saturating(delay_ms, row->last_shortfall_ms));
+    all->longest_shortfall_ms = ori_max(all->longest_shortfall_ms, row->last_shortfall_ms);
     if (row->watermark_ms != all->present.watermark_ms) {
         all->longest = all->present.count > all->longest.count ? all->present : all->longest;
         all->present.count = 0;

@@ -23,7 +23,7 @@ typedef struct misses {
     late_run longest; /* of those before */
 
     int64_t partly_late;
-    int64_t whole_delay_ms; /* puts those in all their windows */
+    int64_t whole_delay_ms; /* puts every row in all its windows */
 } misses;
 
 void misses_add(misses *all, const missed_row *row, int64_t delay_ms);

@@ -29,10 +29,10 @@ typedef struct missed_row {
     int64_t sequence;
     int64_t time_ms;
     int64_t watermark_ms;
-    /* A watermark lower by this much would have let a row that is late into its last window, and
-     * any other into its first. A session might have taken it sooner. */
-    int64_t shortfall_ms;
-    bool is_late; /* it is in no window at all */
+    /* A watermark lower by this much would have let it into its first window, or its last. The
+     * latter is 0 unless it is late, and so in none. A session might have taken it sooner. */
+    int64_t first_shortfall_ms;
+    int64_t last_shortfall_ms;
 } missed_row;
 
 /* Each thread's calls are in the order of the input, but for those of one chunk, where late rows

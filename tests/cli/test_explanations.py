@@ -116,6 +116,11 @@ def test_rows_that_miss_only_some_of_their_windows():
     assert window(f"{job} {delay}", rows) == window(job, rows)
 
 
+def test_the_delay_for_all_windows_is_no_longer_than_the_late_rows_need():
+    run = window("--time t --hop 1m --every 10s --delay 0", lines("t 5000 25000 15000 75000 9000"))
+    assert explanations(run)[1][1].startswith("--delay 1m6s would have put every row in all")
+
+
 @pytest.mark.parametrize(
     ("late_s", "interval"),
     [

@@ -13,16 +13,21 @@ static int64_t watermark_before(watermark_cursor *at, const chunk *rows, size_t 
     return at->time_ms;
 }
 
+static int64_t shortfall(int64_t watermark_ms, int64_t kept_until_ms)
+{
+    return ori_max(ori_add_saturating(ori_subtract_saturating(watermark_ms, kept_until_ms), 1), 1);
+}
+
 static void tell(const lane *l, const chunk *rows, size_t row, int64_t watermark_ms,
-                 int64_t kept_until_ms, bool is_late)
+                 int64_t first_kept_ms, int64_t last_shortfall_ms)
 {
     const keyed_stage *k = l->owner;
     const missed_row missed = {
         rows->sequences[row],
         ori_event_time(&k->def, rows, row),
         watermark_ms,
-        ori_max(ori_add_saturating(ori_subtract_saturating(watermark_ms, kept_until_ms), 1), 1),
-        is_late,
+        shortfall(watermark_ms, first_kept_ms),
+        last_shortfall_ms,
     };
     k->note_miss(k->miss_user, l->index, &missed);
 }
@@ -38,9 +43,10 @@ void ori_tell_of_late_row(lane *l, size_t row)
     int64_t first_ms;
     int64_t last_ms;
     if (!ori_time_kept_until_by(def, &l->local, time_ms, &first_ms, &last_ms)) {
-        last_ms = ori_add_saturating(time_ms, def->lateness_ms + def->watermark_lag_ms);
+        first_ms = last_ms = ori_add_saturating(time_ms, def->lateness_ms + def->watermark_lag_ms);
     }
-    tell(l, rows, row, watermark_before(&l->late_cursor, rows, row), last_ms, true);
+    const int64_t watermark_ms = watermark_before(&l->late_cursor, rows, row);
+    tell(l, rows, row, watermark_ms, first_ms, shortfall(watermark_ms, last_ms));
 }
 
 /* A later time's first window never closes sooner. */
@@ -75,7 +81,7 @@ void ori_tell_of_partly_late_rows(lane *l, watermark_cursor start)
         if (times_ms[row] <= watermark_ms &&
             ori_time_kept_until_by(def, &l->local, times_ms[row], &first_ms, &last_ms) &&
             first_ms <= watermark_ms && last_ms > watermark_ms) {
-            tell(l, rows, row, watermark_ms, first_ms, false);
+            tell(l, rows, row, watermark_ms, first_ms, 0);
         }
     }
 }
