@@ -68,6 +68,9 @@ bool ori_key_encode(const oriel_value *columns, size_t count, arena *store, memo
         *at++ = (uint8_t)columns[i].type;
         if (columns[i].type == ORIEL_TEXT) {
             at = encode_text(at, columns[i].text, i + 1 == count);
+        } else if (columns[i].type == KEY_GROUP) {
+            *at++ = (uint8_t)((uint64_t)columns[i].integer >> 8);
+            *at++ = (uint8_t)columns[i].integer;
         } else if (columns[i].type != ORIEL_NULL) {
             ori_store64(at, ordered_bits(&columns[i]));
             at += 8;
@@ -97,14 +100,15 @@ bool ori_key_is_well_formed(const key *k, size_t count, oriel_type *types)
     const uint8_t *at = ori_key_bytes(k, &room);
     const uint8_t *end = at + ori_key_length(k);
     for (size_t i = 0; i < count; i++) {
-        if (at == NULL || at == end || *at > ORIEL_TEXT) {
+        if (at == NULL || at == end || *at > KEY_GROUP) {
             return false;
         }
         types[i] = *at++;
         if (types[i] == ORIEL_TEXT) {
             at = i + 1 == count ? end : skip_text(at, end);
         } else if (types[i] != ORIEL_NULL) {
-            at = end - at >= 8 ? at + 8 : NULL;
+            const ptrdiff_t size = types[i] == KEY_GROUP ? 2 : 8;
+            at = end - at >= size ? at + size : NULL;
         }
     }
     return at == end;

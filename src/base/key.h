@@ -7,6 +7,9 @@
  *     double   8 bytes in numeric order; all NaNs are one, and -0.0 comes before 0.0, as in Java
  *     text     its bytes; unless it is the last column, 00 becomes 00 01, and 00 00 ends it
  *
+ * A key group that the caller gives follows as the tag KEY_GROUP and 2 bytes, big-endian. That
+ * leaves a key of one number short.
+ *
  * Snapshots hold these bytes and key groups come from their hash, so the encoding never changes.
  */
 #ifndef ORIEL_BASE_KEY_H
@@ -19,6 +22,7 @@
 enum {
     KEY_INLINE = 15,
     KEY_LONG = 0xff,
+    KEY_GROUP = 4,
 };
 
 /*
@@ -98,6 +102,21 @@ static inline key ori_key_from_integer(int64_t integer)
     return (key){.head = (uint64_t)ORIEL_INT64 << 56 | ordered >> 8, .tail = ordered << 56 | 9};
 }
 
+static inline key ori_key_from_integer_in_group(int64_t integer, int64_t group)
+{
+    key made = ori_key_from_integer(integer);
+    made.tail += ((uint64_t)KEY_GROUP << 48 | (uint64_t)(uint16_t)group << 32) + 3;
+    return made;
+}
+
+/* Of a key that ends with one. */
+static inline uint32_t ori_key_given_group(const key *k)
+{
+    key_room room;
+    const uint8_t *end = ori_key_bytes(k, &room) + ori_key_length(k);
+    return (uint32_t)end[-2] << 8 | end[-1];
+}
+
 /* The bytes that a copy needs besides the key itself. */
 static inline size_t ori_key_extra_size(const key *k)
 {
@@ -126,13 +145,15 @@ static inline bool ori_key_keep(const key *k, arena *store, memory *mem, key *ou
 void *ori_keyed_block_new(memory *mem, const key *k, size_t size);
 void ori_keyed_block_free(memory *mem, void *block, size_t size);
 
-/* A long key's bytes go into `store`. False without memory. */
+/* An integer of the type KEY_GROUP is a group. A long key's bytes go into `store`. False without
+ * memory. */
 bool ori_key_encode(const oriel_value *columns, size_t count, arena *store, memory *mem, key *out);
 
 /* Whether these bytes are the encoding of `count` columns, whose tags are left in `types`. */
 bool ori_key_is_well_formed(const key *k, size_t count, oriel_type *types);
 
-/* Copies text into `store`. The key is well formed. False without memory. */
+/* Copies text into `store`, and gives NULL for a group. The key is well formed. False without
+ * memory. */
 bool ori_key_decode(const key *k, oriel_value *columns, size_t count, arena *store, memory *mem);
 
 #endif

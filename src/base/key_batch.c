@@ -27,14 +27,17 @@ static inline key short_text_key(oriel_text text, bool padded)
                  .tail = bare.head << 56 | bare.tail >> 8 | (text.length + 1)};
 }
 
-static bool encode_row(key_batch *batch, const chunk *rows, size_t row, const size_t *columns,
-                       size_t column_count, memory *mem)
+static bool encode_row(key_batch *batch, const chunk *rows, size_t row, key_columns columns,
+                       memory *mem)
 {
     oriel_value values[MAX_KEY_COLUMNS];
-    for (size_t i = 0; i < column_count; i++) {
-        ori_vector_read(&rows->columns[columns[i]], row, &values[i]);
+    for (size_t i = 0; i < columns.count; i++) {
+        ori_vector_read(&rows->columns[columns.indexes[i]], row, &values[i]);
     }
-    return ori_key_encode(values, column_count, &batch->long_keys, mem, &batch->room[row]);
+    if (columns.ends_with_group && values[columns.count - 1].type == ORIEL_INT64) {
+        values[columns.count - 1].type = KEY_GROUP;
+    }
+    return ori_key_encode(values, columns.count, &batch->long_keys, mem, &batch->room[row]);
 }
 
 static bool encode_texts(key_batch *batch, const chunk *rows, size_t column, memory *mem)
@@ -44,48 +47,55 @@ static bool encode_texts(key_batch *batch, const chunk *rows, size_t column, mem
     for (size_t row = 0; row < count; row++) {
         if (ORI_LIKELY(texts.texts[row].length < KEY_INLINE && !ori_vector_is_null(&texts, row))) {
             batch->room[row] = short_text_key(texts.texts[row], texts.padded);
-        } else if (!encode_row(batch, rows, row, &column, 1, mem)) {
+        } else if (!encode_row(batch, rows, row, (key_columns){&column, 1, false}, mem)) {
             return false;
         }
     }
     return true;
 }
 
-bool ori_key_batch_encode(key_batch *batch, const chunk *rows, const size_t *columns,
-                          size_t column_count, memory *mem)
+bool ori_key_batch_encode(key_batch *batch, const chunk *rows, key_columns columns, memory *mem)
 {
     const size_t count = rows->row_count;
     batch->keys = batch->room;
     ori_arena_reset(&batch->long_keys, mem);
-    if (column_count == 0 || count == 0) {
+    if (columns.count == 0 || count == 0) {
         memset(batch->room, 0, count * sizeof batch->room[0]);
         return true;
     }
-    const vector first = rows->columns[columns[0]];
-    if (column_count == 1 && first.storage == ORIEL_TEXT) {
-        return encode_texts(batch, rows, columns[0], mem);
+    const vector first = rows->columns[columns.indexes[0]];
+    if (columns.count == 1 && first.storage == ORIEL_TEXT) {
+        return encode_texts(batch, rows, columns.indexes[0], mem);
     }
-    if (column_count == 1 && first.storage == ORIEL_INT64 && first.nulls == NULL) {
+    const bool starts_with_integer = first.storage == ORIEL_INT64 && first.nulls == NULL;
+    if (starts_with_integer && columns.count == 2 && columns.ends_with_group) {
+        const int64_t *groups = rows->columns[columns.indexes[1]].integers;
+        for (size_t row = 0; row < count; row++) {
+            batch->room[row] = ori_key_from_integer_in_group(first.integers[row], groups[row]);
+        }
+        return true;
+    }
+    if (starts_with_integer && columns.count == 1 && !columns.ends_with_group) {
         for (size_t row = 0; row < count; row++) {
             batch->room[row] = ori_key_from_integer(first.integers[row]);
         }
         return true;
     }
     for (size_t row = 0; row < count; row++) {
-        if (!encode_row(batch, rows, row, columns, column_count, mem)) {
+        if (!encode_row(batch, rows, row, columns, mem)) {
             return false;
         }
     }
     return true;
 }
 
-bool ori_key_batch_fill(key_batch *batch, const chunk *rows, const size_t *columns,
-                        size_t column_count, const hash_secret *secret, memory *mem)
+bool ori_key_batch_fill(key_batch *batch, const chunk *rows, key_columns columns,
+                        const hash_secret *secret, memory *mem)
 {
     if (rows->row_count == 0) {
         return true;
     }
-    if (!ori_key_batch_encode(batch, rows, columns, column_count, mem)) {
+    if (!ori_key_batch_encode(batch, rows, columns, mem)) {
         return false;
     }
     ori_hash_keys(secret, batch->keys, rows->row_count, batch->hashes);

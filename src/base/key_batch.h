@@ -10,6 +10,12 @@ enum {
     KEY_LOOKAHEAD = 32, /* `hashes` can be read this far past the last row, for prefetching */
 };
 
+typedef struct key_columns {
+    const size_t *indexes;
+    size_t count;
+    bool ends_with_group;
+} key_columns;
+
 typedef struct key_batch {
     const key *keys;
     key room[CHUNK_ROWS];
@@ -18,12 +24,11 @@ typedef struct key_batch {
 } key_batch;
 
 /* The keys are valid until the next call. False without memory. */
-bool ori_key_batch_fill(key_batch *batch, const chunk *rows, const size_t *columns,
-                        size_t column_count, const hash_secret *secret, memory *mem);
+bool ori_key_batch_fill(key_batch *batch, const chunk *rows, key_columns columns,
+                        const hash_secret *secret, memory *mem);
 
 /* The same with no hashes. */
-bool ori_key_batch_encode(key_batch *batch, const chunk *rows, const size_t *columns,
-                          size_t column_count, memory *mem);
+bool ori_key_batch_encode(key_batch *batch, const chunk *rows, key_columns columns, memory *mem);
 
 /* The same for keys that are encoded already, which it borrows. */
 void ori_key_batch_adopt(key_batch *batch, const key *keys, size_t count,

@@ -216,6 +216,12 @@ static inline size_t ori_encoded_key_count(const definition *def)
     return def->key_count + (def->group_column != NO_COLUMN);
 }
 
+static inline key_columns ori_key_columns(const definition *def)
+{
+    return (key_columns){def->key_columns, ori_encoded_key_count(def),
+                         def->group_column != NO_COLUMN};
+}
+
 /* The column of event times, which has no cells if the rows have no time. */
 static inline vector ori_event_times(const definition *def, const chunk *rows)
 {

@@ -213,8 +213,8 @@ static oriel_status run_strategy(window_operator *op, const chunk *rows, const k
 {
     if (keys != NULL) {
         ori_key_batch_adopt(&op->keys, keys, rows->row_count, &op->secret);
-    } else if (!ori_key_batch_fill(&op->keys, rows, op->def.key_columns,
-                                   ori_encoded_key_count(&op->def), &op->secret, &op->mem)) {
+    } else if (!ori_key_batch_fill(&op->keys, rows, ori_key_columns(&op->def), &op->secret,
+                                   &op->mem)) {
         return ORIEL_ERR_NOMEM;
     }
     op->input = op->accumulators.input = rows;

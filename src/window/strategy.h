@@ -123,11 +123,8 @@ oriel_status ori_blame(window_operator *op, oriel_status status, int64_t cause, 
 
 static inline uint32_t ori_key_group(const window_operator *op, const key *k)
 {
-    if (op->def.group_column == NO_COLUMN) {
-        return ori_group_of_key(k, op->def.group_count);
-    }
-    key_room room;
-    return ori_load32(ori_key_bytes(k, &room) + ori_key_length(k) - 4);
+    return op->def.group_column == NO_COLUMN ? ori_group_of_key(k, op->def.group_count)
+                                             : ori_key_given_group(k);
 }
 
 static inline int64_t ori_progress_of(const window_operator *op, const key *k)

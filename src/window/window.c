@@ -230,8 +230,7 @@ static oriel_status find_key_group(oriel_window *window, const oriel_value *row,
         return ori_fail_row(err, 0, "column %s has no valid key group",
                             ori_quote_string(op->def.input.fields[column].name).text);
     }
-    if (!ori_key_batch_fill(&op->keys, &one, op->def.key_columns, ori_encoded_key_count(&op->def),
-                            &op->secret, &op->mem)) {
+    if (!ori_key_batch_fill(&op->keys, &one, ori_key_columns(&op->def), &op->secret, &op->mem)) {
         return ori_operator_finish(op, ORIEL_ERR_NOMEM, err);
     }
     *group = ori_key_group(op, &op->keys.keys[0]);

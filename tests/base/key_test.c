@@ -115,11 +115,27 @@ static void a_batch_has_the_same_keys_with_and_without_padding(dice *d)
         const vector column = {ORIEL_TEXT, i % 2 == 0, .texts = &cell, .nulls = &is_null};
         key plain;
         expect(ori_key_encode(&value, 1, &store, &mem, &plain));
-        expect(ori_key_batch_fill(&batch, &(chunk){1, &column, 1}, &(size_t){0}, 1, &secret, &mem));
+        expect(ori_key_batch_fill(&batch, &(chunk){1, &column, 1}, (key_columns){&(size_t){0}, 1},
+                                  &secret, &mem));
         expect(ori_key_equal(&batch.keys[0], &plain));
         expect(batch.hashes[0] == ori_hash_key(&secret, &plain));
     }
     ori_key_batch_free(&batch, &mem);
+    check_all_freed();
+}
+
+static void an_integer_with_its_group_is_short(dice *d)
+{
+    const int64_t group = dice_between(d, 0, 32767);
+    const int64_t integer = (int64_t)dice_next(d);
+    const oriel_value values[] = {oriel_int64_value(integer), {KEY_GROUP, .integer = group}};
+    const key fast = ori_key_from_integer_in_group(integer, group);
+    key plain;
+    oriel_type types[2];
+    expect(ori_key_encode(values, 2, &store, &mem, &plain));
+    expect(ori_key_equal(&fast, &plain) && !ori_key_is_long(&fast));
+    expect(ori_key_is_well_formed(&fast, 2, types) && types[1] == KEY_GROUP);
+    expect(ori_key_given_group(&fast) == group);
     check_all_freed();
 }
 
@@ -176,6 +192,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         seeded_test(keys_compare_as_their_columns_and_decode_to_them),
         seeded_test(a_batch_has_the_same_keys_with_and_without_padding),
+        seeded_test(an_integer_with_its_group_is_short),
         seeded_test(sorting_is_stable),
         seeded_test(a_table_finds_what_it_holds_as_it_grows_and_shrinks),
     };

@@ -78,8 +78,7 @@ static bool pack_by_lane(keyed_stage *k, const trip *way, const chunk *rows)
     uint16_t *rows_before =
         ori_parcel_alloc(way->parcel, rows->watermark_count * k->lane_count * sizeof *rows_before);
     if (route == NULL || order == NULL || rows_before == NULL ||
-        !ori_key_batch_encode(&own->keys, rows, k->def.key_columns, ori_encoded_key_count(&k->def),
-                              &own->room.mem)) {
+        !ori_key_batch_encode(&own->keys, rows, ori_key_columns(&k->def), &own->room.mem)) {
         return false;
     }
     uint16_t counts[MAX_THREADS] = {0};

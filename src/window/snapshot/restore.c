@@ -157,9 +157,9 @@ static bool is_key_of_group(const window_operator *op, const key *k, uint32_t gr
     }
     for (size_t i = 0; i < count; i++) {
         oriel_type storage = ori_type_storage(def->input.fields[def->key_columns[i]].type);
-        bool may_be_null = i < def->key_count;
-        if (types[i] != storage && storage != TYPE_ANY &&
-            !(types[i] == ORIEL_NULL && may_be_null)) {
+        const bool is_group = i == def->key_count;
+        if ((types[i] == KEY_GROUP) != is_group ||
+            (!is_group && types[i] != storage && storage != TYPE_ANY && types[i] != ORIEL_NULL)) {
             return false;
         }
     }
