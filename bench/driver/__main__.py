@@ -4,7 +4,7 @@ import argparse
 import sys
 from collections.abc import Callable, Sequence
 
-from . import files, in_memory, live, scaling, threads
+from . import cluster, files, in_memory, live, scaling, threads
 from .measure import BenchmarkError
 from .plan import PEERS, Plan
 
@@ -14,6 +14,7 @@ PARTS = {
     "operator": in_memory.run,
     "scaling": scaling.run,
     "live": live.run,
+    "cluster": cluster.run,
 }
 WORKLOADS = list(dict.fromkeys([*files.WORKLOADS, *in_memory.WORKLOADS]))
 

@@ -1,8 +1,3 @@
-import java.io.BufferedReader;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.time.Duration;
-import java.util.Arrays;
 import org.apache.flink.api.common.functions.AggregateFunction;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.api.java.tuple.Tuple2;
@@ -19,9 +14,17 @@ import org.apache.flink.streaming.api.watermark.Watermark;
 import org.apache.flink.streaming.api.windowing.assigners.EventTimeSessionWindows;
 import org.apache.flink.streaming.api.windowing.assigners.SlidingEventTimeWindows;
 import org.apache.flink.streaming.api.windowing.assigners.TumblingEventTimeWindows;
+import org.apache.flink.streaming.api.windowing.assigners.WindowAssigner;
+import org.apache.flink.streaming.api.windowing.windows.TimeWindow;
 import org.apache.flink.table.api.EnvironmentSettings;
 import org.apache.flink.table.api.TableDescriptor;
 import org.apache.flink.table.api.TableEnvironment;
+
+import java.io.BufferedReader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Arrays;
 
 /**
  * Flink's side of the benchmark.
@@ -34,11 +37,11 @@ import org.apache.flink.table.api.TableEnvironment;
  */
 @SuppressWarnings("deprecation") // The legacy source and sink put the least around the operator.
 public final class FlinkBaseline {
-    private static final int EVENTS_PER_WATERMARK = 4096;
-    private static long[] timestamps = new long[1 << 20];
-    private static long[] keys = new long[1 << 20];
-    private static long[] prices = new long[1 << 20];
-    private static int events;
+    static final int EVENTS_PER_WATERMARK = 4096;
+    static long[] timestamps = new long[1 << 20];
+    static long[] keys = new long[1 << 20];
+    static long[] prices = new long[1 << 20];
+    static int events;
     private static long started;
     private static long lastResult;
     private static long results;
@@ -49,16 +52,30 @@ public final class FlinkBaseline {
             sql(Files.readString(Path.of(args[1])), args[2]);
             return;
         }
-        load(Path.of(args[2]), args[1].equals("session") || args[1].equals("wide") ? 2 : 1);
+        load(Path.of(args[2]), args[1]);
         operator(args[1]);
         operator(args[1]);
-        double seconds = (lastResult - started) / 1e9;
-        System.out.printf(
-                "%s: %d events, %d results, sum %d, %.4f M events/s%n",
-                args[1], events, results, total, events / seconds / 1e6);
+        print(args[1], results, total, lastResult - started);
     }
 
-    private static Configuration local() {
+    static void print(String workload, long resultCount, long sum, long nanoseconds) {
+        System.out.printf(
+                "%s: %d events, %d results, sum %d, %.4f M events/s%n",
+                workload, events, resultCount, sum, 1e3 * events / nanoseconds);
+    }
+
+    static WindowAssigner<Object, TimeWindow> windowsOf(String workload) {
+        return switch (workload) {
+            case "tumble" -> TumblingEventTimeWindows.of(Duration.ofMinutes(1));
+            case "wide" -> TumblingEventTimeWindows.of(Duration.ofHours(1));
+            case "hop" ->
+                    SlidingEventTimeWindows.of(Duration.ofMinutes(10), Duration.ofSeconds(10));
+            case "session" -> EventTimeSessionWindows.withGap(Duration.ofSeconds(5));
+            default -> throw new IllegalArgumentException("unknown workload " + workload);
+        };
+    }
+
+    static Configuration local() {
         Configuration config = new Configuration();
         config.setString("rest.bind-address", "127.0.0.1");
         config.setString("jobmanager.bind-host", "127.0.0.1");
@@ -84,7 +101,8 @@ public final class FlinkBaseline {
         System.out.printf("%.2f s%n", job.getJobExecutionResult().get().getNetRuntime() / 1e3);
     }
 
-    private static void load(Path file, int keyColumn) throws Exception {
+    static void load(Path file, String workload) throws Exception {
+        int keyColumn = workload.equals("session") || workload.equals("wide") ? 2 : 1;
         try (BufferedReader reader = Files.newBufferedReader(file)) {
             for (String line; (line = reader.readLine()) != null; events++) {
                 if (events == timestamps.length) {
@@ -114,18 +132,9 @@ public final class FlinkBaseline {
         KeyedStream<Tuple2<Long, Long>, Long> keyed =
                 DataStreamUtils.reinterpretAsKeyedStream(bids, bid -> bid.f0, Types.LONG);
         WindowedStream<Tuple2<Long, Long>, Long, ?> windows =
-                switch (workload) {
-                    case "tumble" -> keyed.window(
-                            TumblingEventTimeWindows.of(Duration.ofMinutes(1)));
-                    case "wide" -> keyed.window(TumblingEventTimeWindows.of(Duration.ofHours(1)));
-                    case "hop" -> keyed.window(
-                            SlidingEventTimeWindows.of(
-                                    Duration.ofMinutes(10), Duration.ofSeconds(10)));
-                    case "session" -> keyed.window(
-                            EventTimeSessionWindows.withGap(Duration.ofSeconds(5)));
-                    case "count" -> keyed.countWindow(100, 10);
-                    default -> throw new IllegalArgumentException("unknown workload " + workload);
-                };
+                workload.equals("count")
+                        ? keyed.countWindow(100, 10)
+                        : keyed.window(windowsOf(workload));
         windows.aggregate(new CountSumMax()).addSink(new Tally());
         env.execute();
     }
@@ -152,7 +161,7 @@ public final class FlinkBaseline {
         public void cancel() {}
     }
 
-    private static final class CountSumMax
+    static final class CountSumMax
             implements AggregateFunction<Tuple2<Long, Long>, long[], Tuple3<Long, Long, Long>> {
         private static final long serialVersionUID = 1;
 
