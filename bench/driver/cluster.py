@@ -21,7 +21,7 @@ def job_row(plan: Plan, name: str) -> Row:
         progress(f"cluster: {name}, {operator}")
         return repeat(flink.with_operator("WholeJob", name, operator, events), plan.flink_runs)
 
-    theirs, ours, bare = run_job("flink"), run_job("oriel"), run_job("none")
+    theirs, ours = run_job("flink"), run_job("oriel")
     check(name, ours, theirs)
     return {
         "Workload": name,
@@ -29,7 +29,6 @@ def job_row(plan: Plan, name: str) -> Row:
         "Flink M/s": f"{theirs.million_per_second:.3f}",
         "oriel M/s": f"{ours.million_per_second:.2f}",
         "Against Flink": ratio(ours.million_per_second / theirs.million_per_second),
-        "No window M/s": f"{bare.million_per_second:.2f}",
     }
 
 

@@ -18,8 +18,8 @@ import java.util.concurrent.atomic.LongAccumulator;
 import java.util.concurrent.atomic.LongAdder;
 
 /**
- * {@code WholeJob WORKLOAD flink|oriel|none bids.csv} times a job of two subtasks each for the
- * source and the windows, with a shuffle between them. With none, every record is a result.
+ * {@code WholeJob WORKLOAD flink|oriel bids.csv} times a job of two subtasks each for the source
+ * and the windows, with a shuffle between them.
  */
 @SuppressWarnings("deprecation") // The legacy source and sink put the least around the operator.
 public final class WholeJob {
@@ -65,7 +65,7 @@ public final class WholeJob {
                                                             w.getLong(1),
                                                             w.getLong(2)))
                                     .returns(type);
-                    default -> bids.map(bid -> Tuple3.of(1L, bid.f1, bid.f1), type);
+                    default -> throw new IllegalArgumentException("unknown operator " + operator);
                 };
         results.addSink(new Tally());
         env.execute();
