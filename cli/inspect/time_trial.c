@@ -155,9 +155,6 @@ static void read_in_each_way(time_trial *trial, const cell_run *cells)
     for (size_t i = 0; i < trial->reading_count; i++) {
         read_cells(trial->readings[i], cells);
     }
-    for (size_t i = 0; trial->reading_count > 1 && !trial->dates.is_over && i < cells->count; i++) {
-        ori_weigh_date(&trial->dates, cells->texts[i]);
-    }
     const time_reading *best = best_of(trial);
     size_t kept = 0;
     for (size_t i = 0; i < trial->reading_count; i++) {
@@ -252,7 +249,6 @@ static bool begin_with_dates(time_trial *trial)
     if (orders == 0 || given->orders != 0) {
         return add_reading(trial, NULL, format, false);
     }
-    trial->dates = (finding){.column.orders = orders, .is_time = true};
     for (format.orders = ORDER_DMY; format.orders <= ORDER_YMD; format.orders <<= 1) {
         if ((orders & format.orders) != 0 && !add_reading(trial, NULL, format, false)) {
             return false;
@@ -313,11 +309,7 @@ bool time_trial_add(time_trial *trial, const cell_run *cells)
 
 bool time_trial_end(time_trial *trial)
 {
-    const bool has_memory = trial->has_begun || begin(trial);
-    if (trial->dates.is_time) {
-        ori_conclude_finding(&trial->dates);
-    }
-    return has_memory;
+    return trial->has_begun || begin(trial);
 }
 
 trial_result time_trial_result(const time_trial *trial)
@@ -335,6 +327,5 @@ trial_result time_trial_result(const time_trial *trial)
             differ |= one->times.checksum != best->times.checksum;
         }
     }
-    differ &= equals != (ORDER_DMY | ORDER_YMD) || trial->dates.column.orders != ORDER_DMY;
     return (trial_result){best, differ ? equals : best->doubted};
 }

@@ -6,7 +6,6 @@
 #define ORIEL_CLI_INSPECT_TIME_TRIAL_H
 
 #include "inspect/timeline.h"
-#include "io/read/evidence.h"
 #include "io/time_format.h"
 #include "sql/pool.h"
 
@@ -56,7 +55,6 @@ typedef struct time_trial {
     int64_t held_missing;
     time_reading *readings[DATE_ORDER_COUNT];
     size_t reading_count;
-    finding dates; /* as a job would search them, where there are several readings */
 } time_trial;
 
 /* These two are false without memory. */

@@ -287,7 +287,7 @@ def days(run):
         ("01/02/2026 13/02/2026", "2026-02-01 2026-02-13"),
         ("01/02/2026 02/13/2026", "2026-01-02 2026-02-13"),
         ("01.01.2026 02.02.2026", "2026-01-01 2026-02-02"),
-        ("01/02/26 13/02/26", "2026-02-01 2026-02-13"),
+        ("01/02/26 13/02/26 1/3/26", "2026-02-01 2026-02-13 2026-03-01"),
         ("1/2/26 1/13/26", "2026-01-02 2026-01-13"),
     ],
 )
@@ -297,7 +297,11 @@ def test_the_input_shows_its_order_of_day_and_month(cells, dates):
 
 @pytest.mark.parametrize(
     ("cells", "orders"),
-    [("01.02.2026 03.02.2026", "dmy or mdy"), ("26-01-10 26-01-25", "dmy or ymd")],
+    [
+        ("01.02.2026 03.02.2026", "dmy or mdy"),
+        ("26-01-10 26-01-25", "dmy or ymd"),
+        ("20/01/01 23/01/01 26/01/01", "dmy or ymd"),
+    ],
 )
 def test_an_order_that_nothing_shows_is_a_question(cells, orders):
     run = from_file_and_pipe(f"{DAYS} --rejects bad.csv", lines(f"t {cells}"), status=1)
@@ -306,6 +310,7 @@ def test_an_order_that_nothing_shows_is_a_question(cells, orders):
         f"oriel: in.csv:2: column 't' has '{cells.split()[0]}', and the input does not show which "
         f"part is the day; add --date-order {orders}\n"
     )
+    assert "--date-order" in oriel("inspect in.csv", status=1).err
 
 
 @pytest.mark.parametrize(
@@ -399,7 +404,7 @@ def test_a_long_export_gives_the_results_of_a_clean_file():
     ("content", "options", "printed"),
     [
         ("date\n46053\n46054\n46055\n", "", "--time-format excel"),
-        ("t\n01/02/26\n13/02/26\n", "", "--date-order dmy"),
+        ("t\n01/02/2026\n13/02/2026\n", "", "--date-order dmy"),
         ("t\n2026-01-02\n2026-01-01\n", "--newest-first", "in.csv --newest-first --time t"),
     ],
 )

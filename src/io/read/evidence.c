@@ -1,16 +1,11 @@
 #include "io/read/evidence.h"
 
 #include "io/read/csv_fields.h"
-#include "io/written_time.h"
 
 /* A set of decimal marks. */
 enum {
     HAS_POINT = 1 << MARK_POINT,
     HAS_COMMA = 1 << MARK_COMMA,
-};
-
-enum {
-    DAYS_OF_A_MONTH = 27 /* from the first of any to its last */
 };
 
 bool ori_has_semicolons(const reader_options *options)
@@ -56,41 +51,10 @@ void ori_narrow_orders(date_orders *possible, oriel_text text)
     *possible = left != 0 ? left : *possible;
 }
 
-static void widen(number_range *range, int32_t number)
+static void weigh_date(finding *found, oriel_text text)
 {
-    range->least = range->has_any && range->least < number ? range->least : number;
-    range->most = range->has_any && range->most > number ? range->most : number;
-    range->has_any = true;
-}
-
-static int32_t width_of(number_range range)
-{
-    return range.most - range.least;
-}
-
-/*
- * Nearly any 15/01/26 is a date under ymd too. But a year that varies more than the day would put
- * rows years apart on one day of the month. The converse shows nothing: that is a monthly report.
- */
-static bool has_day_first(const finding *found)
-{
-    return found->column.orders == (ORDER_DMY | ORDER_YMD) &&
-           width_of(found->days) > width_of(found->years) + 1;
-}
-
-void ori_weigh_date(finding *found, oriel_text text)
-{
-    date_orders *orders = &found->column.orders;
-    time_parts parts;
-    ori_narrow_orders(orders, text);
-    if (ori_date_orders_of(text) != 0 && ori_read_written_time(text, ORDER_DMY, &parts)) {
-        widen(&found->days, (int32_t)parts.day.day);
-        widen(&found->years, parts.day.year);
-    }
-    if (width_of(found->days) >= DAYS_OF_A_MONTH && has_day_first(found)) {
-        *orders = ORDER_DMY;
-    }
-    found->is_over = ori_is_one_order(*orders);
+    ori_narrow_orders(&found->column.orders, text);
+    found->is_over = ori_is_one_order(found->column.orders);
 }
 
 static void weigh_number(finding *found, oriel_text text, oriel_text row)
@@ -114,7 +78,7 @@ void ori_weigh_rows(finding *found, const chunk *rows, size_t column)
     const oriel_text *texts = rows->columns[column].texts;
     for (size_t row = 0; row < rows->row_count && !found->is_over; row++) {
         if (found->is_time) {
-            ori_weigh_date(found, texts[row]);
+            weigh_date(found, texts[row]);
         } else {
             weigh_number(found, texts[row], rows->raw_rows[row]);
         }
@@ -125,7 +89,6 @@ void ori_conclude_finding(finding *found)
 {
     found->is_over = true;
     if (found->is_time) {
-        found->column.orders = has_day_first(found) ? ORDER_DMY : found->column.orders;
         return;
     }
     number_style *style = &found->column.numbers;

@@ -19,12 +19,6 @@ number_style ori_style_of_mark(decimal_mark mark);
 /* A date that contradicts those before it is a bad row, and no evidence. */
 void ori_narrow_orders(date_orders *possible, oriel_text text);
 
-typedef struct number_range {
-    bool has_any;
-    int32_t least;
-    int32_t most;
-} number_range;
-
 /* A search through rows for what settles one column. Set the first three members, and zero the
  * rest. */
 typedef struct finding {
@@ -36,11 +30,7 @@ typedef struct finding {
     bool has_comma; /* in the column, which is settled only if nothing was read with a point */
     bool has_likely_point;
     unsigned row_marks;
-    number_range days; /* if the dates are dmy */
-    number_range years;
 } finding;
-
-void ori_weigh_date(finding *found, oriel_text text);
 
 /* The chunk has its raw rows, and the column as text. */
 void ori_weigh_rows(finding *found, const chunk *rows, size_t column);
