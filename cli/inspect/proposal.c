@@ -6,6 +6,7 @@
 #include "base/time_math.h"
 #include "inspect/name_hints.h"
 #include "inspect/naming.h"
+#include "number_times.h"
 
 enum {
     ROWS_PER_LOST_ROW = 1000,

@@ -7,20 +7,13 @@
 #include "io/text.h"
 #include "io/words.h"
 #include "io/written_number.h"
+#include "number_times.h"
 
 enum {
     LONGEST_HELD_CELL = 256,
     REACH_AFTER_UNREAD = 16,
     HOPELESS_UNREAD = 1000, /* more than another order of the date has */
 };
-
-/* The ways to read a number. Between 1990 and 2099, no number is a time in two of the units. */
-static const struct number_spelling {
-    const char *spelling; /* NULL for milliseconds, which need no option */
-    size_t length;        /* or 0 for any */
-} number_spellings[] = {{"%Y%m%d", 8}, {"%Y%m%d%H%M", 12}, {"%Y%m%d%H%M%S", 14},
-                        {"s", 0},      {NULL, 0},          {"us", 0},
-                        {"ns", 0},     {"excel", 0}};
 
 /* ---- Samples ---- */
 
@@ -210,21 +203,20 @@ static bool add_reading(time_trial *trial, const char *spelling, time_format for
 
 static bool begin_with_numbers(time_trial *trial)
 {
-    const time_zone *zone = &trial->setting->format.zone;
-    for (size_t i = 0; i < ORI_COUNT(number_spellings); i++) {
-        const struct number_spelling *one = &number_spellings[i];
-        time_format format;
-        (void)ori_time_format_init(&format, one->spelling, zone, NULL);
-        format.orders = one->spelling == NULL ? trial->setting->format.orders : 0;
+    const time_format *given = &trial->setting->format;
+    for (const number_time *way = number_times; way < number_times + NUMBER_TIME_COUNT; way++) {
         size_t plausible = 0;
         for (size_t cell = 0; cell < trial->held_count; cell++) {
-            const oriel_text text = trial->held_texts[cell];
-            int64_t time_ms;
-            plausible += (one->length == 0 || one->length == text.length) &&
-                         ori_parse_time(&format, text, &time_ms) && is_plausible_time(time_ms);
+            plausible += read_plausible_time(way, trial->held_texts[cell], &(int64_t){0});
         }
         if (2 * plausible > trial->held_count) {
-            return add_reading(trial, one->spelling, format, true);
+            const time_format format = number_time_format(way, &given->zone);
+            /* Milliseconds need no option. */
+            return format.spelling == SPELLING_MILLISECONDS
+                       ? add_reading(trial, NULL,
+                                     (time_format){.zone = given->zone, .orders = given->orders},
+                                     true)
+                       : add_reading(trial, way->spelling, format, true);
         }
     }
     return !trial->is_named || add_reading(trial, NULL, trial->setting->format, true);

@@ -77,10 +77,4 @@ static inline const char *spell_order(date_orders order)
     return order == ORDER_DMY ? "dmy" : order == ORDER_MDY ? "mdy" : "ymd";
 }
 
-/* Whether a number that gives this time is likely to be one: from 1990 to 2099. */
-static inline bool is_plausible_time(int64_t time_ms)
-{
-    return time_ms >= INT64_C(631152000000) && time_ms < INT64_C(4102444800000);
-}
-
 #endif

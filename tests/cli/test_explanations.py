@@ -203,9 +203,15 @@ def test_times_in_another_unit(scale, given, unit):
     assert window(f"{JOB} --time-format {unit}", rows) == window(JOB, rows_of(steady()))
 
 
-def test_dates_that_are_read_as_numbers():
-    _, remedy = only_explanation(window(JOB, lines("t 20240101 20240105")))
-    assert remedy == "--time-format '%Y%m%d' reads it so."
+@pytest.mark.parametrize(
+    ("clock", "pattern"), [("", "%Y%m%d"), ("0930", "%Y%m%d%H%M"), ("093000", "%Y%m%d%H%M%S")]
+)
+def test_dates_that_are_read_as_numbers(clock, pattern):
+    rows = lines(f"t 19950101{clock} 20240105{clock}")
+    cause, remedy = only_explanation(window(JOB, rows))
+    assert cause.endswith("look like dates, which make that 1995-01-01.")
+    assert remedy.startswith(f"--time-format {pattern} reads them so")
+    assert explanations(window(f"{JOB} --time-format {pattern}", rows)) == []
 
 
 def test_milliseconds_that_sql_reads_as_seconds():
