@@ -4,7 +4,10 @@
 #include <getopt.h>
 #include <stdio.h>
 #include <string.h>
+#include <strings.h>
 
+#include "io/kafka/address.h"
+#include "io/text.h"
 #include "sql/speller.h"
 
 enum {
@@ -20,6 +23,7 @@ enum {
 typedef struct option_index {
     struct option longs[MOST_OPTIONS + 1];
     argument *targets[MOST_OPTIONS];
+    bool takes_path[MOST_OPTIONS];
     size_t count;
 } option_index;
 
@@ -31,6 +35,8 @@ static void index_options(const option_group *groups, void *arguments, option_in
             assert(i < MOST_OPTIONS);
             index->targets[i] = (argument *)((char *)arguments + group->base + entry->offset);
             index->targets[i]->name = entry->name;
+            index->takes_path[i] = entry->value != NULL && (strcmp(entry->value, "FILE") == 0 ||
+                                                            strcmp(entry->value, "FOLDER") == 0);
             index->longs[i] = (struct option){
                 entry->name + strlen("--"), entry->value != NULL ? required_argument : no_argument,
                 NULL, FIRST_OPTION + (int)i};
@@ -47,6 +53,21 @@ static oriel_status refuse_name(const option_index *index, const char *name, ori
     }
     return wrong_call(err, "there is no option %s%s", ori_quote_string(name).text,
                       guess.nearest != NULL ? ori_speller_hint(&guess).text : "; see --help");
+}
+
+/* As a file's name it would be shown in messages, with any password in it. */
+static oriel_status refuse_other_address(const char *path, oriel_error *err)
+{
+    const char *colon = path + strcspn(path, ":/");
+    const bool is_address = strncmp(colon, "://", 3) == 0 || strncasecmp(path, "kafka:", 6) == 0 ||
+                            strncasecmp(path, "kafka//", 7) == 0;
+    return is_address && !ori_is_kafka_address(path)
+               ? wrong_call(
+                     err,
+                     "what starts with %s is not a Kafka address, which has the form " KAFKA_SCHEME
+                     "HOST/TOPIC; if it is a file, put ./ before it",
+                     ori_quote(ori_text_between(path, colon + strspn(colon, ":/"))).text)
+               : ORIEL_OK;
 }
 
 static oriel_status set_value(argument *target, const char *value, oriel_error *err)
@@ -77,6 +98,7 @@ static oriel_status take_option(const option_index *index, const char *word, int
     if (found == ':' || (strchr(word, '=') == NULL && strncmp(value, "--", 2) == 0)) {
         return wrong_call(err, "%s needs a value", name);
     }
+    ORI_TRY(index->takes_path[code - FIRST_OPTION] ? refuse_other_address(value, err) : ORIEL_OK);
     return set_value(target, value, err);
 }
 
@@ -127,6 +149,9 @@ oriel_status options_parse(const option_group *groups, int argc, char **argv, po
     }
     while (optind < argc) {
         operands->words[operands->count++] = argv[optind++];
+    }
+    for (size_t i = 0; i < operands->count; i++) {
+        ORI_TRY(refuse_other_address(operands->words[i], err));
     }
     return ORIEL_OK;
 }

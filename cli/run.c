@@ -7,6 +7,7 @@
 #include "cores.h"
 #include "explain/state.h"
 #include "file_identity.h"
+#include "io/kafka/address.h"
 #include "io/number.h"
 #include "progress.h"
 #include "signals.h"
@@ -107,7 +108,8 @@ oriel_status run_settings_read(const run_arguments *given, run_settings *setting
         return wrong_call(
             err, "a table's columns would not line up across checkpoints; choose csv or jsonl");
     }
-    if (is_given(&given->checkpoint) && given->checkpoint.text.length == 0) {
+    if (is_given(&given->checkpoint) && (given->checkpoint.text.length == 0 ||
+                                         ori_is_kafka_address(given->checkpoint.text.bytes))) {
         return wrong_call(err, "--checkpoint needs a folder");
     }
     ORI_TRY(read_thread_count(given, &settings->thread_count, err));

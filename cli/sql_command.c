@@ -4,6 +4,7 @@
 
 #include "command.h"
 #include "io/bytes/text_input.h"
+#include "io/kafka/address.h"
 #include "io/text.h"
 #include "job_description.h"
 #include "progress.h"
@@ -99,6 +100,9 @@ static oriel_status read_script(sql_run *run, word_list paths, oriel_error *err)
         return wrong_call(err, "name a script, or give its text after -e; see oriel sql --help");
     }
     const char *path = paths.count == 0 ? "-" : paths.words[0];
+    if (ori_is_kafka_address(path)) {
+        return wrong_call(err, "a script is a file; it names a Kafka topic in CREATE TABLE");
+    }
     run->script.name = strcmp(path, "-") == 0 ? "standard input" : path;
     text_input *input;
     ORI_TRY(ori_text_input_open(&run->store.mem, path, NULL, &input, err));

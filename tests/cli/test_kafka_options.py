@@ -116,3 +116,20 @@ def test_a_wrong_address_is_a_wrong_call_that_shows_no_secret(servers, query, op
     ).err
     assert message in said
     assert "hush" not in said
+
+
+@pytest.mark.parametrize(
+    ("call", "start", "message"),
+    [
+        ("window --global", "kafka:/", "'kafka:/' is not a Kafka address"),
+        ("window --global", "KAFKA://me:hush@", "'KAFKA://' is not a Kafka address"),
+        ("window --global --output", "kafak://", "'kafak://' is not a Kafka address"),
+        ("inspect", "kafka//", "'kafka//' is not a Kafka address"),
+        ("sql", "kafka://", "a script is a file"),
+        ("window --global --checkpoint", "kafka://", "--checkpoint needs a folder"),
+    ],
+)
+def test_an_address_is_not_shown_as_the_name_of_a_file(servers, call, start, message):
+    said = oriel(f"{call} {start}{servers}/t?sasl.password=hush", status=2).err
+    assert message in said
+    assert "hush" not in said
