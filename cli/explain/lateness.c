@@ -242,8 +242,7 @@ static void explain_partly_late(const evidence *seen, explanation *why, const vo
               missed->partly_late == 1 ? "its" : "their", is_or_are(missed->partly_late),
               "the results that were out");
     add_remedy(why, "%s", either(speaker, "", "In the WATERMARK, "));
-    add_delay(why, seen, speaker,
-              round_delay(round_delay_index(missed->whole_delay_ms)));
+    add_delay(why, seen, speaker, round_delay(round_delay_index(missed->whole_delay_ms)));
     add_remedy(why, " would have put every row in all of its windows");
     end_advice(why, speaker);
 }

@@ -23,10 +23,8 @@ static void tell(const lane *l, const chunk *rows, size_t row, int64_t watermark
 {
     const keyed_stage *k = l->owner;
     const missed_row missed = {
-        rows->sequences[row],
-        ori_event_time(&k->def, rows, row),
-        watermark_ms,
-        shortfall(watermark_ms, first_kept_ms),
+        rows->sequences[row], ori_event_time(&k->def, rows, row),
+        watermark_ms,         shortfall(watermark_ms, first_kept_ms),
         last_shortfall_ms,
     };
     k->note_miss(k->miss_user, l->index, &missed);
