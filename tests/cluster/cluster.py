@@ -45,6 +45,8 @@ taskmanager.memory.jvm-overhead.min: 192m
 taskmanager.memory.jvm-overhead.max: 192m
 execution.checkpointing.dir: file://{folder}/checkpoints
 execution.checkpointing.savepoint-dir: file://{folder}/savepoints
+state.changelog.storage: filesystem
+state.changelog.dstl.dfs.base-path: file://{folder}/changelog
 """
 
 LOGGING = """

@@ -15,6 +15,7 @@ from cluster import MANAGED_BYTES_OF_A_SLOT, RefusalError
         ("double-in-tuple", "tuples of these, and not Double"),
         ("sum-of-text", "sum needs a field of longs or doubles"),
         ("percentile", "the fraction 95.0; expected 0 to 1"),
+        ("rich-condition", "cannot be a RichFunction, as Cases.RichCondition is"),
         ("no-aggregate", "there are 0 aggregates"),
         ("negative-lateness", "the allowed lateness is negative"),
     ],
@@ -28,6 +29,11 @@ def test_so_is_batch_mode(cluster, tmp_path):
     config = {"execution.runtime-mode": "BATCH"}
     with pytest.raises(RefusalError, match=r"oriel: the operator needs .* STREAMING"):
         cluster.submit("Cases", case="counts", count=9, output=tmp_path, config=config)
+
+
+def test_flink_itself_refuses_asynchronous_state(cluster, tmp_path):
+    with pytest.raises(RefusalError, match="does not support async state"):
+        cluster.submit("Cases", case="async-state", count=9, output=tmp_path)
 
 
 def long(*values):

@@ -13,6 +13,8 @@ RESTARTS = {
     "restart-strategy.fixed-delay.delay": "1 s",
 }
 ROCKSDB = {"state.backend.type": "rocksdb", "state.backend.rocksdb.timer-service.factory": "HEAP"}
+FORST = {"state.backend.type": "forst"}
+CHANGELOG = {"state.changelog.enabled": "true", "execution.state-recovery.claim-mode": "CLAIM"}
 UNALIGNED = {"execution.checkpointing.unaligned.enabled": "true"}
 STAGE = 4000  # records; far more than a job crawls through while a test waits
 
@@ -28,9 +30,11 @@ def advance(job, pace, index):
     [
         ({}, "CANONICAL"),
         pytest.param(ROCKSDB, "NATIVE", marks=pytest.mark.long),
+        pytest.param(FORST, "NATIVE", marks=pytest.mark.long),
+        pytest.param(CHANGELOG, "CANONICAL", marks=pytest.mark.long),
         pytest.param(UNALIGNED, "CANONICAL", marks=pytest.mark.long),
     ],
-    ids=["heap", "rocksdb", "unaligned"],
+    ids=["heap", "rocksdb", "forst", "changelog", "unaligned"],
 )
 def test_a_kill_and_rescaling_change_no_result(cluster, tmp_path, pace, pytestconfig, config, form):
     scenarios = 5 if pytestconfig.option.short or config else 20
@@ -87,13 +91,28 @@ def test_a_savepoint_of_other_windows_is_refused(cluster, tmp_path, pace, before
 
 
 @pytest.mark.long
-@pytest.mark.parametrize("before", ["counts", "flinks"])
-def test_a_job_goes_on_after_it_was_drained(cluster, tmp_path, pace, before):
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [("counts", "counts"), ("counts", "other-size"), ("flinks", "counts"), ("counts", "flinks")],
+)
+def test_a_job_goes_on_after_it_was_drained(cluster, tmp_path, pace, before, after):
     savepoint = savepoint_of(cluster, before, tmp_path / "before", pace, drain=True)
-    options = {"case": "counts", "count": 2000, "edition": "second"}
+    options = {"case": after, "count": 2000, "edition": "second"}
     config = {"execution.state-recovery.ignore-unclaimed-state": "true"}
     resumed = cluster.submit(
         "Cases", output=tmp_path / "resumed", savepoint=savepoint, config=config, **options
     )
     fresh = cluster.submit("Cases", output=tmp_path / "fresh", **options)
     assert sorted(resumed.finish()) == sorted(fresh.finish()) != []
+
+
+@pytest.mark.long
+def test_a_subtask_takes_over_the_key_groups_of_one_that_had_finished(cluster, tmp_path):
+    options = {"case": "half-finished", "output": tmp_path, "config": CHECKPOINTS}
+    job = cluster.submit("Cases", parallelism=2, **options)
+    job.wait_for("one to finish", lambda: job.ask()["vertices"][0]["tasks"]["FINISHED"] == 1)
+    savepoint = job.stop_with_savepoint()
+    assert job.committed() == []
+    lines = cluster.submit("Cases", parallelism=1, savepoint=savepoint, **options).finish()
+    assert 0 < len(set(lines)) == len(lines) < 10
+    assert all(line.endswith(" 0 1") for line in lines)

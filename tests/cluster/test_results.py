@@ -48,6 +48,12 @@ def test_a_rich_function_has_the_keyed_state_of_its_result(cluster, tmp_path):
     assert all(found == list(range(len(found))) for found in numbers.values())
 
 
+@pytest.mark.long
+def test_a_field_has_a_value_where_all_its_conditions_hold(cluster, tmp_path):
+    lines = cluster.submit("Cases", case="conditions", count=2000, output=tmp_path).finish()
+    assert {key for key, count in map(str.split, lines) if count != "0"} == {"6", "7"}
+
+
 def test_a_batch_goes_out_by_itself_with_copies_of_reused_records(cluster, tmp_path):
     """No watermark or barrier comes to flush it."""
     config = {"pipeline.object-reuse": "true"}

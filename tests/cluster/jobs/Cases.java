@@ -1,3 +1,5 @@
+import static org.apache.flink.runtime.state.KeyGroupRangeAssignment.assignKeyToParallelOperator;
+
 import static oriel.flink.Aggregate.*;
 
 import static java.nio.file.StandardOpenOption.APPEND;
@@ -5,7 +7,9 @@ import static java.nio.file.StandardOpenOption.CREATE;
 
 import org.apache.flink.api.common.RuntimeExecutionMode;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
+import org.apache.flink.api.common.functions.FilterFunction;
 import org.apache.flink.api.common.functions.MapFunction;
+import org.apache.flink.api.common.functions.RichFilterFunction;
 import org.apache.flink.api.common.functions.RichMapFunction;
 import org.apache.flink.api.common.state.ValueStateDescriptor;
 import org.apache.flink.api.common.typeinfo.Types;
@@ -15,6 +19,7 @@ import org.apache.flink.streaming.api.datastream.DataStreamUtils;
 import org.apache.flink.streaming.api.datastream.KeyedStream;
 import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.flink.streaming.api.functions.source.legacy.RichParallelSourceFunction;
 import org.apache.flink.streaming.api.functions.source.legacy.SourceFunction;
 import org.apache.flink.streaming.api.functions.windowing.WindowFunction;
 import org.apache.flink.streaming.api.watermark.Watermark;
@@ -60,6 +65,11 @@ public final class Cases {
                             line ->
                                     Files.writeString(Path.of(file), line + "\n", CREATE, APPEND)
                                             .toString());
+        } else if (name.equals("half-finished")) {
+            var keyed =
+                    DataStreamUtils.reinterpretAsKeyedStream(
+                            halfFinished(env), e -> e.id, Types.LONG);
+            Events.write(counts(keyed, SECONDS).uid("windows"), options);
         } else {
             Events.write(build(name, Events.read(env, options)).uid("windows"), options);
         }
@@ -79,6 +89,14 @@ public final class Cases {
                     byId.window(TumblingEventTimeWindows.of(SECOND))
                             .reduce((a, b) -> a, new Names());
             case "keyed-state" -> firings(byId, count(), new Numbered());
+            case "conditions" ->
+                    firings(
+                            byId,
+                            count(
+                                    ID.when(new Cases().above(-5))
+                                            .when(new Cases().above(5))
+                                            .when(e -> e.id < 8)),
+                            w -> w.key() + " " + w.getLong(0));
             case "many-keys" -> counts(events.keyBy(e -> e.index), FOR_GOOD);
 
             case "processing-time" -> counts(byId, TumblingProcessingTimeWindows.of(SECOND));
@@ -103,6 +121,8 @@ public final class Cases {
                             SECONDS);
             case "sum-of-text" -> firings(byId, sum(NOTE), w -> "");
             case "percentile" -> firings(byId, approxPercentile(ID, 95), w -> "");
+            case "rich-condition" -> firings(byId, count(ID.when(new RichCondition())), w -> "");
+            case "async-state" -> counts(byId.enableAsyncState(), SECONDS);
             case "no-aggregate" -> OrielWindows.of(byId, SECONDS).aggregate(List.of(), w -> "");
             case "negative-lateness" ->
                     OrielWindows.of(byId, SECONDS)
@@ -193,6 +213,59 @@ public final class Cases {
                         .sideOutputLateData(late)
                         .aggregate(List.of(count()), w -> "window " + w.start());
         return results.union(results.getSideOutput(late).map(e -> "late " + e.index));
+    }
+
+    /** The second subtask gives a record for each key below 10 that it owns. The first ends. */
+    @SuppressWarnings("deprecation")
+    private static DataStream<Event> halfFinished(StreamExecutionEnvironment env) {
+        return env.addSource(
+                new RichParallelSourceFunction<Event>() {
+                    private static final long serialVersionUID = 1;
+
+                    private volatile boolean isCancelled;
+
+                    @Override
+                    public void run(SourceContext<Event> out) throws InterruptedException {
+                        if (getRuntimeContext().getTaskInfo().getIndexOfThisSubtask() == 0) {
+                            return;
+                        }
+                        Event event = new Event();
+                        for (; event.id < 10; event.id++) {
+                            if (assignKeyToParallelOperator(event.id, 128, 2) == 1) {
+                                out.collectWithTimestamp(event, 0);
+                            }
+                        }
+                        while (!isCancelled) {
+                            Thread.sleep(10);
+                        }
+                    }
+
+                    @Override
+                    public void cancel() {
+                        isCancelled = true;
+                    }
+                });
+    }
+
+    /** It holds a Cases, which cannot be serialized, until Flink cleans it. */
+    private FilterFunction<Event> above(long id) {
+        return new FilterFunction<>() {
+            private static final long serialVersionUID = 1;
+
+            @Override
+            public boolean filter(Event event) {
+                return event.id > id;
+            }
+        };
+    }
+
+    private static final class RichCondition extends RichFilterFunction<Event> {
+        private static final long serialVersionUID = 1;
+
+        @Override
+        public boolean filter(Event event) {
+            return true;
+        }
     }
 
     private static final class Names implements WindowFunction<Event, String, Long, TimeWindow> {

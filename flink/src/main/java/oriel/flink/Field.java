@@ -1,13 +1,18 @@
 package oriel.flink;
 
+import static org.apache.flink.util.Preconditions.checkArgument;
+
 import org.apache.flink.api.common.functions.FilterFunction;
+import org.apache.flink.api.common.functions.RichFunction;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 
 import java.io.Serializable;
-import java.util.Objects;
+import java.util.ArrayList;
+import java.util.List;
 
 /**
  * A value of each record, for aggregates. Those that share one {@code Field} share its extraction.
+ * Its functions cannot be rich ones.
  *
  * @param <T> the type of the records
  */
@@ -37,24 +42,33 @@ public final class Field<T> implements Serializable {
     /** The one of the three that suits the type. */
     private final Serializable extractor;
 
-    private final FilterFunction<T> condition;
+    private final List<FilterFunction<T>> conditions;
 
-    private Field(Column.Type type, Serializable extractor, FilterFunction<T> condition) {
+    private Field(Column.Type type, Serializable extractor, List<FilterFunction<T>> conditions) {
         this.type = type;
-        this.extractor = Objects.requireNonNull(extractor);
-        this.condition = condition;
+        this.extractor = plain(extractor);
+        this.conditions = List.copyOf(conditions);
+    }
+
+    /** A rich function would never be opened, and might give wrong values with no sign of it. */
+    private static <F> F plain(F function) {
+        checkArgument(
+                !(function instanceof RichFunction),
+                "oriel: a field's extractor or condition cannot be a RichFunction, as %s is",
+                function.getClass().getName());
+        return function;
     }
 
     public static <T> Field<T> ofLong(ToLong<T> extractor) {
-        return new Field<>(Column.Type.LONG, extractor, null);
+        return new Field<>(Column.Type.LONG, extractor, List.of());
     }
 
     public static <T> Field<T> ofDouble(ToDouble<T> extractor) {
-        return new Field<>(Column.Type.DOUBLE, extractor, null);
+        return new Field<>(Column.Type.DOUBLE, extractor, List.of());
     }
 
     public static <T> Field<T> ofString(ToText<T> extractor) {
-        return new Field<>(Column.Type.STRING, extractor, null);
+        return new Field<>(Column.Type.STRING, extractor, List.of());
     }
 
     /**
@@ -62,14 +76,9 @@ public final class Field<T> implements Serializable {
      * see those, so this also suits a member that may be null.
      */
     public Field<T> when(FilterFunction<T> condition) {
-        Objects.requireNonNull(condition);
-        FilterFunction<T> earlier = this.condition;
-        return new Field<>(
-                type,
-                extractor,
-                earlier == null
-                        ? condition
-                        : record -> earlier.filter(record) && condition.filter(record));
+        List<FilterFunction<T>> all = new ArrayList<>(conditions);
+        all.add(plain(condition));
+        return new Field<>(type, extractor, all);
     }
 
     Column.Type type() {
@@ -78,12 +87,21 @@ public final class Field<T> implements Serializable {
 
     void clean(StreamExecutionEnvironment env) {
         env.clean(extractor);
-        env.clean(condition);
+        conditions.forEach(env::clean);
+    }
+
+    private boolean hasValue(T record) throws Exception {
+        for (int i = 0; i < conditions.size(); i++) {
+            if (!conditions.get(i).filter(record)) {
+                return false;
+            }
+        }
+        return true;
     }
 
     @SuppressWarnings("unchecked")
     void write(T record, Column column, int row) throws Exception {
-        if (condition != null && !condition.filter(record)) {
+        if (!hasValue(record)) {
             column.putNull(row);
         } else if (type == Column.Type.LONG) {
             column.putLong(row, ((ToLong<T>) extractor).extract(record));

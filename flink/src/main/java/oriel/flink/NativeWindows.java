@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
+import java.util.BitSet;
 
 /**
  * One of the core's window operators. It needs {@link NativeLibrary#load} first. Give it any stored
@@ -38,6 +39,9 @@ final class NativeWindows<T, K> implements AutoCloseable {
 
     final Batch<T> batch;
 
+    private final Definition<T> definition;
+    private final Share share;
+    private final BitSet storedGroups = new BitSet();
     private final Column[] resultColumns;
     private final WindowResult<K> result;
     private final ThrowingConsumer<WindowResult<K>, Exception> onResult;
@@ -48,6 +52,8 @@ final class NativeWindows<T, K> implements AutoCloseable {
             Definition<T> definition,
             Share share,
             ThrowingConsumer<WindowResult<K>, Exception> onResult) {
+        this.definition = definition;
+        this.share = share;
         this.onResult = onResult;
         batch = new Batch<>(definition);
         resultColumns = definition.newResultColumns();
@@ -57,13 +63,13 @@ final class NativeWindows<T, K> implements AutoCloseable {
         if (handle == 0) {
             throw new OrielException("out of native memory");
         }
-        define(definition, share);
+        define();
         for (int i = 0; i < resultColumns.length; i++) {
             bindResult(i);
         }
     }
 
-    private void define(Definition<T> definition, Share share) {
+    private void define() {
         WindowShape<T> windows = definition.windows();
         setWindows(
                 handle,
@@ -99,15 +105,46 @@ final class NativeWindows<T, K> implements AutoCloseable {
         }
     }
 
-    /** Adds the next piece of the sections to start from. */
-    void addStored(byte[] bytes, int length) {
+    /** Adds the next piece of a section to start from. */
+    void addStored(int group, byte[] bytes, int length) {
+        storedGroups.set(group);
         if (!addStored(handle, bytes, length)) {
             throw new OrielException("out of native memory for the state to restore");
         }
     }
 
-    void start() {
+    /** Key groups that were given no section start empty. */
+    void start() throws IOException {
+        int count = storedGroups.cardinality();
+        if (count > 0 && count < share.groups().getNumberOfKeyGroups()) {
+            addEmptySections();
+        }
         check(start(handle));
+    }
+
+    /** The core wants one for every group, and a subtask that has finished stores none. */
+    private void addEmptySections() throws IOException {
+        try (NativeWindows<T, K> empty = new NativeWindows<>(definition, share, onResult)) {
+            empty.start();
+            empty.snapshot(
+                    new Sections() {
+                        private int group;
+                        private boolean isMissing;
+
+                        @Override
+                        public void begin(int group, long length) {
+                            this.group = group;
+                            isMissing = !storedGroups.get(group);
+                        }
+
+                        @Override
+                        public void write(byte[] bytes, int length) {
+                            if (isMissing) {
+                                addStored(group, bytes, length);
+                            }
+                        }
+                    });
+        }
     }
 
     /**

@@ -278,15 +278,13 @@ final class OrielWindowOperator<T, K, R>
     @Override
     public void snapshotState(StateSnapshotContext context) throws Exception {
         super.snapshotState(context);
-        var stream = context.getRawKeyedOperatorStateOutput();
-        if (highestWatermarkMs < Long.MAX_VALUE) {
-            StoredState.write(windows, definition.key(), highestWatermarkMs, stream);
-            return;
-        }
         // A drained job has no windows left, and its watermark would make every later record late.
-        try (NativeWindows<T, K> blank = new NativeWindows<>(definition, share, this::emit)) {
-            blank.start();
-            StoredState.write(blank, definition.key(), NO_WATERMARK, stream);
+        if (highestWatermarkMs < Long.MAX_VALUE) {
+            StoredState.write(
+                    windows,
+                    definition.key(),
+                    highestWatermarkMs,
+                    context.getRawKeyedOperatorStateOutput());
         }
     }
 }

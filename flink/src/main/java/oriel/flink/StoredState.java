@@ -53,7 +53,7 @@ final class StoredState {
             for (long left = in.readLong(); left > 0; left -= piece.length) {
                 int length = (int) Math.min(left, piece.length);
                 in.readFully(piece, 0, length);
-                windows.addStored(piece, length);
+                windows.addStored(group.getKeyGroupId(), piece, length);
             }
         }
         return watermarkMs;
