@@ -47,6 +47,13 @@ spelled voice_window_time(voice *speaker, int64_t time_ms)
     return spell_time(ori_time_zone_to_wall(&speaker->terms.window_zone, time_ms));
 }
 
+int64_t voice_operator_time(voice *speaker, int64_t instant_ms)
+{
+    return speaker->terms.language == IN_SQL
+               ? ori_time_zone_to_wall(&speaker->terms.zone, instant_ms)
+               : instant_ms;
+}
+
 spelled voice_delay(const voice *speaker, int64_t delay_ms)
 {
     spelled out;

@@ -54,6 +54,9 @@ void voice_say(voice *speaker, const explanation *why);
 spelled voice_time(voice *speaker, int64_t time_ms);
 spelled voice_window_time(voice *speaker, int64_t time_ms);
 
+/* An instant as the job's operators count it, which in SQL may be on a wall clock. */
+int64_t voice_operator_time(voice *speaker, int64_t instant_ms);
+
 /* As the job would have it: `--delay 59s`, or `INTERVAL '59' SECOND`. */
 spelled voice_delay(const voice *speaker, int64_t delay_ms);
 

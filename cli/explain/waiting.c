@@ -202,8 +202,9 @@ static int64_t time_until_due(const scene *now, const partition_figures *rule)
     struct timespec clock;
     clock_gettime(CLOCK_REALTIME, &clock);
     const int64_t lag_ms = ori_watermark_lag(&rule->time);
-    const int64_t left_ms = ori_subtract_saturating(ori_add_saturating(now->op->due_ms, lag_ms),
-                                                    (int64_t)clock.tv_sec * 1000);
+    const int64_t left_ms =
+        ori_subtract_saturating(ori_add_saturating(now->op->due_ms, lag_ms),
+                                voice_operator_time(now->speaker, (int64_t)clock.tv_sec * 1000));
     return ori_subtract_saturating(left_ms, PATIENCE_MS) >
                    ori_add_saturating(now->op->window_ms, lag_ms)
                ? INT64_MIN
@@ -237,6 +238,10 @@ static int64_t explain_silence(const scene *now)
               "nothing fires, because no row has come for %s, and only rows move event time on. ",
               spell_about(quiet_ms - quiet_ms % 1000).text);
     describe_wait(&why, rule, op, now->speaker);
+    if (rule->held_rows > 0) {
+        add_cause(&why, " --max-jump holds back %s row%s, until more come.",
+                  spell_count(rule->held_rows).text, plural(rule->held_rows));
+    }
     if (now->holder != NULL && now->figures->partitions.count > 1) {
         add_cause(&why, " Furthest behind is %s.", now->holder->name);
     }

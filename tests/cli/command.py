@@ -69,8 +69,12 @@ def window(arguments, stdin="", **options):
 
 
 def start_window(arguments):
+    return start(["window", *shlex.split(arguments)])
+
+
+def start(words):
     return subprocess.Popen(
-        [BINARY, "window", *shlex.split(arguments)],
+        [BINARY, *words],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,

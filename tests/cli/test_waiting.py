@@ -9,7 +9,7 @@ import time
 from pathlib import Path
 
 import pytest
-from command import BINARY, start_window
+from command import BINARY, start, start_window
 
 TIMED = "--time t --tumble 1m --delay 1s"
 SOON = "--advance-after 100ms --where 't < 1700000300000'"
@@ -23,11 +23,17 @@ JOBS = {
     "empty partition": (f"{TIMED} --follow {{folder}}/busy.csv {{folder}}/empty.csv", ""),
     "quiet pipe": (f"{TIMED} {{folder}}/busy.csv -", ROWS),
     "late": (f"{TIMED} --advance-after 1h", ROWS + "1700000300000\n1700000200000\n"),
+    "held": (f"{TIMED} --max-jump 1h", ROWS + "1700000004000\n1800000000000\n"),
     "present": ("--time t --tumble 1000d --delay 1s", "t\n{now}\n"),
     "mended": (f"{TIMED} --advance-after 1h", ROWS),
     "moved on": (f"{TIMED} --follow {{folder}}/busy.csv {{folder}}/empty.csv {SOON}", ""),
     "clock": ("--processing-time --session 1d", ROWS),
 }
+
+LOCAL_SCRIPT = """SET 'table.local-time-zone' = 'GMT+14:00';
+CREATE TABLE e (t BIGINT, ts AS TO_TIMESTAMP_LTZ(t, 3), WATERMARK FOR ts AS ts - INTERVAL '1' HOUR)
+WITH ('connector' = 'filesystem', 'path' = '/dev/stdin', 'format' = 'csv');
+SELECT COUNT(*) FROM e GROUP BY TUMBLE(ts, INTERVAL '1' MINUTE)"""
 
 
 def send(job, text):
@@ -40,7 +46,8 @@ def jobs(tmp_path_factory):
     folder = tmp_path_factory.mktemp("live")
     (folder / "busy.csv").write_text(ROWS + "1700000300000\n")
     (folder / "empty.csv").write_text("t\n")
-    started = {}
+    started = {"local": start(["sql", "-e", LOCAL_SCRIPT])}
+    send(started["local"], f"{time.time_ns() // 10**6}\n")
     # The silent ones come first, so they have had their chance by the time that the others speak.
     for name, (options, rows) in reversed(JOBS.items()):
         started[name] = start_window(options.format(folder=folder))
@@ -76,6 +83,7 @@ def all_until_stopped(job):
         ),
         ("empty partition", ["empty.csv holds the watermark back: it has had no row.", "--idle"]),
         ("quiet pipe", ["standard input holds the watermark back", "22:13:21.999", "--idle"]),
+        ("held", ["no row has come for", "--max-jump holds back 1 row,", "--advance-after"]),
         ("late", ["1 of 4 rows so far (25.0%) was late", "--delay 1m21s would have kept"]),
     ],
 )
@@ -85,7 +93,7 @@ def test_it_says_once_what_it_waits_for(jobs, name, parts):
     assert "warning" not in all_until_stopped(jobs[name])
 
 
-@pytest.mark.parametrize("name", ["present", "mended", "moved on", "clock"])
+@pytest.mark.parametrize("name", ["present", "local", "mended", "moved on", "clock"])
 def test_a_job_whose_windows_are_not_due_says_nothing(jobs, name):
     assert "warning" not in all_until_stopped(jobs[name])
 
