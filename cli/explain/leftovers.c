@@ -63,9 +63,32 @@ static bool starts_afresh(const definition *def)
     return def->windows.kind == WINDOWS_NUMBERED || def->trigger_count > 1;
 }
 
+/* How many of a key's last rows a sliding count window has, or 0 for any other. */
+static int64_t rows_per_sliding_window(const definition *def)
+{
+    return def->windows.is_counted && !starts_afresh(def) ? def->evictor.amount : 0;
+}
+
+static void explain_gaps_in_counts(int64_t left, const operator_figures *op, voice *speaker)
+{
+    explanation why = {"", ""};
+    add_cause(&why,
+              "%s of %s rows (%s) fell between windows or after the last, and %s in no result: the "
+              "step from one window to the next is longer than a window.",
+              spell_count(left).text, spell_count(op->rows).text, spell_share(left, op->rows).text,
+              is_or_are(left));
+    add_remedy(&why, "To leave no gaps, make --every no more than --count.");
+    voice_say(speaker, &why);
+}
+
 static void explain_open_counts(const definition *def, const operator_figures *op, voice *speaker)
 {
     const int64_t size = rows_per_firing(def);
+    const int64_t kept = rows_per_sliding_window(def);
+    if (kept > 0 && kept < size && op->results > 0) {
+        explain_gaps_in_counts(op->rows - op->results * kept, op, speaker);
+        return;
+    }
     const int64_t left = op->rows - op->results * size;
     if (left <= 0) {
         return;
@@ -78,10 +101,12 @@ static void explain_open_counts(const definition *def, const operator_figures *o
     if (speaker->terms.language == IN_SQL) {
         add_remedy(&why, "A window of event time fires when the input ends.");
     } else {
-        add_remedy(&why,
-                   "--global --trigger 'every %" PRId64
-                   " rows%s' fires as often, and at the end too.",
-                   size, starts_afresh(def) ? ", purge" : "");
+        add_remedy(&why, "--global --trigger 'every %" PRId64 " rows%s' ", size,
+                   starts_afresh(def) ? ", purge" : "");
+        if (kept > 0) {
+            add_remedy(&why, "--evict 'count %" PRId64 "' ", kept);
+        }
+        add_remedy(&why, "fires as often, and at the end too.");
     }
     voice_say(speaker, &why);
 }

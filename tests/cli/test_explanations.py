@@ -233,7 +233,6 @@ def test_rows_between_windows():
     [
         ("--count 7", 3, "every 7 rows, purge"),
         ("--count 7 --key k", 17, "every 7 rows, purge"),
-        ("--count 9 --every 7", 3, "every 7 rows"),
         ("--global --trigger 'count 7'", 3, "every 7 rows"),
         ("--global --trigger 'count 7, purge'", 3, "every 7 rows, purge"),
     ],
@@ -242,6 +241,18 @@ def test_a_count_window_that_is_not_full(options, left, trigger):
     cause, remedy = only_explanation(window(options, rows_of(steady())))
     assert cause.startswith(f"{left} rows are in no result: a count window")
     assert remedy.startswith(f"--global --trigger '{trigger}' ")
+
+
+def test_the_advice_for_sliding_count_windows_keeps_their_size():
+    run = window("--count 9 --every 7", rows_of(steady()))
+    advised = window(only_explanation(run)[1].split(" fires ")[0], rows_of(steady()))
+    assert advised.rows == [*run.rows, "9"]
+
+
+def test_rows_between_count_windows():
+    run = window("--count 3 --every 7", rows_of(steady()))
+    assert sum(map(int, run.rows)) == 500 - 287
+    assert only_explanation(run)[0].startswith("287 of 500 rows (57.4%) fell between windows")
 
 
 @pytest.mark.parametrize(
