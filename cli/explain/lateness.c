@@ -8,6 +8,8 @@
 #include "stream/timing.h"
 #include "window/definition.h"
 
+#define YEAR_MS (INT64_C(365) * DAY_MS)
+
 enum {
     DAY_MS = 86400000,
     /* A leap is out of the ordinary if it is this many times a window and the delay. */
@@ -111,7 +113,7 @@ static bool explain_newest_first(const evidence *seen, explanation *why, const v
     add_cause(why, "the input runs newest first, so ");
     add_count(why, seen, seen->late);
     add_cause(why, " were late, and are in no result.");
-    add_remedy(why, "%s", order_remedy(speaker));
+    add_remedy(why, "%s", order_remedy(seen->figures, speaker));
     return true;
 }
 
@@ -164,9 +166,11 @@ static bool explain_far_future(const evidence *seen, explanation *why, voice *sp
     }
     const int64_t time_ms =
         ori_add_saturating(found.rise.to_ms, ori_watermark_lag(&found.in->time));
-    add_cause(why, "the row at %s:%" PRId64 " has the time %s, far ahead of the rows after it, so ",
+    add_cause(why, "the row at %s:%" PRId64 " has the time %s, far ahead of the rows after it",
               found.in->name, found.rise.line - found.in->counts_offsets,
               voice_time(speaker, time_ms).text);
+    add_cause(why, "%s",
+              run->count < seen->missed.late.total ? ". For this and other causes, " : ", so ");
     add_count(why, seen, seen->late);
     add_cause(why, " %s late, and %s in no result.", was_or_were(seen->late),
               is_or_are(seen->late));
@@ -226,11 +230,30 @@ static void advise_delays(const evidence *seen, explanation *why, const voice *s
     }
 }
 
+/* Such as a zero for a missing time. The delay that keeps it would hold all results back. */
+static bool has_stray_old_time(const evidence *seen)
+{
+    int64_t earliest_ms = ORIEL_TIME_MAX;
+    int64_t latest_ms = ORIEL_TIME_MIN;
+    for (size_t i = 0; i < seen->figures->partitions.count; i++) {
+        const time_course *course = &seen->figures->partitions.items[i].course;
+        earliest_ms = course->has_rows ? ori_min(earliest_ms, course->first_ms) : earliest_ms;
+        latest_ms = course->has_rows ? ori_max(latest_ms, course->last_ms) : latest_ms;
+    }
+    const int64_t shortfall_ms = seen->missed.longest_shortfall_ms;
+    return shortfall_ms > YEAR_MS &&
+           shortfall_ms / FAR > ori_subtract_saturating(latest_ms, earliest_ms);
+}
+
 static void explain_disorder(const evidence *seen, explanation *why, const voice *speaker)
 {
     add_count(why, seen, seen->late);
     add_cause(why, " %s late, by up to %s, and %s in no result.", was_or_were(seen->late),
               spell_about(seen->missed.longest_shortfall_ms).text, is_or_are(seen->late));
+    if (has_stray_old_time(seen)) {
+        add_cause(why,
+                  " A time so far before the rest is likely wrong, and no reason for a delay.");
+    }
     advise_delays(seen, why, speaker);
 }
 

@@ -1,12 +1,16 @@
 #include "explain/order.h"
 
-const char *order_remedy(const voice *speaker)
+const char *order_remedy(const job_figures *figures, const voice *speaker)
 {
-    return either(speaker,
-                  speaker->terms.reads_backwards
-                      ? "Leave out --newest-first."
-                      : "--newest-first takes the rows from the last to the first.",
-                  "Sort the input oldest first.");
+    bool can_reverse = speaker->terms.language == IN_OPTIONS;
+    for (size_t i = 0; i < figures->partitions.count; i++) {
+        const partition_figures *p = &figures->partitions.items[i];
+        can_reverse &= !p->is_endless && !p->counts_offsets;
+    }
+    return !can_reverse ? "Sort the input oldest first."
+           : speaker->terms.reads_backwards
+               ? "Leave out --newest-first."
+               : "--newest-first takes the rows from the last to the first.";
 }
 
 void explain_falling_times(const job_figures *figures, voice *speaker)
@@ -20,7 +24,7 @@ void explain_falling_times(const job_figures *figures, voice *speaker)
                       "%s runs newest first, so a window's first rows are its newest, and its last "
                       "rows its oldest.",
                       p->name);
-            add_remedy(&why, "%s", order_remedy(speaker));
+            add_remedy(&why, "%s", order_remedy(figures, speaker));
             voice_say(speaker, &why);
             return;
         }

@@ -5,7 +5,7 @@
 #include "explain/voice.h"
 
 /* The remedy for such input, as a sentence. */
-const char *order_remedy(const voice *speaker);
+const char *order_remedy(const job_figures *figures, const voice *speaker);
 
 /* Where no row was late, but the results depend on the order. */
 void explain_falling_times(const job_figures *figures, voice *speaker);

@@ -167,6 +167,18 @@ def test_a_far_future_row_is_named_by_its_line(index, threads):
     assert mended.summary.endswith(" results, 1 rejected\n")
 
 
+def test_a_far_future_row_is_not_blamed_for_the_rows_that_were_late_before_it():
+    times = steady(50)
+    times[30:30] = [START, 1_900_000_000_000]
+    cause, _ = only_explanation(window(JOB, rows_of(times)))
+    assert "rows after it. For this and other causes, 21 of 52 rows" in cause
+
+
+def test_a_time_from_the_far_past_is_doubted():
+    cause, _ = only_explanation(window(JOB, rows_of([*steady(), 0, START + 500_000])))
+    assert cause.endswith("is likely wrong, and no reason for a delay.")
+
+
 def test_a_straggler_after_a_real_pause_blames_no_row():
     times = [*steady(50), START + 10**9, START, *(time + 10**9 for time in steady(50))]
     cause, _ = only_explanation(window(JOB, rows_of(times)))

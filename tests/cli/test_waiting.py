@@ -23,6 +23,7 @@ JOBS = {
     "empty partition": (f"{TIMED} --follow {{folder}}/busy.csv {{folder}}/empty.csv", ""),
     "quiet pipe": (f"{TIMED} {{folder}}/busy.csv -", ROWS),
     "late": (f"{TIMED} --advance-after 1h", ROWS + "1700000300000\n1700000200000\n"),
+    "falling": (f"{TIMED} --follow {{folder}}/falling.csv --advance-after 1h", ""),
     "held": (f"{TIMED} --max-jump 1h", ROWS + "1700000004000\n1800000000000\n"),
     "present": ("--time t --tumble 1000d --delay 1s", "t\n{now}\n"),
     "mended": (f"{TIMED} --advance-after 1h", ROWS),
@@ -45,6 +46,7 @@ def send(job, text):
 def jobs(tmp_path_factory):
     folder = tmp_path_factory.mktemp("live")
     (folder / "busy.csv").write_text(ROWS + "1700000300000\n")
+    (folder / "falling.csv").write_text("t\n9000000\n8000000\n7000000\n6000000\n")
     (folder / "empty.csv").write_text("t\n")
     started = {"local": start(["sql", "-e", LOCAL_SCRIPT])}
     send(started["local"], f"{time.time_ns() // 10**6}\n")
@@ -83,6 +85,7 @@ def all_until_stopped(job):
         ),
         ("empty partition", ["empty.csv holds the watermark back: it has had no row.", "--idle"]),
         ("quiet pipe", ["standard input holds the watermark back", "22:13:21.999", "--idle"]),
+        ("falling", ["runs newest first", "Sort the input"]),
         ("held", ["no row has come for", "--max-jump holds back 1 row,", "--advance-after"]),
         ("late", ["1 of 4 rows so far (25.0%) was late", "--delay 1m21s would have kept"]),
     ],
