@@ -273,6 +273,15 @@ bool inputs_have_seen(const inputs *all, size_t use)
     return is_seen;
 }
 
+bool inputs_have_dates(const inputs *all)
+{
+    bool have_dates = true;
+    for (const opened_input *input = all->files; input < all->files + all->count; input++) {
+        have_dates &= input->topic == NULL && ori_reader_has_dates(input->reader);
+    }
+    return have_dates;
+}
+
 void inputs_warn_of_terminal(word_list paths)
 {
     if (paths.count == 0 && isatty(STDIN_FILENO)) {

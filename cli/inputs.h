@@ -51,6 +51,9 @@ oriel_status inputs_shared_header(inputs *all, oriel_text *line, oriel_error *er
 /* Whether any row so far had the column of this use, even as a null. */
 bool inputs_have_seen(const inputs *all, size_t use);
 
+/* Whether the times of all are known to be written out, and no numbers. */
+bool inputs_have_dates(const inputs *all);
+
 /* Says so if, with these paths, rows would have to be typed. */
 void inputs_warn_of_terminal(word_list paths);
 

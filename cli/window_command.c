@@ -304,6 +304,7 @@ static oriel_status run_graph(window_job *job, oriel_error *err)
                              times->spelling,
                              times->zone,
                              .window_zone = times->zone,
+                             .files = &job->sources,
                              .goes_by_arrival = goes_by_arrival(job),
                              .reads_backwards = is_given(&job->given.input.newest_first)};
     ORI_TRY(watch_job(&job->given.run, running, (watched_job){job->graph, .terms = terms}, err));

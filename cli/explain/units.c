@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 
+#include "inputs.h"
 #include "io/text.h"
 #include "number_times.h"
 
@@ -47,7 +48,9 @@ static bool explain_other_way(const partition_figures *p, const number_time *way
 
 bool explain_wrong_unit(const job_figures *figures, voice *speaker)
 {
-    const bool may_be_numbers = speaker->terms.spelling <= SPELLING_NANOSECONDS;
+    const job_terms *terms = &speaker->terms;
+    const bool may_be_numbers = terms->spelling <= SPELLING_NANOSECONDS &&
+                                (terms->files == NULL || !inputs_have_dates(terms->files));
     for (size_t i = 0; may_be_numbers && i < figures->partitions.count; i++) {
         const partition_figures *p = &figures->partitions.items[i];
         const bool is_in_doubt = p->course.has_rows && !is_plausible_time(p->course.first_ms);

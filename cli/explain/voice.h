@@ -16,8 +16,9 @@ typedef enum job_language {
 typedef struct job_terms {
     job_language language;
     time_spelling spelling;
-    time_zone zone;        /* moves the times of inputs to the job's wall clock */
-    time_zone window_zone; /* and those of operators, which SQL has moved already */
+    time_zone zone;             /* moves the times of inputs to the job's wall clock */
+    time_zone window_zone;      /* and those of operators, which SQL has moved already */
+    const struct inputs *files; /* NULL in SQL */
     int64_t idle_ms;
     int64_t advance_after_ms;
     int64_t max_jump_ms;

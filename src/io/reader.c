@@ -553,6 +553,11 @@ bool ori_reader_has_seen(const reader *input, size_t request)
     return has_seen;
 }
 
+bool ori_reader_has_dates(const reader *input)
+{
+    return input->learnt != NULL && ori_conventions_have_dates(input->learnt);
+}
+
 int64_t ori_reader_line_count(const reader *input)
 {
     return input->blocks.lines_before;

@@ -123,6 +123,9 @@ source ori_reader_source(reader *input);
  * no line has by the end is probably misspelt. */
 bool ori_reader_has_seen(const reader *input, size_t request);
 
+/* Whether its times are known to be written out, and no numbers. */
+bool ori_reader_has_dates(const reader *input);
+
 /* Of an input that has been read to its end. */
 int64_t ori_reader_line_count(const reader *input);
 

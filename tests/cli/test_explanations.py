@@ -64,6 +64,11 @@ def test_times_that_count_from_zero_are_not_taken_for_another_unit():
     assert explanations(window(JOB, rows_of(range(0, 10**7, 10**4)))) == []
 
 
+@pytest.mark.parametrize("time", ["1970-01-15", "1970-01-01T00:00:40"])
+def test_a_date_in_1970_is_not_taken_for_a_number(time):
+    assert explanations(window(JOB, rows_of([time]))) == []
+
+
 # ---- Late rows ----
 
 

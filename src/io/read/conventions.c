@@ -31,6 +31,7 @@ struct conventions {
     convention *columns;
     unsigned row_marks; /* of the fractions in all columns of the watched rows */
     bool has_seen_a_row;
+    bool has_dates;
     bool has_trailing_delimiter;
 };
 
@@ -178,7 +179,11 @@ static void watch_row(conventions *self, const chunk *rows, size_t row)
         } else if (!is_open(column) || ori_vector_is_null(&rows->columns[i], row)) {
             continue;
         } else if (self->requests[i].as == CONVERT_TIME) {
-            self->are_in_doubt[i] = watch_time(column, rows->columns[i].texts[row]);
+            const oriel_text text = rows->columns[i].texts[row];
+            self->are_in_doubt[i] = watch_time(column, text);
+            const written_number number = ori_read_written_number(text);
+            self->has_dates =
+                number.with_point.type == ORIEL_NULL && number.with_comma.type == ORIEL_NULL;
         } else {
             self->are_in_doubt[i] = watch_value(self, column, rows->columns[i].texts[row]);
         }
@@ -314,6 +319,14 @@ convention ori_convention_of(conventions *self, size_t request)
     const convention known = self->columns[request];
     (void)pthread_mutex_unlock(&self->lock);
     return known;
+}
+
+bool ori_conventions_have_dates(conventions *self)
+{
+    (void)pthread_mutex_lock(&self->lock);
+    const bool has_dates = self->has_dates;
+    (void)pthread_mutex_unlock(&self->lock);
+    return has_dates;
 }
 
 /* ---- Searching a file ---- */

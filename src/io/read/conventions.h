@@ -65,6 +65,9 @@ oriel_status ori_conventions_watch(conventions *self, row_block *rows, cutter *f
 convention ori_convention_of(conventions *self, size_t request);
 convention ori_conventions_search(conventions *self, size_t request);
 
+/* Whether the first time that was watched in this run is written out, and no number. */
+bool ori_conventions_have_dates(conventions *self);
+
 /* Appends what has been learnt. False without memory. */
 bool ori_conventions_save(conventions *self, memory *mem, byte_array *out);
 
