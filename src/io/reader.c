@@ -2,6 +2,7 @@
 #include "io/reader.h"
 
 #include <inttypes.h>
+#include <poll.h>
 #include <stdio.h>
 #include <strings.h>
 #include <sys/stat.h>
@@ -229,6 +230,20 @@ static oriel_status cut_block(reader *input, hand *into, source_event *event, or
     }
 }
 
+/* A pipe that falls silent may stay so, and its job must start if it is to say what it waits for.
+ */
+static void wait_unhurried(reader *input)
+{
+    enum {
+        PATIENCE_MS = 2000
+    };
+    struct pollfd awaited = {ori_trail_descriptor(input->blocks.input), .events = POLLIN};
+    if (poll(&awaited, 1, PATIENCE_MS) == 0) {
+        input->options.is_unhurried = false;
+        input->search.looked_at = 0;
+    }
+}
+
 static oriel_status read_header(reader *input, oriel_error *err)
 {
     while (!input->has_header && !input->has_started) {
@@ -238,6 +253,8 @@ static oriel_status read_header(reader *input, oriel_error *err)
             input->has_rows_after_header = input->own.block.rows.length > 0;
         } else if (event == SOURCE_END || input->options.defers_header) {
             break;
+        } else if (input->options.is_unhurried && input->blocks.pending.count > 0) {
+            wait_unhurried(input);
         } else {
             const input_file awaited = {.descriptor = ori_trail_descriptor(input->blocks.input)};
             ORI_TRY(in_input(input, ori_input_file_wait(&awaited, err), err));
