@@ -236,6 +236,13 @@ def test_milliseconds_that_sql_reads_as_seconds():
     assert only_explanation(sql(script))[1] == "TO_TIMESTAMP_LTZ(number, 0) reads them so."
 
 
+def test_a_number_that_is_too_great_for_its_unit_in_sql():
+    script = table("t", "1700000000000,a,1") + (
+        "SELECT SUM(v) FROM t GROUP BY TUMBLE(ts, INTERVAL '10' SECOND)"
+    )
+    assert "0 is for seconds, and 3 for milliseconds)\n" in sql(script, status=1).err
+
+
 # ---- Rows that were not late ----
 
 

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "sql/expression/evaluator.h"
+#include "sql/expression/function.h"
 
 typedef struct timed_hand {
     struct timed_hand *next;
@@ -41,6 +42,17 @@ static oriel_status add_hand(timed_source *timed, oriel_error *err)
     return ori_evaluator_new(rule->added, rule->added_count, &hand->machine, err);
 }
 
+static const char *hint_for_null(const expression *time, bool is_first_line)
+{
+    const bool is_from_number = time->callee != NULL &&
+                                strcmp(time->callee->name, "to_timestamp_ltz") == 0 &&
+                                ori_is_numeric(time->operands[0]->type);
+    return is_from_number  ? " (TO_TIMESTAMP_LTZ gives NULL past the year 9999, so check the "
+                             "number's unit: 0 is for seconds, and 3 for milliseconds)"
+           : is_first_line ? " (to skip a header, set 'oriel.skip-header' = 'true')"
+                           : "";
+}
+
 static oriel_status add_times(const timing *rule, timed_hand *hand, const chunk *rows,
                               oriel_error *err)
 {
@@ -54,8 +66,7 @@ static oriel_status add_times(const timing *rule, timed_hand *hand, const chunk 
             err, row,
             "the time attribute %s is NULL, which no WHERE can prevent; give it a "
             "value with COALESCE in the table, or collect such rows with --rejects%s",
-            ori_quote_string(rule->time_name).text,
-            is_first ? " (to skip a header, set 'oriel.skip-header' = 'true')" : "");
+            ori_quote_string(rule->time_name).text, hint_for_null(rule->added[0], is_first));
     }
     added->nulls = NULL;
     if (rule->added_count > 1 && added[1].nulls != NULL) {
