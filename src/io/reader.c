@@ -487,7 +487,7 @@ static oriel_status check_end(reader *input, const block_place *last, oriel_erro
         input->own.block.rows.length = 0;
     }
     while (!has_grown && event != SOURCE_PENDING && !input->has_ended) {
-        chunk rows;
+        chunk rows = {0};
         ORI_TRY(next_rows(input, &event, &rows, err));
         has_grown = event == SOURCE_BAD_ROW || (event == SOURCE_ROWS && rows.row_count > 0);
     }
