@@ -108,6 +108,21 @@ static oriel_window_stats stats_of(const oriel_window *window)
     return stats;
 }
 
+static oriel_status push_singly(oriel_window *window, const oriel_batch *batch, oriel_error *err)
+{
+    oriel_status status = ORIEL_OK;
+    for (size_t i = 0; status == ORIEL_OK && i < batch->row_count; i++) {
+        oriel_value row[EVENT_COLUMNS];
+        for (int c = 0; c < EVENT_COLUMNS; c++) {
+            row[c] = oriel_int64_value(((const int64_t *)batch->columns[c].cells)[i]);
+        }
+        status = oriel_window_push_row(window, row, err);
+    }
+    return status != ORIEL_OK || batch->watermark_count == 0
+               ? status
+               : oriel_window_advance_watermark(window, batch->watermarks[0].time_ms, err);
+}
+
 /* Pushes the events from `first` up to the next watermark. */
 static void push_events(oriel_window *window, const events *e, size_t first, int64_t *newest_ms)
 {
@@ -133,7 +148,7 @@ static void push_events(oriel_window *window, const events *e, size_t first, int
         .watermark_count = full ? 1 : 0,
     };
     oriel_error err;
-    if (oriel_window_push(window, &batch, &err) != ORIEL_OK) {
+    if ((e->come_singly ? push_singly : oriel_window_push)(window, &batch, &err) != ORIEL_OK) {
         die("%s", err.message);
     }
 }

@@ -15,6 +15,7 @@ typedef struct events {
     int64_t *columns[EVENT_COLUMNS];
     size_t count;
     size_t capacity;
+    bool come_singly; /* through oriel_window_push_row */
 } events;
 
 void events_add(events *e, int64_t time_ms, int64_t key, int64_t price);

@@ -108,7 +108,7 @@ static int define_workload(oriel_spec *spec, const char *name)
         return FIELD_AUCTION;
     }
     add_count_sum_max(spec);
-    if (strcmp(name, "tumble") == 0) {
+    if (strcmp(name, "tumble") == 0 || strcmp(name, "by-row") == 0) {
         oriel_spec_tumbling(spec, MINUTE, 0);
         return FIELD_AUCTION;
     }
@@ -160,11 +160,12 @@ static events load_bids(const char *path, int key_field)
 int main(int argc, char **argv)
 {
     if (argc != 3) {
-        fputs("usage: oriel-bench tumble|wide|count|session|hop|custom bids.csv\n", stderr);
+        fputs("usage: oriel-bench tumble|wide|count|session|hop|custom|by-row bids.csv\n", stderr);
         return 2;
     }
     oriel_spec *spec = new_event_spec();
     events bids = load_bids(argv[2], define_workload(spec, argv[1]));
+    bids.come_singly = strcmp(argv[1], "by-row") == 0;
 
     /* The second run counts, as it does for Flink, whose compiler needs the first. */
     run_operator(spec, &bids, ORIEL_TIME_MAX);

@@ -4,7 +4,7 @@ import argparse
 import sys
 from collections.abc import Callable, Sequence
 
-from . import cluster, files, in_memory, live, scaling, threads
+from . import cluster, files, in_memory, live, scaling, threads, workloads
 from .measure import BenchmarkError
 from .plan import PEERS, Plan
 
@@ -16,7 +16,7 @@ PARTS = {
     "live": live.run,
     "cluster": cluster.run,
 }
-WORKLOADS = list(dict.fromkeys([*files.WORKLOADS, *in_memory.WORKLOADS]))
+WORKLOADS = list(dict.fromkeys([*workloads.WORKLOADS, *in_memory.WORKLOADS]))
 
 
 def some_of(known: Sequence[str]) -> Callable[[str], list[str]]:

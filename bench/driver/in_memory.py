@@ -24,6 +24,7 @@ WORKLOADS = {
     "session": Workload("session", 10),
     "hop": Workload("hop", 40),
     "custom": Workload("tumble", 1),
+    "by-row": Workload("tumble", 1),
 }
 LINE = re.compile(r": (\d+) events, (\d+) results, sum (\d+), ([\d.]+) M events/s")
 

@@ -28,7 +28,8 @@ def on_cores(cores: Sequence[int], command: Command) -> Command:
     return ["taskset", "--cpu-list", ",".join(map(str, cores)), *command]
 
 
-ONE_CORE = (max(os.sched_getaffinity(0)),)
+TWO_CORES = tuple(sorted(os.sched_getaffinity(0))[-2:])
+ONE_CORE = TWO_CORES[-1:]
 
 
 def measure(command: Command, folder: Path | None = None) -> Run:

@@ -10,7 +10,7 @@ BENCH = Path(__file__).resolve().parents[1]
 ROOT = BENCH.parent
 BUILD = ROOT / "build"
 DATA = BUILD / "bench-data"
-PEERS = ["duckdb", "flink", "flink-sql"]
+PEERS = ["duckdb", "polars", "flink", "flink-sql"]
 
 
 @dataclass(frozen=True)

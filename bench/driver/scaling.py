@@ -4,7 +4,7 @@ import json
 import statistics
 from dataclasses import dataclass
 
-from .files import Job
+from .job import Job
 from .measure import measure, median
 from .plan import BUILD, Plan
 from .report import Row, print_table, progress

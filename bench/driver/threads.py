@@ -1,13 +1,14 @@
 """File to file on two cores: two threads against one."""
 
-import os
 import statistics
 from concurrent.futures import ThreadPoolExecutor
 
-from .files import WORKLOADS, Job
-from .measure import measure, median, on_cores
+from .files import chosen
+from .job import Job
+from .measure import TWO_CORES, measure, median, on_cores
 from .plan import Plan
 from .report import Row, print_table, progress
+from .workloads import WORKLOADS
 
 
 def seconds_side_by_side(job: Job, cores: list[int]) -> float:
@@ -17,7 +18,7 @@ def seconds_side_by_side(job: Job, cores: list[int]) -> float:
         output.unlink(missing_ok=True)
     commands = [on_cores([core], job.command(o, 1)) for core, o in zip(cores, outputs, strict=True)]
     with ThreadPoolExecutor(len(cores)) as pool:
-        runs = list(pool.map(measure, commands))
+        runs = list(pool.map(lambda command: measure(command, job.folder), commands))
     for output in outputs:
         job.check(output)
     return statistics.mean(run.seconds for run in runs)
@@ -43,7 +44,7 @@ def run_workload(plan: Plan, name: str, cores: list[int]) -> Row:
 
 
 def run(plan: Plan) -> None:
-    cores = sorted(os.sched_getaffinity(0))[-2:]
+    cores = list(TWO_CORES)
     if len(cores) < 2:
         progress("threads: skipped, because there is only one core")
         return
@@ -51,5 +52,5 @@ def run(plan: Plan) -> None:
         "Two threads",
         "File to file; all outputs are the same bytes. The last column is the most that the "
         "machine gives: two separate runs at once, a core each.",
-        [run_workload(plan, name, cores) for name in plan.workloads if name in WORKLOADS],
+        [run_workload(plan, name, cores) for name in chosen(plan)],
     )
