@@ -6,6 +6,10 @@
 #include "io/text.h"
 #include "number_times.h"
 
+enum {
+    LONGEST_DAYS_AS_MS = 73050
+};
+
 /* The number that was read as this time, but for the digits that were rounded off. */
 static spelled number_of(int64_t time_ms, time_spelling given)
 {
@@ -46,6 +50,17 @@ static bool explain_other_way(const partition_figures *p, const number_time *way
     return true;
 }
 
+/* A spreadsheet's days are ordinary counts of milliseconds too: 33 to 73 s. They are only worth a
+ * doubt if a window would hold them all. */
+static bool suits_windows(const number_time *way, const job_figures *figures)
+{
+    bool suits = way->is_unit || way->length != 0;
+    for (size_t i = 0; i < figures->operators.count; i++) {
+        suits |= figures->operators.items[i].window_ms > LONGEST_DAYS_AS_MS;
+    }
+    return suits;
+}
+
 bool explain_wrong_unit(const job_figures *figures, voice *speaker)
 {
     const job_terms *terms = &speaker->terms;
@@ -55,7 +70,8 @@ bool explain_wrong_unit(const job_figures *figures, voice *speaker)
         const partition_figures *p = &figures->partitions.items[i];
         const bool is_in_doubt = p->course.has_rows && !is_plausible_time(p->course.first_ms);
         for (size_t way = 0; is_in_doubt && way < NUMBER_TIME_COUNT; way++) {
-            if (explain_other_way(p, &number_times[way], speaker)) {
+            if (suits_windows(&number_times[way], figures) &&
+                explain_other_way(p, &number_times[way], speaker)) {
                 return true;
             }
         }

@@ -62,6 +62,7 @@ def test_a_healthy_job_says_only_its_summary(options):
 
 def test_times_that_count_from_zero_are_not_taken_for_another_unit():
     assert explanations(window(JOB, rows_of(range(0, 10**7, 10**4)))) == []
+    assert explanations(window(JOB, rows_of(range(40_000, 70_000, 500)))) == []
 
 
 @pytest.mark.parametrize("time", ["1970-01-15", "1970-01-01T00:00:40"])
