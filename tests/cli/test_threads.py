@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import os
 import random
 import re
 from collections import Counter
@@ -83,6 +84,8 @@ def first_difference(a, b):
 def on_any_threads(options, text, *, other_files="", status=0):
     Path("input").write_bytes(text.encode())
     ways = [(name, threads) for name in ("input", "-") for threads in (1, 2, 3, 8)]
+    if "ORIEL_TEST_BRIEFLY" in os.environ:
+        ways = [("input", 2), ("input", 8), ("-", 3)]
     first = None
     for name, threads in ways:
         arguments = f"{name} {other_files} {options} --threads {threads}"

@@ -10,7 +10,7 @@ enum {
 
 static rig r;
 static random_job j;
-static uint64_t seed_count = 8;
+static uint64_t seed_count;
 
 typedef struct way {
     size_t threads;
@@ -137,7 +137,7 @@ static void bounded_disorder_equals_a_generator_that_does_the_same(void **state)
 
 int main(int argc, char **argv)
 {
-    seed_count = argc > 1 ? strtoull(argv[1], NULL, 10) : seed_count;
+    seed_count = argc > 1 ? strtoull(argv[1], NULL, 10) : is_brief() ? 3 : 8;
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(random_jobs_give_the_same_in_every_way),
         cmocka_unit_test(bounded_disorder_equals_a_generator_that_does_the_same),

@@ -7,6 +7,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include <cmocka.h>
@@ -40,6 +41,12 @@ static inline int64_t dice_between(dice *d, int64_t low, int64_t high)
 static inline bool dice_chance(dice *d, int percent)
 {
     return dice_between(d, 0, 99) < percent;
+}
+
+/* Under a sanitizer, the slowest tests take fewer seeds. */
+static inline bool is_brief(void)
+{
+    return getenv("ORIEL_TEST_BRIEFLY") != NULL;
 }
 
 #endif

@@ -8,7 +8,7 @@
 uint64_t seed_count(void)
 {
     const char *given = getenv("ORIEL_TEST_SEEDS");
-    return given == NULL ? 400 : strtoull(given, NULL, 10);
+    return given == NULL ? (is_brief() ? 100 : 400) : strtoull(given, NULL, 10);
 }
 
 void finish(const job *j, oriel_window *window, record *r)
