@@ -106,7 +106,7 @@ source_event take_rows(taker *job, int64_t most)
 {
     while (most > 0) {
         source_event event;
-        chunk rows;
+        chunk rows = {0};
         if (next_chunk(job, &event, &rows) != ORIEL_OK) {
             return SOURCE_BAD_ROW;
         }

@@ -54,6 +54,14 @@ static void run_unbroken(uint64_t seed, int64_t rows, digest *expected)
     memcpy(expected, job.digests, sizeof job.digests);
 }
 
+static void take_steps(int64_t count)
+{
+    for (; count > 0; count--) {
+        assert_succeeds(&r, oriel_job_step(r.job, NULL, &r.err));
+        r.now_ms += 10;
+    }
+}
+
 static void a_job_that_crashes_often_gives_the_same_results(void **state)
 {
     for (uint64_t seed = 0; seed < 6; seed++) {
@@ -64,10 +72,7 @@ static void a_job_that_crashes_often_gives_the_same_results(void **state)
         int restores = 0;
         do {
             build_random_job(seed, 700, thread_counts[dice_next(&d) % 3], &restores);
-            for (int64_t steps = dice_between(&d, 1, 4); steps > 0; steps--) {
-                assert_succeeds(&r, oriel_job_step(r.job, NULL, &r.err));
-                r.now_ms += 10;
-            }
+            take_steps(dice_between(&d, 1, 4));
         } while (!oriel_job_has_ended(r.job));
         assert_true(restores > 1);
         assert_memory_equal(job.digests, expected, sizeof expected);

@@ -121,19 +121,17 @@ static oriel_status run_chain(void *user, const trip *way, chunk rows, int64_t f
                    : ori_fail_nomem(err);
     }
     const int64_t *times_ms = NULL;
-    ORI_TRY(options->time.has_delay && options->time.source == TIME_COLUMN
-                ? find_times(p, way->thread, &rows, &times_ms, err)
-                : ORIEL_OK);
+    const bool has_marks = options->time.has_delay && options->time.source == TIME_COLUMN;
+    ORI_TRY(has_marks ? find_times(p, way->thread, &rows, &times_ms, err) : ORIEL_OK);
     const int64_t first_sequence = all->sequence_of_row_0 + 2 * (first_row + (int64_t)passed);
     for (size_t row = 0; row < rows.row_count; row++) {
         own->sequences[row] = first_sequence + 2 * (int64_t)row;
     }
     rows.sequences = own->sequences;
     rows.watermarks = own->marks;
-    rows.watermark_count =
-        times_ms == NULL
-            ? 0
-            : ori_follow_times(&options->time, all->floor_ms, times_ms, rows.row_count, own->marks);
+    rows.watermark_count = has_marks ? ori_follow_times(&options->time, all->floor_ms, times_ms,
+                                                        rows.row_count, own->marks)
+                                     : 0;
     for (size_t i = 0; i < rows.watermark_count; i++) {
         own->marks[i].sequence = own->sequences[own->marks[i].before_row - 1] + 1;
     }
