@@ -1,5 +1,6 @@
 #include "taker.h"
 
+#include <assert.h>
 #include <ftw.h>
 #include <inttypes.h>
 #include <unistd.h>
@@ -72,6 +73,7 @@ static oriel_status next_chunk(taker *job, source_event *event, chunk *rows)
             ORI_TRY(from->blocks->cut(from->self, &job->hands[job->turn], event, &(size_t){0},
                                       &job->failure));
             if (*event != SOURCE_ROWS) {
+                assert(*event != SOURCE_BAD_ROW); /* only parsing finds those */
                 return ORIEL_OK;
             }
         }
@@ -106,11 +108,11 @@ source_event take_rows(taker *job, int64_t most)
 {
     while (most > 0) {
         source_event event;
-        chunk rows = {0};
+        chunk rows;
         if (next_chunk(job, &event, &rows) != ORIEL_OK) {
             return SOURCE_BAD_ROW;
         }
-        if (event == SOURCE_PENDING || event == SOURCE_END) {
+        if (event != SOURCE_ROWS && event != SOURCE_BAD_ROW) {
             return event;
         }
         if (rows.row_count == 0) {
