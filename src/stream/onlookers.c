@@ -1,8 +1,9 @@
 #include "stream/onlookers.h"
 
 #include "base/time_math.h"
+#include "stream/face.h"
+#include "stream/figures.h"
 #include "stream/input/feed.h"
-#include "stream/keyed/keyed.h"
 
 typedef struct onlooker {
     rest_fn look;
@@ -37,7 +38,7 @@ void ori_graph_wake(graph *job)
 stream *ori_next_operator(const graph *job, const stream *results)
 {
     const stage *one = results == NULL ? job->first_stage : results->maker->next;
-    while (one != NULL && one->ops->describe == NULL) {
+    while (one != NULL && one->face == NULL) {
         one = one->next;
     }
     return one == NULL ? NULL : one->outputs;
@@ -45,19 +46,39 @@ stream *ori_next_operator(const graph *job, const stream *results)
 
 stream *ori_operator_rows(const stream *results)
 {
-    return results->maker->input;
+    return results->maker->face->rows;
+}
+
+const definition *ori_stream_definition(const stream *results)
+{
+    return results->maker->face->def;
+}
+
+stream *ori_stream_late_rows(stream *results)
+{
+    if (results == NULL) {
+        return NULL;
+    }
+    stage *maker = results->maker;
+    maker->face->gives_late_rows = true;
+    return &maker->outputs[maker->output_count - 1];
+}
+
+void ori_stream_name(stream *results, const char *name)
+{
+    results->maker->face->name = name;
 }
 
 const char *ori_operator_name(const stream *results)
 {
-    const char *name = ((const keyed_stage *)results->maker)->name;
+    const char *name = results->maker->face->name;
     return name == NULL ? "window" : name;
 }
 
 const time_rule *ori_stream_time_rule(const stream *rows)
 {
     const stage *maker = rows->maker;
-    while (maker->input != NULL && maker->ops->describe == NULL) {
+    while (maker->input != NULL && maker->face == NULL) {
         maker = maker->input->maker;
     }
     const reading *all = maker->job->reading;
@@ -71,7 +92,7 @@ const time_rule *ori_stream_time_rule(const stream *rows)
 
 void ori_operator_watch_misses(stream *results, miss_fn note, void *user)
 {
-    keyed_stage *k = (keyed_stage *)results->maker;
-    k->note_miss = note;
-    k->miss_user = user;
+    operator_face *face = results->maker->face;
+    face->note_miss = note;
+    face->miss_user = user;
 }

@@ -126,7 +126,8 @@ struct stage {
     stream *input; /* NULL for one that gets its rows in another way */
     stream *outputs;
     size_t output_count;
-    bool is_parallel; /* its `push` is worth other threads */
+    struct operator_face *face; /* NULL unless it is an operator */
+    bool is_parallel;           /* its `push` is worth other threads */
     bool reads_watermarks;
     bool has_failed;
     stage *next_reader; /* of the same stream */

@@ -333,6 +333,8 @@ stream *ori_stream_window(stream *input, const oriel_spec *spec)
     }
     k->def = def;
     k->spec = held;
+    k->face = (operator_face){&k->def, .rows = input};
+    k->stage.face = &k->face;
     k->line = (timeline){.mem = &job->mem, .renumbers = !input->has_distinct_sequences};
     if (!add_lanes(k) || !add_outlets(k)) {
         return ori_graph_out_of_memory(job);
@@ -351,11 +353,6 @@ void ori_stream_fill_past_filter(stream *results, stream *filtered, size_t colum
     }
 }
 
-const definition *ori_stream_definition(const stream *results)
-{
-    return &((const keyed_stage *)results->maker)->def;
-}
-
 schema ori_stream_results(const stream *results)
 {
     return ori_operator_results(((const keyed_stage *)results->maker)->lanes[0]->op);
@@ -366,22 +363,7 @@ const char *ori_stream_strategy(const stream *results)
     return ori_operator_stats(((const keyed_stage *)results->maker)->lanes[0]->op).strategy;
 }
 
-void ori_stream_name(stream *results, const char *name)
-{
-    ((keyed_stage *)results->maker)->name = name;
-}
-
 stream *ori_stream_side_output(stream *results, size_t index)
 {
     return results == NULL ? NULL : &results->maker->outputs[1 + index];
-}
-
-stream *ori_stream_late_rows(stream *results)
-{
-    if (results == NULL) {
-        return NULL;
-    }
-    keyed_stage *k = (keyed_stage *)results->maker;
-    k->gives_late_rows = true;
-    return &k->stage.outputs[ori_late_output(k)];
 }

@@ -9,8 +9,8 @@
 #ifndef ORIEL_STREAM_KEYED_KEYED_H
 #define ORIEL_STREAM_KEYED_KEYED_H
 
+#include "stream/face.h"
 #include "stream/keyed/timeline.h"
-#include "stream/onlookers.h"
 #include "stream/weave.h"
 #include "window/operator.h"
 
@@ -88,12 +88,9 @@ struct keyed_stage {
     stage stage;
     definition def; /* for all key groups */
     oriel_spec *spec;
-    const char *name;       /* optional */
+    operator_face face;
     const stream *filtered; /* optional: whose dropped rows' times count for filling */
     int64_t clock_ms;
-    bool gives_late_rows;
-    miss_fn note_miss; /* optional */
-    void *miss_user;
 
     lane **lanes;
     size_t lane_count;

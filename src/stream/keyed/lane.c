@@ -7,7 +7,7 @@ static oriel_status note_late(void *self, const chunk *input, size_t row, oriel_
     lane *l = self;
     ori_tell_of_late_row(l, row);
     l->late_rows[l->late_count] = (uint16_t)row;
-    l->late_count += l->owner->gives_late_rows;
+    l->late_count += l->owner->face.gives_late_rows;
     return ORIEL_OK;
 }
 

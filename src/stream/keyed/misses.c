@@ -27,14 +27,14 @@ static void tell(const lane *l, const chunk *rows, size_t row, int64_t watermark
         watermark_ms,         shortfall(watermark_ms, first_kept_ms),
         last_shortfall_ms,
     };
-    k->note_miss(k->miss_user, l->index, &missed);
+    k->face.note_miss(k->face.miss_user, l->index, &missed);
 }
 
 void ori_tell_of_late_row(lane *l, size_t row)
 {
     const chunk *rows = l->input;
     const definition *def = &l->owner->def;
-    if (l->owner->note_miss == NULL) {
+    if (l->owner->face.note_miss == NULL) {
         return;
     }
     const int64_t time_ms = ori_event_time(def, rows, row);
@@ -64,8 +64,9 @@ void ori_tell_of_partly_late_rows(lane *l, watermark_cursor start)
 {
     const chunk *rows = l->input;
     const definition *def = &l->owner->def;
-    if (l->owner->note_miss == NULL || rows->row_count == 0 || def->domain != ORIEL_EVENT_TIME ||
-        def->windows.kind != WINDOWS_GRID || !ori_grid_overlaps(&def->windows.grid)) {
+    if (l->owner->face.note_miss == NULL || rows->row_count == 0 ||
+        def->domain != ORIEL_EVENT_TIME || def->windows.kind != WINDOWS_GRID ||
+        !ori_grid_overlaps(&def->windows.grid)) {
         return;
     }
     const int64_t *times_ms = ori_event_times(def, rows).integers;

@@ -60,7 +60,7 @@ static parcel_item *keep_rows(const keyed_stage *k, parcel *into, chunk rows, co
         return NULL;
     }
     for (size_t i = 0; i < rows.column_count; i++) {
-        bool is_needed = k->reads_column[i] || k->gives_late_rows;
+        bool is_needed = k->reads_column[i] || k->face.gives_late_rows;
         columns[i] = is_needed ? rows.columns[i] : (vector){.storage = ORIEL_INT64};
     }
     rows.columns = columns;
@@ -106,7 +106,7 @@ oriel_status ori_route(stage *self, const trip *way, const chunk *rows, oriel_er
     size_t good_rows;
     oriel_status checked = ori_check_rows(&k->def, rows, k->clock_ms, &good_rows, err);
     chunk good = checked == ORIEL_OK ? *rows : ori_chunk_head(rows, good_rows);
-    if (!k->gives_late_rows) {
+    if (!k->face.gives_late_rows) {
         good.partitions = good.lines = NULL;
         good.raw_rows = NULL;
         good.firings = NULL;
