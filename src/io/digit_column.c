@@ -81,6 +81,39 @@ ORI_WITH_AVX2 static bool read_with_avx2(const oriel_text *texts, size_t count, 
 }
 #endif
 
+#ifdef ORI_HAS_NEON_CODE
+#include <arm_neon.h>
+
+static inline int64_t read_one_with_neon(oriel_text text)
+{
+    static const int8_t from_end[MOST_DIGITS] = {-16, -15, -14, -13, -12, -11, -10, -9,
+                                                 -8,  -7,  -6,  -5,  -4,  -3,  -2,  -1};
+    /* A place outside the vector gives zero, so the digits move to its end, after zeros. */
+    int8x16_t places = vaddq_s8(vld1q_s8(from_end), vdupq_n_s8((int8_t)(text.length & 0x7f)));
+    uint8x16_t values = vsubq_u8(vld1q_u8((const uint8_t *)text.bytes), vdupq_n_u8('0'));
+    uint8x16_t digits = vqtbl1q_u8(values, vreinterpretq_u8_s8(places));
+
+    uint8x16_t tens = vreinterpretq_u8_u16(vdupq_n_u16(10 | 1 << 8));
+    uint16x8_t hundreds = vreinterpretq_u16_u32(vdupq_n_u32(100 | 1 << 16));
+    uint32x4_t myriads = vreinterpretq_u32_u64(vdupq_n_u64(10000 | UINT64_C(1) << 32));
+    uint16x8_t pairs = vpaddlq_u8(vmulq_u8(digits, tens));
+    uint32x4_t fours = vpaddlq_u16(vmulq_u16(pairs, hundreds));
+    uint64x2_t eights = vpaddlq_u32(vmulq_u32(fours, myriads));
+    uint64_t number = vgetq_lane_u64(eights, 0) * 100000000 + vgetq_lane_u64(eights, 1);
+    return text.length - 1 < MOST_DIGITS && vmaxvq_u8(digits) <= 9 ? (int64_t)number : -1;
+}
+
+static bool read_with_neon(const oriel_text *texts, size_t count, int64_t *numbers)
+{
+    bool has_read_all = true;
+    for (size_t i = 0; i < count; i++) {
+        numbers[i] = read_one_with_neon(texts[i]);
+        has_read_all &= numbers[i] >= 0;
+    }
+    return has_read_all;
+}
+#endif
+
 bool ori_read_digit_column(instruction_set use, const oriel_text *texts, size_t count,
                            int64_t *numbers)
 {
@@ -88,6 +121,10 @@ bool ori_read_digit_column(instruction_set use, const oriel_text *texts, size_t 
 #ifdef ORI_HAS_AVX2_CODE
     case INSTRUCTIONS_AVX2:
         return read_with_avx2(texts, count, numbers);
+#endif
+#ifdef ORI_HAS_NEON_CODE
+    case INSTRUCTIONS_NEON:
+        return read_with_neon(texts, count, numbers);
 #endif
     default:
         return read_portably(texts, count, numbers);

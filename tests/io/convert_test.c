@@ -134,6 +134,14 @@ static void columns_agree_with_single_numbers(void **state)
     ori_converter_free(&any, &mem);
 }
 
+/* Or else the tests of the NEON code would compare the portable code with itself. */
+static void arm_has_neon(void **state)
+{
+#ifdef __AARCH64EL__
+    assert_int_equal(ori_instruction_set(), INSTRUCTIONS_NEON);
+#endif
+}
+
 static void digit_columns_agree(void **state)
 {
     for (uint64_t seed = 1; seed <= 10000; seed++) {
@@ -156,6 +164,7 @@ int main(void)
         cmocka_unit_test(a_bad_time_is_a_bad_row),
         cmocka_unit_test(bad_rows_keep_their_place_in_a_long_input),
         cmocka_unit_test(columns_agree_with_single_numbers),
+        cmocka_unit_test(arm_has_neon),
         cmocka_unit_test(digit_columns_agree),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

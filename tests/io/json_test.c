@@ -353,7 +353,7 @@ static buffer walk_every_line(const char *at, uint64_t seed)
 
 static void agrees_with_the_walker_and_the_grammar(void **state)
 {
-    for (uint64_t seed = 1; seed <= 200; seed++) {
+    for (uint64_t seed = 1; seed <= (is_brief() ? 50 : 200); seed++) {
         buffer input = random_lines(seed, seed % 50 == 0 ? 12000 : 400);
         buffer expected = walk_every_line(input.bytes, seed);
         buffer actual = seed % 2 == 0 ? read_as_file(&WANTED, contents(&input))
@@ -398,7 +398,9 @@ static bool matches(instruction_set use, const char *value, bool is_wanted, buff
 
 static void layouts_take_usual_values_with_any_instructions(void **state)
 {
-    for (instruction_set use = INSTRUCTIONS_PORTABLE; use <= ori_instruction_set(); use++) {
+    const instruction_set sets[] = {INSTRUCTIONS_PORTABLE, ori_instruction_set()};
+    for (size_t set = 0; set < ORI_COUNT(sets); set++) {
+        const instruction_set use = sets[set];
         buffer text = {0};
         for (size_t i = 0; i < ORI_COUNT(VALUES); i++) {
             const char *value = VALUES[i];

@@ -315,6 +315,80 @@ ORI_WITH_AVX2 static void match_with_avx2(const layout_step *first, row_block *r
 }
 #endif
 
+/* ---- NEON ---- */
+
+#ifdef ORI_HAS_NEON_CODE
+#include <arm_neon.h>
+
+enum {
+    HALF_SPAN = SPAN / 2
+};
+
+static inline uint8x16_t load_half(const char *at)
+{
+    return vld1q_u8((const uint8_t *)at);
+}
+
+/* Four bits for each byte. */
+static inline uint64_t narrow(uint8x16_t marks)
+{
+    return vget_lane_u64(vreinterpret_u64_u8(vshrn_n_u16(vreinterpretq_u16_u8(marks), 4)), 0);
+}
+
+static inline size_t count_until(uint8x16_t front, uint8x16_t back)
+{
+    const uint64_t first = narrow(front);
+    const uint64_t second = narrow(back);
+    return first != 0    ? (size_t)__builtin_ctzll(first) / 4
+           : second != 0 ? HALF_SPAN + (size_t)__builtin_ctzll(second) / 4
+                         : SPAN;
+}
+
+static inline size_t count_equal_with_neon(const char *at, const char *other)
+{
+    return count_until(vmvnq_u8(vceqq_u8(load_half(at), load_half(other))),
+                       vmvnq_u8(vceqq_u8(load_half(at + HALF_SPAN), load_half(other + HALF_SPAN))));
+}
+
+static inline size_t count_in_line_with_neon(const char *at)
+{
+    const uint8x16_t line_feed = vdupq_n_u8('\n');
+    return count_until(vceqq_u8(load_half(at), line_feed),
+                       vceqq_u8(load_half(at + HALF_SPAN), line_feed));
+}
+
+static inline uint8x16_t mark_not_digits(const char *at)
+{
+    return vcgtq_u8(vsubq_u8(load_half(at), vdupq_n_u8('0')), vdupq_n_u8(9));
+}
+
+static inline size_t count_digits_with_neon(const char *at)
+{
+    return count_until(mark_not_digits(at), mark_not_digits(at + HALF_SPAN));
+}
+
+static inline uint8x16_t mark_not_plain(const char *at)
+{
+    const uint8x16_t bytes = load_half(at);
+    /* The comparison is signed, so it takes in the bytes above ASCII too. */
+    const uint8x16_t controls = vcltq_s8(vreinterpretq_s8_u8(bytes), vdupq_n_s8(' '));
+    return vorrq_u8(vorrq_u8(vceqq_u8(bytes, vdupq_n_u8('"')), vceqq_u8(bytes, vdupq_n_u8('\\'))),
+                    controls);
+}
+
+static inline size_t count_plain_with_neon(const char *at)
+{
+    return count_until(mark_not_plain(at), mark_not_plain(at + HALF_SPAN));
+}
+
+static void match_with_neon(const layout_step *first, row_block *rows, cell_table *table)
+{
+    const primitives neon = {count_equal_with_neon, count_in_line_with_neon, count_digits_with_neon,
+                             count_plain_with_neon};
+    match_with(neon, first, rows, table);
+}
+#endif
+
 void ori_json_layouts_match(instruction_set use, const json_layouts *layouts, row_block *rows,
                             cell_table *table)
 {
@@ -322,6 +396,11 @@ void ori_json_layouts_match(instruction_set use, const json_layouts *layouts, ro
 #ifdef ORI_HAS_AVX2_CODE
     case INSTRUCTIONS_AVX2:
         match_with_avx2(layouts->first, rows, table);
+        break;
+#endif
+#ifdef ORI_HAS_NEON_CODE
+    case INSTRUCTIONS_NEON:
+        match_with_neon(layouts->first, rows, table);
         break;
 #endif
     default:

@@ -296,12 +296,49 @@ ORI_WITH_AVX2 static bool index_with_avx2(char delimiter, oriel_text rows, memor
 }
 #endif
 
+/* ---- NEON ---- */
+
+#ifdef ORI_HAS_NEON_CODE
+#include <arm_neon.h>
+
+/* Each byte that is found keeps its own bit of eight. */
+static inline uint8x16_t mark_with_neon(const char *at, char byte)
+{
+    const uint8x16_t bits = vreinterpretq_u8_u64(vdupq_n_u64(0x8040201008040201));
+    return vandq_u8(vceqq_u8(vld1q_u8((const uint8_t *)at), vdupq_n_u8((uint8_t)byte)), bits);
+}
+
+static inline uint64_t find_with_neon(const char *at, char byte)
+{
+    uint8x16_t low = vpaddq_u8(mark_with_neon(at, byte), mark_with_neon(at + 16, byte));
+    uint8x16_t high = vpaddq_u8(mark_with_neon(at + 32, byte), mark_with_neon(at + 48, byte));
+    uint8x16_t fours = vpaddq_u8(low, high);
+    return vgetq_lane_u64(vreinterpretq_u64_u8(vpaddq_u8(fours, fours)), 0);
+}
+
+/* Not every such processor has the carry-less multiplication. */
+static const primitives NEON = {find_with_neon, prefix_parity_portably, first_bit_portably};
+
+static row_survey survey_with_neon(scan_state *state, oriel_text text)
+{
+    return survey_with(NEON, state, text);
+}
+
+static bool index_with_neon(char delimiter, oriel_text rows, memory *mem, csv_index *index)
+{
+    return index_with(NEON, delimiter, rows, mem, index);
+}
+#endif
+
 const scanner *ori_scanner(instruction_set use)
 {
     static const scanner scanners[] = {
         [INSTRUCTIONS_PORTABLE] = {survey_portably, index_portably},
 #ifdef ORI_HAS_AVX2_CODE
         [INSTRUCTIONS_AVX2] = {survey_with_avx2, index_with_avx2},
+#endif
+#ifdef ORI_HAS_NEON_CODE
+        [INSTRUCTIONS_NEON] = {survey_with_neon, index_with_neon},
 #endif
     };
     return &scanners[use];
