@@ -235,7 +235,7 @@ static buffer random_csv(dice *d, char delimiter, size_t width, int64_t most_row
 static void agrees_with_the_model(void **state)
 {
     static const char delimiters[] = {',', '\t', ';', '\xa7'};
-    for (uint64_t seed = 1; seed <= 400; seed++) {
+    for (uint64_t seed = 1; seed <= (is_brief() ? 100 : 400); seed++) {
         dice d = {seed};
         size_t width = (size_t)dice_between(&d, 1, 3);
         reading how = {.options = {.delimiter = PICK(&d, delimiters),
@@ -283,6 +283,79 @@ static void describe_scan(instruction_set use, oriel_text text, size_t cut, buff
     ori_csv_index_free(&index, &mem);
 }
 
+/* A long text is surveyed from its tail, and short pieces are not. */
+static void check_survey(instruction_set use, oriel_text text, size_t piece, uint64_t seed)
+{
+    scan_state at_once = {.delimiter = ',', .has_quoting = true};
+    scan_state in_pieces = at_once;
+    const row_survey actual = ori_scanner(use)->survey(&at_once, text);
+    size_t whole_length = 0;
+    for (size_t at = 0; at < text.length; at += piece) {
+        const oriel_text next = {text.bytes + at, ori_min_size(piece, text.length - at)};
+        const row_survey part = ori_scanner(INSTRUCTIONS_PORTABLE)->survey(&in_pieces, next);
+        whole_length = part.whole_length > 0 ? at + part.whole_length : whole_length;
+    }
+    if (actual.whole_length != whole_length || actual.line_feeds != ori_count_line_feeds(text) ||
+        memcmp(&at_once, &in_pieces, sizeof at_once) != 0) {
+        fail_msg("seed %d", (int)seed);
+    }
+}
+
+static void surveys_do_not_depend_on_pieces(void **state)
+{
+    static const char marks[] = "\"\"\",\n";
+    static const int percents[] = {0, 1, 10, 60, 100};
+    for (uint64_t seed = 1; seed <= 600; seed++) {
+        dice d = {seed};
+        buffer input = {0};
+        const int percent = PICK(&d, percents);
+        const size_t kinds = (size_t)dice_between(&d, 1, sizeof marks - 1);
+        for (int64_t left = dice_between(&d, 1, 4000); left > 0; left--) {
+            add_run(&input, dice_chance(&d, percent) ? marks[dice_next(&d) % kinds] : 'x', 1);
+        }
+        add_run(&input, '\n', seed % 100 == 0 ? 40000 : 0);
+        const size_t piece = (size_t)dice_between(&d, 1, 200);
+        check_survey(INSTRUCTIONS_PORTABLE, contents(&input), piece, seed);
+        check_survey(ori_instruction_set(), contents(&input), piece, seed);
+        free(input.bytes);
+    }
+}
+
+static void check_undoubling(instruction_set use, oriel_text text, const buffer *expected,
+                             uint64_t seed)
+{
+    char *room = malloc(text.length + SCAN_PADDING);
+    ori_scanner(use)->undouble(&text, 1, room);
+    if (!ori_text_equals(text, contents(expected))) {
+        fail_msg("seed %d", (int)seed);
+    }
+    free(room);
+}
+
+/* A padded field may have single quotes too. */
+static void quotes_are_undoubled_in_any_place(void **state)
+{
+    for (uint64_t seed = 1; seed <= 2000; seed++) {
+        dice d = {seed};
+        buffer input = {0};
+        buffer expected = {0};
+        const int percent = (int)dice_between(&d, 0, 100);
+        const size_t length = (size_t)dice_between(&d, 0, 200);
+        for (size_t i = 0; i < length; i++) {
+            add_run(&input, dice_chance(&d, percent) ? '"' : (char)('a' + i % 26), 1);
+        }
+        add_run(&input, '"', 1);
+        for (size_t i = 0; i < length;
+             i += input.bytes[i] == '"' && input.bytes[i + 1] == '"' ? 2 : 1) {
+            add_run(&expected, input.bytes[i], 1);
+        }
+        check_undoubling(INSTRUCTIONS_PORTABLE, (oriel_text){input.bytes, length}, &expected, seed);
+        check_undoubling(ori_instruction_set(), (oriel_text){input.bytes, length}, &expected, seed);
+        free(input.bytes);
+        free(expected.bytes);
+    }
+}
+
 static void scanners_agree(void **state)
 {
     for (uint64_t seed = 1; seed <= 500; seed++) {
@@ -311,6 +384,8 @@ int main(void)
         cmocka_unit_test(gives_the_names_and_line_of_the_header),
         cmocka_unit_test(knows_formats_by_extension),
         cmocka_unit_test(agrees_with_the_model),
+        cmocka_unit_test(surveys_do_not_depend_on_pieces),
+        cmocka_unit_test(quotes_are_undoubled_in_any_place),
         cmocka_unit_test(scanners_agree),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

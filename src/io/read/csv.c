@@ -23,14 +23,14 @@ typedef struct csv_splitter {
 
     const char *text;
     csv_index index;
-    bool is_regular; /* every row of the block has the right number of fields, and is one line */
-    bool has_ragged_rows; /* so far, whose last column may not end where they do */
-    size_t next_field;    /* in index.field_ends */
-    size_t next_junk;     /* in index.junk */
+    bool is_regular;   /* every row of the block has the right number of fields, and is one line */
+    size_t next_field; /* in index.field_ends */
+    size_t next_junk;  /* in index.junk */
     int64_t next_line;
 
-    uint32_t first_fields[CHUNK_ROWS]; /* of the table's rows, in index.field_ends */
-    size_t positions[];                /* of the table's fields, among the columns */
+    /* Of the table's rows, in index.field_ends. In a regular block only the first is set. */
+    uint32_t first_fields[CHUNK_ROWS];
+    size_t positions[]; /* of the table's fields, among the columns */
 } csv_splitter;
 
 /* Of the row whose first field ends at `ends[0]`. */
@@ -91,7 +91,7 @@ static oriel_status take_indexed_header(row_block *rows, const csv_index *index,
                                         oriel_text *line, oriel_error *err)
 {
     const char *text = rows->rows.bytes;
-    const uint32_t *ends = index->field_ends.items;
+    const uint32_t *ends = index->field_ends.items + 1;
     size_t count = count_fields(text, ends);
     size_t length = ends[count - 1] + 1;
     oriel_text raw = ori_line_text(text, text + length - 1);
@@ -144,11 +144,12 @@ oriel_status ori_csv_take_header(row_block *rows, char delimiter, memory *mem, a
 static bool is_regular(const char *text, const csv_index *index, size_t width)
 {
     const offset_array *ends = &index->field_ends;
-    if (ends->count != index->row_count * width || index->junk.count > 0) {
+    if (ends->count != 1 + index->row_count * width || index->junk.count > 0) {
         return false;
     }
     int difference = 0;
-    for (size_t last = width - 1; last < ends->count; last += width) {
+#pragma GCC unroll 4
+    for (size_t last = width; last < ends->count; last += width) {
         difference |= text[ends->items[last]] ^ '\n';
     }
     return difference == 0;
@@ -166,8 +167,8 @@ static oriel_status start(splitter *self, const row_block *rows, oriel_error *er
     csv->is_regular = csv->column_count > 1 && !csv->index.has_quoted_line_feeds &&
                       is_regular(csv->text, &csv->index, csv->column_count);
     csv->most_fields = csv->column_count + rows->has_trailing_delimiter;
-    csv->has_ragged_rows = false;
-    csv->next_field = csv->next_junk = 0;
+    csv->next_field = 1;
+    csv->next_junk = 0;
     csv->next_line = rows->first_line;
     return ORIEL_OK;
 }
@@ -177,35 +178,40 @@ bool ori_csv_block_is_regular(const splitter *self)
     return ((const csv_splitter *)self)->is_regular;
 }
 
-static const char *next_row_start(const csv_splitter *csv)
+/* Of the fields from `first` to `last`, which point to their ends. */
+static ORI_ALWAYS_INLINE oriel_text text_of_fields(const char *text, const uint32_t *first,
+                                                   const uint32_t *last, bool ends_row)
 {
-    size_t field = csv->next_field;
-    return csv->text + (field == 0 ? 0 : csv->index.field_ends.items[field - 1] + 1);
+    const uint32_t start = first[-1] + 1;
+    const uint32_t end = *last - (ends_row && text[*last - 1] == '\r');
+    return (oriel_text){text + start, end - start};
 }
 
 static void take_regular_rows(csv_splitter *csv)
 {
     cell_table *table = csv->table;
-    const char *text = csv->text;
     const size_t width = csv->column_count;
-    const size_t first_field = csv->next_field;
-    const uint32_t *last_ends = csv->index.field_ends.items + first_field + width - 1;
     const size_t count =
-        ori_min_size(CHUNK_ROWS, (csv->index.field_ends.count - first_field) / width);
-    const char *row_start = next_row_start(csv);
-#pragma GCC unroll 4
-    for (size_t row = 0; row < count; row++) {
-        const char *end = text + last_ends[row * width];
-        table->raw_rows[row] = ori_text_between(row_start, end - (end[-1] == '\r'));
-        row_start = end + 1;
-    }
+        ori_min_size(CHUNK_ROWS, (csv->index.field_ends.count - csv->next_field) / width);
     ori_number_lines(table, 0, count, csv->next_line);
-    for (uint32_t row = 0; row < (uint32_t)count; row++) {
-        csv->first_fields[row] = (uint32_t)first_field + row * (uint32_t)width;
-    }
+    csv->first_fields[0] = (uint32_t)csv->next_field;
     table->row_count = count;
+    table->lacks_raw_rows = true;
     csv->next_field += count * width;
     csv->next_line += (int64_t)count;
+}
+
+static void list_raw_rows(splitter *self)
+{
+    const csv_splitter *csv = (csv_splitter *)self;
+    const char *text = csv->text;
+    const size_t width = csv->column_count;
+    const size_t count = csv->table->row_count;
+    const uint32_t *first = csv->index.field_ends.items + csv->first_fields[0];
+    oriel_text *raw_rows = csv->table->raw_rows;
+    for (size_t row = 0; row < count; row++, first += width) {
+        raw_rows[row] = text_of_fields(text, first, first + width - 1, true);
+    }
 }
 
 /* Moves past the junk before `end`, and returns where the first of it was, or 0. */
@@ -242,7 +248,7 @@ static oriel_status take_any_row(csv_splitter *csv, oriel_error *err)
     cell_table *table = csv->table;
     const uint32_t *ends = csv->index.field_ends.items + csv->next_field;
     size_t count = count_fields(csv->text, ends);
-    oriel_text raw = ori_line_text(next_row_start(csv), csv->text + ends[count - 1]);
+    oriel_text raw = ori_line_text(csv->text + (ends[-1] + 1), csv->text + ends[count - 1]);
     table->raw_rows[table->row_count] = raw;
     table->lines[table->row_count] = csv->next_line;
     csv->first_fields[table->row_count] = (uint32_t)csv->next_field;
@@ -259,7 +265,6 @@ static oriel_status take_any_row(csv_splitter *csv, oriel_error *err)
     }
     if (raw.length > 0 && count != csv->column_count) {
         ORI_TRY(check_ragged_row(csv, raw, count, err));
-        csv->has_ragged_rows = true;
     }
     table->row_count += raw.length > 0;
     return ORIEL_OK;
@@ -277,82 +282,90 @@ static oriel_status take_rows(csv_splitter *csv, oriel_error *err)
     return ORIEL_OK;
 }
 
-/* The flags are constants at each call, so each case gets a loop of its own. */
-static ORI_ALWAYS_INLINE void gather(const csv_splitter *csv, size_t position, bool is_first,
-                                     bool is_last, field_cells *cells)
+static inline void set_cell(field_cells *cells, size_t row, oriel_text text)
+{
+    cells->texts[row] = text;
+    cells->nulls[row] = text.length == 0;
+}
+
+/* Returns whether any was quoted. The flags are constants, so each case gets a loop of its own. */
+static ORI_ALWAYS_INLINE bool gather_regularly(const csv_splitter *csv, size_t position,
+                                               bool is_last, bool has_quotes, field_cells *cells)
+{
+    const char *text = csv->text;
+    const size_t width = csv->column_count;
+    const size_t count = csv->table->row_count;
+    const uint32_t *end = csv->index.field_ends.items + csv->first_fields[0] + position;
+    size_t quoted_count = 0;
+    size_t any_empty = 0; /* in its top bit */
+#pragma GCC unroll 4
+    for (size_t row = 0; row < count; row++, end += width) {
+        oriel_text field = text_of_fields(text, end, end, is_last);
+        quoted_count += has_quotes && field.bytes[0] == '"';
+        field = has_quotes ? without_quotes(field) : field;
+        cells->texts[row] = field;
+        any_empty |= field.length - 1;
+    }
+    /* Stores that alternate between two arrays would take twice as long. */
+    memset(cells->nulls, 0, count);
+    for (size_t row = 0; any_empty > SIZE_MAX / 2 && row < count; row++) {
+        cells->nulls[row] = cells->texts[row].length == 0;
+    }
+    return quoted_count > 0;
+}
+
+/* In a ragged row, any field may be the one that has the row's carriage return in it. */
+static void gather_from_any_rows(const csv_splitter *csv, size_t position, bool has_quotes,
+                                 field_cells *cells)
 {
     const char *text = csv->text;
     const uint32_t *ends = csv->index.field_ends.items + position;
-    const oriel_text *raw_rows = csv->table->raw_rows;
     const size_t count = csv->table->row_count;
-#pragma GCC unroll 4
     for (size_t row = 0; row < count; row++) {
         const uint32_t *end = ends + csv->first_fields[row];
-        oriel_text raw = raw_rows[row];
-        oriel_text field = ori_text_between(is_first ? raw.bytes : text + end[-1] + 1,
-                                            is_last ? raw.bytes + raw.length : text + end[0]);
-        cells->texts[row] = field;
-        cells->nulls[row] = field.length == 0;
-    }
-}
-
-/* A field that ends its row has the row's carriage return in it. */
-static void gather_from_ragged_rows(const csv_splitter *csv, size_t position, field_cells *cells)
-{
-    gather(csv, position, position == 0, false, cells);
-    for (size_t row = 0; row < csv->table->row_count; row++) {
         const oriel_text raw = csv->table->raw_rows[row];
-        oriel_text *text = &cells->texts[row];
-        text->length -= text->bytes + text->length > raw.bytes + raw.length;
-        cells->nulls[row] = text->length == 0;
+        oriel_text field = text_of_fields(text, end, end, false);
+        field.length -= text + *end > raw.bytes + raw.length;
+        set_cell(cells, row, has_quotes ? without_quotes(field) : field);
     }
 }
 
-static void gather_field(const csv_splitter *csv, size_t position, field_cells *cells)
+/* Returns whether any may have been quoted. */
+static bool gather_field(const csv_splitter *csv, size_t position, field_cells *cells)
 {
-    if (csv->has_ragged_rows) {
-        gather_from_ragged_rows(csv, position, cells);
-    } else if (position == csv->column_count - 1) {
-        gather(csv, position, position == 0, true, cells);
-    } else if (position == 0) {
-        gather(csv, position, true, false, cells);
-    } else {
-        gather(csv, position, false, false, cells);
+    const bool is_last = position == csv->column_count - 1;
+    const bool has_quotes = csv->index.has_quotes && !csv->is_padded;
+    if (!csv->is_regular) {
+        gather_from_any_rows(csv, position, has_quotes, cells);
+        return has_quotes;
     }
-}
-
-static void strip_quotes(field_cells *cells, size_t count)
-{
-    for (size_t row = 0; row < count; row++) {
-        cells->texts[row] = without_quotes(cells->texts[row]);
-        cells->nulls[row] = cells->texts[row].length == 0;
+    if (has_quotes) {
+        return is_last ? gather_regularly(csv, position, true, true, cells)
+                       : gather_regularly(csv, position, false, true, cells);
     }
+    return is_last ? gather_regularly(csv, position, true, false, cells)
+                   : gather_regularly(csv, position, false, false, cells);
 }
 
 static void strip_padding(field_cells *cells, size_t count)
 {
     for (size_t row = 0; row < count; row++) {
         const oriel_text text = ori_trim_blanks(cells->texts[row]);
-        cells->texts[row] = is_in_quotes(text) ? without_quotes(text) : text;
-        cells->nulls[row] = cells->texts[row].length == 0;
+        set_cell(cells, row, is_in_quotes(text) ? without_quotes(text) : text);
     }
 }
 
-static bool unescape_field(const csv_splitter *csv, field_cells *cells)
+static bool unescape_field(cell_table *table, field_cells *cells)
 {
-    cell_table *table = csv->table;
+    size_t size = SCAN_PADDING;
     for (size_t row = 0; row < table->row_count; row++) {
-        oriel_text *text = &cells->texts[row];
-        bool was_quoted = text->bytes > csv->text && text->bytes[-1] == '"';
-        if (was_quoted && memchr(text->bytes, '"', text->length) != NULL) {
-            char *room = ori_cell_room(table, text->length);
-            if (room == NULL) {
-                return false;
-            }
-            *text = (oriel_text){room, undouble_quotes(*text, room)};
-        }
+        size += cells->texts[row].length;
     }
-    return true;
+    char *room = ori_arena_alloc(&table->unescaped, table->mem, size);
+    if (room != NULL) {
+        ori_scanner(ori_instruction_set())->undouble(cells->texts, table->row_count, room);
+    }
+    return room != NULL;
 }
 
 static oriel_status split(splitter *self, oriel_error *err)
@@ -361,14 +374,13 @@ static oriel_status split(splitter *self, oriel_error *err)
     cell_table *table = csv->table;
     oriel_status status = take_rows(csv, err);
     for (size_t i = 0; i < table->field_count; i++) {
-        gather_field(csv, csv->positions[i], &table->fields[i]);
+        field_cells *cells = &table->fields[i];
+        const bool was_quoted = gather_field(csv, csv->positions[i], cells);
         if (csv->is_padded) {
-            strip_padding(&table->fields[i], table->row_count);
-        } else if (csv->index.has_quotes) {
-            strip_quotes(&table->fields[i], table->row_count);
+            strip_padding(cells, table->row_count);
         }
-        if ((csv->index.has_doubled_quotes || csv->is_padded) &&
-            !unescape_field(csv, &table->fields[i])) {
+        if ((csv->is_padded || (was_quoted && csv->index.has_doubled_quotes)) &&
+            !unescape_field(table, cells)) {
             return ori_memory_fail(table->mem, err);
         }
     }
@@ -420,7 +432,7 @@ oriel_status ori_csv_splitter_new(cell_table *table, csv_layout layout, splitter
     if (csv == NULL) {
         return ori_memory_fail(table->mem, err);
     }
-    csv->base = (splitter){start, split, free_splitter};
+    csv->base = (splitter){start, split, free_splitter, list_raw_rows};
     csv->table = table;
     csv->delimiter = layout.delimiter;
     csv->is_padded = layout.is_padded;

@@ -225,7 +225,7 @@ oriel_status ori_json_splitter_new(cell_table *table, splitter **out, oriel_erro
     if (json == NULL) {
         return ori_memory_fail(table->mem, err);
     }
-    *json = (json_splitter){.base = {start, split, free_splitter},
+    *json = (json_splitter){.base = {start, split, .free = free_splitter},
                             .table = table,
                             .use = ori_instruction_set(),
                             .walker = ori_json_walker_new()};

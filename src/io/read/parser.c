@@ -262,14 +262,22 @@ oriel_status ori_block_parser_start(block_parser *parser, const row_block *rows,
     return parser->format->start(parser->format, rows, err);
 }
 
+static const oriel_text *raw_rows_of(block_parser *parser)
+{
+    if (parser->table.lacks_raw_rows) {
+        parser->format->list_raw_rows(parser->format);
+        parser->table.lacks_raw_rows = false;
+    }
+    return parser->table.raw_rows;
+}
+
 /* ---- Empty rows and repeated headers ---- */
 
-static bool is_filler(const block_parser *parser, size_t row)
+static bool is_filler(block_parser *parser, size_t row)
 {
     const csv_layout *layout = &parser->layout;
-    return layout->columns != NULL &&
-           ori_is_filler_row(parser->table.raw_rows[row], layout->delimiter, layout->columns,
-                             layout->column_count);
+    return layout->columns != NULL && ori_is_filler_row(raw_rows_of(parser)[row], layout->delimiter,
+                                                        layout->columns, layout->column_count);
 }
 
 /* A column that was all numbers or times rules them out, so most jobs never look at their rows. */
@@ -284,9 +292,9 @@ static bool may_have_fillers(const block_parser *parser)
     return may_have;
 }
 
-static size_t count_until_filler(const block_parser *parser, size_t first, size_t count)
+static size_t count_until_filler(block_parser *parser, size_t first, size_t count)
 {
-    const oriel_text *rows = parser->table.raw_rows + first;
+    const oriel_text *rows = raw_rows_of(parser) + first;
     size_t row = ori_sift_rows(&parser->sieve, rows, count);
     while (row < count && !is_filler(parser, first + row)) {
         row++;
@@ -303,6 +311,7 @@ static oriel_status refill_table(block_parser *parser, oriel_error *err)
     bool is_dropped;
     do {
         parser->next_row = parser->table.row_count = 0;
+        parser->table.lacks_raw_rows = false;
         ori_arena_reset(&parser->table.unescaped, &parser->mem);
         status = parser->format->split(parser->format, &parser->malformed);
         const bool is_bad = status == ORIEL_ERR_BAD_ROW;
@@ -332,7 +341,7 @@ static bool may_be_header(const block_parser *parser, size_t row)
     return parser->table.lines[row] == 1 && !parser->table.has_messages;
 }
 
-static oriel_status refuse_cell(const block_parser *parser, const parsed_column *column,
+static oriel_status refuse_cell(block_parser *parser, const parsed_column *column,
                                 const vector *cells, oriel_error *err)
 {
     const typed_column *typed = column->typed;
@@ -343,7 +352,7 @@ static oriel_status refuse_cell(const block_parser *parser, const parsed_column 
         return ori_memory_fail(&parser->mem, err);
     }
     (void)ori_explain_flaw(parser->flink, column->field->path, &typed->values.flaw, err);
-    ori_advise_on_row(parser->flink, parser->table.raw_rows[parser->next_row],
+    ori_advise_on_row(parser->flink, raw_rows_of(parser)[parser->next_row],
                       may_be_header(parser, parser->next_row), &typed->values.flaw, err);
     return ORIEL_ERR_BAD_ROW;
 }
@@ -371,9 +380,10 @@ static oriel_status convert_rows(block_parser *parser, size_t *count, oriel_erro
     return ORIEL_OK;
 }
 
-static chunk bad_row_at(const cell_table *table, size_t row)
+static chunk bad_row_at(block_parser *parser, size_t row)
 {
-    return (chunk){.row_count = 1, .lines = table->lines + row, .raw_rows = table->raw_rows + row};
+    return (chunk){
+        .row_count = 1, .lines = parser->table.lines + row, .raw_rows = raw_rows_of(parser) + row};
 }
 
 /* Where it passes over fillers, the event is SOURCE_PENDING. */
@@ -397,7 +407,7 @@ static oriel_status take_rows(block_parser *parser, source_event *event, chunk *
     }
     *event = status == ORIEL_OK ? SOURCE_ROWS : SOURCE_BAD_ROW;
     if (status != ORIEL_OK) {
-        *rows = bad_row_at(table, parser->next_row++);
+        *rows = bad_row_at(parser, parser->next_row++);
         parser->reach = REACH_AFTER_BAD_CELL;
         return status == ORIEL_ERR_BAD_ROW ? ORIEL_OK : status;
     }
@@ -405,7 +415,7 @@ static oriel_status take_rows(block_parser *parser, source_event *event, chunk *
                     .columns = parser->vectors,
                     .column_count = parser->column_count,
                     .lines = table->lines + first,
-                    .raw_rows = parser->keeps_raw_rows ? table->raw_rows + first : NULL};
+                    .raw_rows = parser->keeps_raw_rows ? raw_rows_of(parser) + first : NULL};
     parser->next_row += count;
     parser->reach = ori_min_size(2 * parser->reach, CHUNK_ROWS);
     return ORIEL_OK;
@@ -429,7 +439,7 @@ oriel_status ori_block_parser_next(block_parser *parser, source_event *event, ch
     }
     if (parser->malformed.status != ORIEL_OK) {
         *event = SOURCE_BAD_ROW;
-        *rows = bad_row_at(table, table->row_count);
+        *rows = bad_row_at(parser, table->row_count);
         (void)ori_fail_row(err, 0, "%s", parser->malformed.message);
         if (parser->flink != NULL) {
             ori_advise_on_row(parser->flink, rows->raw_rows[0],

@@ -5,11 +5,15 @@
 #include "io/read/scan.h"
 
 #include "base/error.h"
+#include "io/text.h"
 #include "io/words.h"
 
 enum {
     MASK_BYTES = 64,
-    STRIPE_BYTES = 64 * MASK_BYTES, /* indexed between two checks for room */
+    STRIPE_MASKS = 64, /* indexed together */
+    STRIPE_BYTES = STRIPE_MASKS * MASK_BYTES,
+    TAIL_BYTES = 2048, /* in which a survey hopes to find the last row's end */
+    FEW_BITS = 6,
 };
 
 typedef struct primitives {
@@ -18,6 +22,8 @@ typedef struct primitives {
     uint64_t (*prefix_parity)(uint64_t mask);
     /* Of an empty mask it may be anything. */
     uint32_t (*first_bit)(uint64_t mask);
+    /* Optional: does what list_bits does, at a cost that does not grow with the bits. */
+    void (*list_many_bits)(const uint64_t *marks, size_t count, uint32_t base, uint32_t *out);
 } primitives;
 
 typedef struct masks {
@@ -61,128 +67,223 @@ static ORI_ALWAYS_INLINE void resolve_quotes(primitives use, scan_state *state, 
     state->is_after_closing_quote = closing >> (width - 1) & 1;
 }
 
-/* Looks at `width` bytes, from 1 to 64. Returns whether quotes matter in them. */
-static ORI_ALWAYS_INLINE bool classify(primitives use, scan_state *state, const char *at,
-                                       size_t width, masks *found)
+/* Looks at `width` bytes, from 1 to 64. */
+static ORI_ALWAYS_INLINE masks classify(primitives use, scan_state *state, const char *at,
+                                        size_t width, bool has_quotes)
 {
-    *found = (masks){.line_feeds = use.find(at, '\n') & first_bits(width),
-                     .delimiters = use.find(at, state->delimiter) & first_bits(width),
-                     .quotes = use.find(at, '"') & first_bits(width)};
-    if ((found->quotes | state->is_in_quotes | state->is_after_closing_quote) == 0) {
-        state->is_in_field = !((found->delimiters | found->line_feeds) >> (width - 1) & 1);
-        return false;
+    masks found = {.line_feeds = use.find(at, '\n') & first_bits(width),
+                   .delimiters = use.find(at, state->delimiter) & first_bits(width)};
+    if (has_quotes) {
+        found.quotes = use.find(at, '"') & first_bits(width);
+        resolve_quotes(use, state, width, &found);
     }
-    resolve_quotes(use, state, width, found);
-    return true;
+    return found;
+}
+
+static inline bool is_boundary(const scan_state *state, char byte)
+{
+    return byte == '\n' || byte == state->delimiter;
+}
+
+/* After a text in which quotes did not matter. */
+static inline void pass_plain_text(scan_state *state, char last)
+{
+    state->is_in_field = !is_boundary(state, last);
+    state->is_after_closing_quote = false;
 }
 
 /* ---- Surveying ---- */
 
-static ORI_ALWAYS_INLINE void survey_bytes(primitives use, scan_state *state, const char *text,
-                                           size_t at, size_t width, row_survey *survey)
+typedef struct tally {
+    size_t line_feeds;
+    bool has_quotes;
+} tally;
+
+/* The inner loop has a fixed count, so that the compiler makes vector code. */
+static ORI_ALWAYS_INLINE tally tally_bytes(primitives use, oriel_text text)
 {
-    masks found;
-    (void)classify(use, state, text + at, width, &found);
-    uint64_t row_ends = found.line_feeds & ~found.inside;
-    size_t whole_length = at + MASK_BYTES - (size_t)__builtin_clzll(row_ends | 1);
-    survey->whole_length = row_ends != 0 ? whole_length : survey->whole_length;
-    survey->line_feeds += count_bits(found.line_feeds);
+    tally all = {0};
+    size_t at = 0;
+    while (text.length - at > MASK_BYTES) {
+        uint8_t line_feeds[MASK_BYTES] = {0};
+        uint8_t quotes[MASK_BYTES] = {0};
+        const size_t end =
+            ori_min_size(at + (size_t)UINT8_MAX * MASK_BYTES, text.length - MASK_BYTES);
+        for (; at < end; at += MASK_BYTES) {
+            for (size_t i = 0; i < MASK_BYTES; i++) {
+                line_feeds[i] += text.bytes[at + i] == '\n';
+                quotes[i] += text.bytes[at + i] == '"';
+            }
+        }
+        uint32_t count = 0;
+        uint8_t any_quotes = 0;
+        for (size_t i = 0; i < MASK_BYTES; i++) {
+            count += line_feeds[i];
+            any_quotes |= quotes[i];
+        }
+        all.line_feeds += count;
+        all.has_quotes |= any_quotes != 0;
+    }
+    const uint64_t rest = first_bits(text.length - at);
+    all.line_feeds += count_bits(use.find(text.bytes + at, '\n') & rest);
+    all.has_quotes |= (use.find(text.bytes + at, '"') & rest) != 0;
+    return all;
 }
 
-static ORI_ALWAYS_INLINE row_survey survey_with_quotes(primitives use, scan_state *state,
-                                                       oriel_text text)
+static ORI_ALWAYS_INLINE size_t note_row_end(masks found, size_t at, size_t whole_length)
+{
+    const uint64_t row_ends = found.line_feeds & ~found.inside;
+    const size_t length = at + MASK_BYTES - (size_t)__builtin_clzll(row_ends | 1);
+    return row_ends != 0 ? length : whole_length;
+}
+
+/* Returns the place after the last row's end, or 0 if none ends from `at` on. */
+static ORI_ALWAYS_INLINE size_t follow_quotes(primitives use, scan_state *state, oriel_text text,
+                                              size_t at)
 {
     scan_state now = *state;
-    row_survey survey = {0};
-    size_t at = 0;
+    size_t whole_length = 0;
     for (; at + MASK_BYTES <= text.length; at += MASK_BYTES) {
-        survey_bytes(use, &now, text.bytes, at, MASK_BYTES, &survey);
+        const masks found = classify(use, &now, text.bytes + at, MASK_BYTES, true);
+        whole_length = note_row_end(found, at, whole_length);
     }
     if (at < text.length) {
-        survey_bytes(use, &now, text.bytes, at, text.length - at, &survey);
+        const masks found = classify(use, &now, text.bytes + at, text.length - at, true);
+        whole_length = note_row_end(found, at, whole_length);
     }
     *state = now;
-    return survey;
+    return whole_length;
 }
 
-static ORI_ALWAYS_INLINE row_survey survey_without_quotes(primitives use, scan_state *state,
-                                                          oriel_text text)
+/* A single quote after an ordinary byte either closes a field or is ordinary itself. So the byte
+ * after it is outside quotes, whatever came before. Returns the place of such a byte, or 0. */
+static ORI_ALWAYS_INLINE size_t find_outside_in_tail(primitives use, char delimiter,
+                                                     oriel_text text)
 {
-    size_t count = 0;
-    size_t at = 0;
-    for (; at + MASK_BYTES < text.length; at += MASK_BYTES) {
-        count += count_bits(use.find(text.bytes + at, '\n'));
+    for (size_t at = text.length - TAIL_BYTES; at + MASK_BYTES <= text.length; at += MASK_BYTES) {
+        const uint64_t quotes = use.find(text.bytes + at, '"');
+        const uint64_t ordinary =
+            ~(quotes | use.find(text.bytes + at, '\n') | use.find(text.bytes + at, delimiter));
+        const uint64_t outside = ordinary << 2 & quotes << 1 & ~quotes;
+        if (outside != 0) {
+            return at + use.first_bit(outside);
+        }
     }
-    count += count_bits(use.find(text.bytes + at, '\n') & first_bits(text.length - at));
-    size_t whole_length = count > 0 ? text.length : 0;
-    while (whole_length > 0 && text.bytes[whole_length - 1] != '\n') {
-        whole_length--;
+    return 0;
+}
+
+static ORI_ALWAYS_INLINE size_t measure_quoted_rows(primitives use, scan_state *state,
+                                                    oriel_text text)
+{
+    const size_t outside =
+        text.length > TAIL_BYTES ? find_outside_in_tail(use, state->delimiter, text) : 0;
+    scan_state in_tail = {.delimiter = state->delimiter, .has_quoting = true};
+    const size_t whole_length = outside > 0 ? follow_quotes(use, &in_tail, text, outside) : 0;
+    if (whole_length == 0) {
+        return follow_quotes(use, state, text, 0);
     }
-    char last = text.bytes[text.length - 1];
-    state->is_in_field = last != '\n' && last != state->delimiter;
-    state->is_after_closing_quote = false;
-    return (row_survey){whole_length, count};
+    *state = in_tail;
+    return whole_length;
 }
 
 static ORI_ALWAYS_INLINE row_survey survey_with(primitives use, scan_state *state, oriel_text text)
 {
-    bool has_quotes =
-        state->has_quoting && (state->is_in_quotes || memchr(text.bytes, '"', text.length) != NULL);
-    return has_quotes ? survey_with_quotes(use, state, text)
-                      : survey_without_quotes(use, state, text);
+    const tally all = tally_bytes(use, text);
+    if (state->has_quoting && (state->is_in_quotes || all.has_quotes)) {
+        return (row_survey){measure_quoted_rows(use, state, text), all.line_feeds};
+    }
+    size_t whole_length = all.line_feeds > 0 ? text.length : 0;
+    while (whole_length > 0 && text.bytes[whole_length - 1] != '\n') {
+        whole_length--;
+    }
+    pass_plain_text(state, text.bytes[text.length - 1]);
+    return (row_survey){whole_length, all.line_feeds};
 }
 
 /* ---- Indexing ---- */
 
+/* A stripe's field ends are marked in one loop and listed in another. In a single loop each step
+ * would wait for the one before, for longer than the processor looks ahead. */
 typedef struct stripe {
-    uint32_t *next_end;
-    size_t most_ends; /* in one mask so far */
+    size_t end_count;
+    size_t most_ends; /* in one mask */
     size_t row_count;
+    uint64_t doubled_quotes; /* these two are the unions of their masks */
+    uint64_t quoted_line_feeds;
 } stripe;
 
-/* Writes as many offsets as the fullest mask had, and keeps the real ones. A loop that always has
- * the same length costs less than one whose end is mispredicted. */
-static ORI_ALWAYS_INLINE void list_field_ends(primitives use, stripe *list, uint64_t mask,
-                                              uint32_t base)
+/* Writes `base` plus the place of each bit. For each mask it writes as many as the fullest has, and
+ * keeps the real ones: a loop that always has the same length costs less than a mispredicted end.
+ */
+static ORI_ALWAYS_INLINE void list_bits(primitives use, const uint64_t *marks, size_t count,
+                                        size_t most_bits, uint32_t base, uint32_t *out)
 {
-    uint32_t *out = list->next_end;
-    size_t count = count_bits(mask);
-    list->next_end += count;
-    list->most_ends = ori_max_size(list->most_ends, count);
-    const uint32_t *end = out + list->most_ends;
-    do {
-#pragma GCC unroll 4
-        for (size_t i = 0; i < 4; i++) {
-            *out++ = base + use.first_bit(mask);
+    if (use.list_many_bits != NULL && most_bits > FEW_BITS) {
+        use.list_many_bits(marks, count, base, out);
+        return;
+    }
+    for (size_t i = 0; i < count; i++, base += MASK_BYTES) {
+        uint64_t mask = marks[i];
+        for (size_t listed = 0; listed < most_bits; listed += 2) {
+            out[listed] = base + use.first_bit(mask);
+            mask &= mask - 1;
+            out[listed + 1] = base + use.first_bit(mask);
             mask &= mask - 1;
         }
-    } while (out < end);
+        out += count_bits(marks[i]);
+    }
 }
 
-static ORI_ALWAYS_INLINE void note_quotes(primitives use, const char *text, size_t at,
-                                          const masks *found, csv_index *index)
+static ORI_ALWAYS_INLINE void list_junk(primitives use, const char *text, size_t at,
+                                        const masks *found, offset_array *list)
 {
-    index->has_quotes = true;
-    index->has_doubled_quotes |= (found->after_closing & found->quotes) != 0;
-    index->has_quoted_line_feeds |= (found->line_feeds & found->inside) != 0;
     uint64_t junk = found->after_closing & ~(found->quotes | found->delimiters | found->line_feeds);
-    if (junk != 0) {
-        junk &= ~(use.find(text + at, '\r') & use.find(text + at + 1, '\n'));
+    if (ORI_LIKELY(junk == 0)) {
+        return;
     }
+    junk &= ~(use.find(text + at, '\r') & use.find(text + at + 1, '\n'));
     for (; junk != 0; junk &= junk - 1) {
-        index->junk.items[index->junk.count++] = (uint32_t)at + use.first_bit(junk);
+        list->items[list->count++] = (uint32_t)at + use.first_bit(junk);
     }
 }
 
-static ORI_ALWAYS_INLINE void index_bytes(primitives use, scan_state *state, const char *text,
-                                          size_t at, size_t width, stripe *list, csv_index *index)
+/* Returns the mask of field ends. */
+static ORI_ALWAYS_INLINE uint64_t note_masks(primitives use, const char *text, size_t at,
+                                             masks found, stripe *list, csv_index *index)
 {
-    masks found;
-    if (classify(use, state, text + at, width, &found)) {
-        note_quotes(use, text, at, &found, index);
-    }
-    list_field_ends(use, list, (found.delimiters | found.line_feeds) & ~found.inside, (uint32_t)at);
+    const uint64_t ends = (found.delimiters | found.line_feeds) & ~found.inside;
+    list->end_count += count_bits(ends);
+    list->most_ends = ori_max_size(list->most_ends, count_bits(ends));
     list->row_count += count_bits(found.line_feeds & ~found.inside);
+    list->doubled_quotes |= found.after_closing & found.quotes;
+    list->quoted_line_feeds |= found.line_feeds & found.inside;
+    list_junk(use, text, at, &found, &index->junk);
+    return ends;
+}
+
+/* From `start` to the end of the text. `has_quotes` is a constant, so each case has its own loop.
+ */
+static ORI_ALWAYS_INLINE void index_stripe(primitives use, scan_state *state, oriel_text text,
+                                           size_t start, bool has_quotes, csv_index *index)
+{
+    uint64_t marks[STRIPE_MASKS];
+    size_t count = 0;
+    stripe list = {0};
+    size_t at = start;
+    for (; at + MASK_BYTES <= text.length; at += MASK_BYTES) {
+        const masks found = classify(use, state, text.bytes + at, MASK_BYTES, has_quotes);
+        marks[count++] = note_masks(use, text.bytes, at, found, &list, index);
+    }
+    if (at < text.length) {
+        const masks found = classify(use, state, text.bytes + at, text.length - at, has_quotes);
+        marks[count++] = note_masks(use, text.bytes, at, found, &list, index);
+    }
+    offset_array *ends = &index->field_ends;
+    list_bits(use, marks, count, list.most_ends, (uint32_t)start, ends->items + ends->count);
+    ends->count += list.end_count;
+    index->row_count += list.row_count;
+    index->has_doubled_quotes |= list.doubled_quotes != 0;
+    index->has_quoted_line_feeds |= list.quoted_line_feeds != 0;
 }
 
 static ORI_ALWAYS_INLINE bool index_with(primitives use, char delimiter, oriel_text text,
@@ -191,25 +292,65 @@ static ORI_ALWAYS_INLINE bool index_with(primitives use, char delimiter, oriel_t
     *index = (csv_index){.field_ends = index->field_ends, .junk = index->junk};
     offset_array *ends = &index->field_ends;
     ends->count = index->junk.count = 0;
+    if (!ori_array_push(mem, ends, UINT32_MAX)) {
+        return false;
+    }
     scan_state state = {.delimiter = delimiter};
-    for (size_t at = 0; at < text.length;) {
+    for (size_t at = 0; at < text.length; at += STRIPE_BYTES) {
         if (!ori_array_reserve(mem, ends, ends->count + STRIPE_BYTES) ||
             !ori_array_reserve(mem, &index->junk, index->junk.count + STRIPE_BYTES)) {
             return false;
         }
-        stripe list = {.next_end = ends->items + ends->count};
-        size_t end = ori_min_size(at + STRIPE_BYTES, text.length);
-        for (; at + MASK_BYTES <= end; at += MASK_BYTES) {
-            index_bytes(use, &state, text.bytes, at, MASK_BYTES, &list, index);
+        const oriel_text head = {text.bytes, ori_min_size(at + STRIPE_BYTES, text.length)};
+        if (state.is_in_quotes || state.is_after_closing_quote ||
+            memchr(text.bytes + at, '"', head.length - at) != NULL) {
+            index->has_quotes = true;
+            index_stripe(use, &state, head, at, true, index);
+        } else {
+            index_stripe(use, &state, head, at, false, index);
+            pass_plain_text(&state, head.bytes[head.length - 1]);
         }
-        if (at < end) {
-            index_bytes(use, &state, text.bytes, at, end - at, &list, index);
-            at = end;
-        }
-        ends->count = (size_t)(list.next_end - ends->items);
-        index->row_count += list.row_count;
     }
     return true;
+}
+
+/* ---- Doubled quotes ---- */
+
+/* Takes at least one byte off the text. Each piece is copied with all that a mask would cover, and
+ * the next is written over the excess. */
+static ORI_ALWAYS_INLINE char *undouble_front(primitives use, oriel_text *text, char *out)
+{
+    const uint64_t quotes = use.find(text->bytes, '"') & first_bits(text->length);
+    size_t taken = 0;
+    for (uint64_t pairs = quotes & quotes >> 1; pairs != 0;) {
+        const size_t first = use.first_bit(pairs);
+        memcpy(out, text->bytes + taken, MASK_BYTES);
+        out += first + 1 - taken;
+        taken = first + 2;
+        pairs &= ~(UINT64_C(3) << first);
+    }
+    /* The mask's last byte may start a pair. */
+    const size_t length = ori_max_size(taken, ori_min_size(text->length, MASK_BYTES - 1));
+    memcpy(out, text->bytes + taken, MASK_BYTES);
+    *text = (oriel_text){text->bytes + length, text->length - length};
+    return out + length - taken;
+}
+
+static ORI_ALWAYS_INLINE void undouble_with(primitives use, oriel_text *texts, size_t count,
+                                            char *room)
+{
+    for (size_t i = 0; i < count; i++) {
+        const oriel_text text = texts[i];
+        if (text.length == 0 || text.bytes[text.length] != '"') {
+            continue;
+        }
+        char *out = room;
+        for (oriel_text rest = text; rest.length > 0;) {
+            out = undouble_front(use, &rest, out);
+        }
+        texts[i] = ori_text_between(room, out);
+        room += text.length;
+    }
 }
 
 void ori_csv_index_free(csv_index *index, memory *mem)
@@ -246,7 +387,8 @@ static inline uint32_t first_bit_portably(uint64_t mask)
     return (uint32_t)__builtin_ctzll(mask | UINT64_C(1) << 63);
 }
 
-static const primitives PORTABLE = {find_portably, prefix_parity_portably, first_bit_portably};
+static const primitives PORTABLE = {find_portably, prefix_parity_portably, first_bit_portably,
+                                    NULL};
 
 static row_survey survey_portably(scan_state *state, oriel_text text)
 {
@@ -256,6 +398,11 @@ static row_survey survey_portably(scan_state *state, oriel_text text)
 static bool index_portably(char delimiter, oriel_text rows, memory *mem, csv_index *index)
 {
     return index_with(PORTABLE, delimiter, rows, mem, index);
+}
+
+static void undouble_portably(oriel_text *texts, size_t count, char *out)
+{
+    undouble_with(PORTABLE, texts, count, out);
 }
 
 /* ---- AVX2 ---- */
@@ -282,7 +429,54 @@ ORI_WITH_AVX2 static inline uint32_t first_bit_with_avx2(uint64_t mask)
     return (uint32_t)_tzcnt_u64(mask);
 }
 
-static const primitives AVX2 = {find_with_avx2, prefix_parity_with_avx2, first_bit_with_avx2};
+/* For each value of bits 0 to n, their places as bytes, followed by those of `higher`. */
+#define PLACES_0(higher) higher, (higher) << 8
+#define PLACES_1(higher) PLACES_0(higher), PLACES_0((higher) << 8 | 1)
+#define PLACES_2(higher) PLACES_1(higher), PLACES_1((higher) << 8 | 2)
+#define PLACES_3(higher) PLACES_2(higher), PLACES_2((higher) << 8 | 3)
+#define PLACES_4(higher) PLACES_3(higher), PLACES_3((higher) << 8 | 4)
+#define PLACES_5(higher) PLACES_4(higher), PLACES_4((higher) << 8 | 5)
+#define PLACES_6(higher) PLACES_5(higher), PLACES_5((higher) << 8 | 6)
+#define PLACES_7(higher) PLACES_6(higher), PLACES_6((higher) << 8 | 7)
+
+/* `most_bits`, in one byte, is a constant: 4 or 8. The narrower stores are much the quicker. */
+ORI_WITH_AVX2 static ORI_ALWAYS_INLINE void
+list_by_bytes(const uint8_t *bytes, size_t count, size_t most_bits, uint32_t base, uint32_t *out)
+{
+    static const uint64_t places_in_byte[] = {PLACES_7(UINT64_C(0))};
+    __m256i bases = _mm256_set1_epi32((int32_t)base);
+#pragma GCC unroll 8
+    for (size_t i = 0; i < count; i++) {
+        const uint64_t bits = bytes[i];
+        __m128i places = _mm_loadl_epi64((const __m128i *)&places_in_byte[bits]);
+        if (most_bits == 4) {
+            _mm_storeu_si128((__m128i *)out, _mm_add_epi32(_mm_cvtepu8_epi32(places),
+                                                           _mm256_castsi256_si128(bases)));
+        } else {
+            _mm256_storeu_si256((__m256i *)out,
+                                _mm256_add_epi32(_mm256_cvtepu8_epi32(places), bases));
+        }
+        out += count_bits(bits);
+        bases = _mm256_add_epi32(bases, _mm256_set1_epi32(8));
+    }
+}
+
+ORI_WITH_AVX2 static void list_many_bits_with_avx2(const uint64_t *marks, size_t count,
+                                                   uint32_t base, uint32_t *out)
+{
+    uint64_t neighbours = 0;
+    for (size_t i = 0; i < count; i++) {
+        neighbours |= marks[i] & marks[i] >> 1;
+    }
+    if (neighbours == 0) {
+        list_by_bytes((const uint8_t *)marks, count * sizeof *marks, 4, base, out);
+    } else {
+        list_by_bytes((const uint8_t *)marks, count * sizeof *marks, 8, base, out);
+    }
+}
+
+static const primitives AVX2 = {find_with_avx2, prefix_parity_with_avx2, first_bit_with_avx2,
+                                list_many_bits_with_avx2};
 
 ORI_WITH_AVX2 static row_survey survey_with_avx2(scan_state *state, oriel_text text)
 {
@@ -293,6 +487,11 @@ ORI_WITH_AVX2 static bool index_with_avx2(char delimiter, oriel_text rows, memor
                                           csv_index *index)
 {
     return index_with(AVX2, delimiter, rows, mem, index);
+}
+
+ORI_WITH_AVX2 static void undouble_with_avx2(oriel_text *texts, size_t count, char *out)
+{
+    undouble_with(AVX2, texts, count, out);
 }
 #endif
 
@@ -317,7 +516,7 @@ static inline uint64_t find_with_neon(const char *at, char byte)
 }
 
 /* Not every such processor has the carry-less multiplication. */
-static const primitives NEON = {find_with_neon, prefix_parity_portably, first_bit_portably};
+static const primitives NEON = {find_with_neon, prefix_parity_portably, first_bit_portably, NULL};
 
 static row_survey survey_with_neon(scan_state *state, oriel_text text)
 {
@@ -328,17 +527,22 @@ static bool index_with_neon(char delimiter, oriel_text rows, memory *mem, csv_in
 {
     return index_with(NEON, delimiter, rows, mem, index);
 }
+
+static void undouble_with_neon(oriel_text *texts, size_t count, char *out)
+{
+    undouble_with(NEON, texts, count, out);
+}
 #endif
 
 const scanner *ori_scanner(instruction_set use)
 {
     static const scanner scanners[] = {
-        [INSTRUCTIONS_PORTABLE] = {survey_portably, index_portably},
+        [INSTRUCTIONS_PORTABLE] = {survey_portably, index_portably, undouble_portably},
 #ifdef ORI_HAS_AVX2_CODE
-        [INSTRUCTIONS_AVX2] = {survey_with_avx2, index_with_avx2},
+        [INSTRUCTIONS_AVX2] = {survey_with_avx2, index_with_avx2, undouble_with_avx2},
 #endif
 #ifdef ORI_HAS_NEON_CODE
-        [INSTRUCTIONS_NEON] = {survey_with_neon, index_with_neon},
+        [INSTRUCTIONS_NEON] = {survey_with_neon, index_with_neon, undouble_with_neon},
 #endif
     };
     return &scanners[use];

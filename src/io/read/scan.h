@@ -36,8 +36,10 @@ typedef ORI_ARRAY(uint32_t) offset_array;
 
 /* Offsets in a text of whole CSV rows, each list in rising order. */
 typedef struct csv_index {
-    offset_array field_ends; /* delimiters and line feeds */
-    offset_array junk;       /* bytes that follow a closing quote and may not */
+    /* Delimiters and line feeds. Before them comes UINT32_MAX, so that every field starts at the
+     * offset before its end plus one. */
+    offset_array field_ends;
+    offset_array junk; /* bytes that follow a closing quote and may not */
     size_t row_count;
     bool has_quotes;
     bool has_doubled_quotes;
@@ -49,6 +51,9 @@ typedef struct scanner {
     row_survey (*survey)(scan_state *state, oriel_text text);
     /* Replaces the contents of `index`. False without memory. */
     bool (*index)(char delimiter, oriel_text rows, memory *mem, csv_index *index);
+    /* Copies the texts that a quote follows, with each doubled quote made single, and points them
+     * to their copies. `out` has room for them and SCAN_PADDING bytes more. */
+    void (*undouble)(oriel_text *texts, size_t count, char *out);
 } scanner;
 
 const scanner *ori_scanner(instruction_set use);

@@ -25,6 +25,7 @@ typedef struct cell_table {
     size_t row_count;
     int64_t lines[CHUNK_ROWS];
     oriel_text raw_rows[CHUNK_ROWS];
+    bool lacks_raw_rows;  /* a splitter may leave them until they are asked for */
     arena unescaped;      /* the texts that are not in the block as they stand */
     int64_t tail_count;   /* of lines with more after the JSON that was read */
     int64_t absent_count; /* of declared cells that a flaw in their row has left NULL */
@@ -70,6 +71,8 @@ struct splitter {
      * malformed row with ORIEL_ERR_BAD_ROW, and puts its line and raw text at `row_count`. */
     oriel_status (*split)(splitter *self, oriel_error *err);
     void (*free)(splitter *self);
+    /* Only for a table that lacks them. */
+    void (*list_raw_rows)(splitter *self);
 };
 
 #endif

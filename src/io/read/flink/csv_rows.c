@@ -207,6 +207,12 @@ static oriel_status split(splitter *self, oriel_error *err)
     return ORIEL_OK;
 }
 
+static void list_raw_rows(splitter *self)
+{
+    splitter *quick = ((flink_csv *)self)->quick;
+    quick->list_raw_rows(quick);
+}
+
 static size_t size_for(const flink_format *format)
 {
     return sizeof(flink_csv) + format->row.part_count * sizeof(field_cells *);
@@ -229,7 +235,7 @@ oriel_status ori_flink_csv_splitter_new(cell_table *table, const flink_format *f
     if (csv == NULL) {
         return ori_memory_fail(table->mem, err);
     }
-    csv->base = (splitter){start, split, free_splitter};
+    csv->base = (splitter){start, split, free_splitter, list_raw_rows};
     csv->table = table;
     csv->format = format;
     for (size_t i = 0; i < table->field_count; i++) {

@@ -317,7 +317,7 @@ oriel_status ori_flink_json_splitter_new(cell_table *table, const flink_format *
     if (json == NULL) {
         return ori_memory_fail(table->mem, err);
     }
-    *json = (flink_json){.base = {start, split, free_splitter},
+    *json = (flink_json){.base = {start, split, .free = free_splitter},
                          .table = table,
                          .format = format,
                          .layouts = {.takes_objects = true}};
