@@ -10,6 +10,7 @@ add_library(oriel_objects OBJECT
     base/batch.c
     base/budget.c
     base/chunk.c
+    base/dense_table.c
     base/disk.c
     base/error.c
     base/frame.c

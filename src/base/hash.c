@@ -23,11 +23,15 @@ __attribute__((noinline)) static uint64_t hash_long_key(const hash_secret *secre
 __attribute__((flatten)) void ori_hash_keys(const hash_secret *secret, const key *keys,
                                             size_t count, uint64_t *restrict hashes)
 {
+    uint64_t tails = 0;
+#pragma GCC unroll 2
     for (size_t i = 0; i < count; i++) {
-        hashes[i] = ORI_UNLIKELY(ori_key_is_long(&keys[i]))
-                        ? hash_long_key(secret, &keys[i])
-                        : XXH3_64bits_withSecret(&keys[i], sizeof keys[i], secret->bytes,
-                                                 sizeof secret->bytes);
+        tails |= keys[i].tail;
+        hashes[i] =
+            XXH3_64bits_withSecret(&keys[i], sizeof keys[i], secret->bytes, sizeof secret->bytes);
+    }
+    for (size_t i = 0; ori_key_is_long(&(key){.tail = tails}) && i < count; i++) {
+        hashes[i] = ori_key_is_long(&keys[i]) ? hash_long_key(secret, &keys[i]) : hashes[i];
     }
 }
 

@@ -128,7 +128,8 @@ static char *decode_text(char *at, oriel_value *out)
     return at + 2;
 }
 
-bool ori_key_decode(const key *k, oriel_value *columns, size_t count, arena *store, memory *mem)
+bool ori_key_decode_bytes(const key *k, oriel_value *columns, size_t count, arena *store,
+                          memory *mem)
 {
     size_t length = ori_key_length(k);
     char *at = ori_arena_alloc(store, mem, ori_max_size(length, sizeof(key_room)));

@@ -50,11 +50,11 @@ static inline size_t ori_key_length(const key *k)
 
 static inline bool ori_key_equal(const key *a, const key *b)
 {
-    if (a->tail != b->tail) {
-        return false;
+    if (ORI_LIKELY(((a->tail ^ b->tail) | (a->head ^ b->head)) == 0)) {
+        return true;
     }
-    return ori_key_is_long(a) ? memcmp(a->bytes, b->bytes, ori_key_length(a)) == 0
-                              : a->head == b->head;
+    return a->tail == b->tail && ori_key_is_long(a) &&
+           memcmp(a->bytes, b->bytes, ori_key_length(a)) == 0;
 }
 
 int ori_key_compare_long(const key *a, const key *b);
@@ -152,8 +152,20 @@ bool ori_key_encode(const oriel_value *columns, size_t count, arena *store, memo
 /* Whether these bytes are the encoding of `count` columns, whose tags are left in `types`. */
 bool ori_key_is_well_formed(const key *k, size_t count, oriel_type *types);
 
+bool ori_key_decode_bytes(const key *k, oriel_value *columns, size_t count, arena *store,
+                          memory *mem);
+
 /* Copies text into `store`, and gives NULL for a group. The key is well formed. False without
  * memory. */
-bool ori_key_decode(const key *k, oriel_value *columns, size_t count, arena *store, memory *mem);
+static inline bool ori_key_decode(const key *k, oriel_value *columns, size_t count, arena *store,
+                                  memory *mem)
+{
+    if (count != 1 || ori_key_is_long(k) || k->head >> 56 != ORIEL_INT64) {
+        return ori_key_decode_bytes(k, columns, count, store, mem);
+    }
+    columns->type = ORIEL_INT64;
+    columns->integer = (int64_t)((k->head << 8 | k->tail >> 56) ^ UINT64_C(1) << 63);
+    return true;
+}
 
 #endif

@@ -6,7 +6,9 @@
 #include "base/key_sort.h"
 
 enum {
+    FEW_KEYS = 8,
     FEW_ITEMS = 24,
+    MOST_DIGIT_BITS = 11,
     RADIX_ROUNDS = 6,
     FETCH_AHEAD = 16,
 };
@@ -27,22 +29,53 @@ static void merge_sort(sort_item *items, sort_item *spare, size_t count)
     }
 }
 
-static void insert_by_word(sort_item *items, size_t count)
+/* `from` may be `into`. */
+static void insert_by_word(sort_item *into, const sort_item *from, size_t count)
 {
-    for (size_t i = 1; i < count; i++) {
-        sort_item item = items[i];
+    for (size_t i = 0; i < count; i++) {
+        const sort_item item = from[i];
         size_t at = i;
-        for (; at > 0 && items[at - 1].word > item.word; at--) {
-            items[at] = items[at - 1];
+        for (; at > 0 && into[at - 1].word > item.word; at--) {
+            into[at] = into[at - 1];
         }
-        items[at] = item;
+        into[at] = item;
     }
 }
 
+/* Orders the items by `bits` bits from `shift` up, and returns the most that tie. It is not
+ * inlined, so that its counts are off the stack when its caller recurses. */
+__attribute__((noinline)) static size_t deal_by_digit(sort_item *into, const sort_item *from,
+                                                      size_t count, int shift, int bits)
+{
+    const size_t mask = ((size_t)1 << bits) - 1;
+    size_t ends[1 << MOST_DIGIT_BITS];
+    memset(ends, 0, (mask + 1) * sizeof *ends);
+    for (size_t i = 0; i < count; i++) {
+        ends[from[i].word >> shift & mask]++;
+    }
+    size_t most = 0;
+    for (size_t digit = 0, start = 0; digit <= mask; digit++) {
+        const size_t size = ends[digit];
+        ends[digit] = start;
+        start += size;
+        most = ori_max_size(most, size);
+    }
+    for (size_t i = 0; i < count; i++) {
+        into[ends[from[i].word >> shift & mask]++] = from[i];
+    }
+    return most;
+}
+
+static int bit_width(uint64_t word)
+{
+    return 64 - __builtin_clzll(word);
+}
+
+/* A digit has about as many values as there are items, so that little is left to insertion. */
 static void sort_by_word(sort_item *items, sort_item *spare, size_t count)
 {
     if (count <= FEW_ITEMS) {
-        insert_by_word(items, count);
+        insert_by_word(items, items, count);
         return;
     }
     uint64_t differing = 0;
@@ -52,24 +85,18 @@ static void sort_by_word(sort_item *items, sort_item *spare, size_t count)
     if (differing == 0) {
         return;
     }
-    int shift = differing < 256 ? 0 : 56 - __builtin_clzll(differing);
-    size_t ends[256] = {0};
-    for (size_t i = 0; i < count; i++) {
-        ends[items[i].word >> shift & 0xff]++;
+    const int bits = bit_width(ori_min_size(count, (1 << MOST_DIGIT_BITS) - 1));
+    const int shift = bit_width(differing) > bits ? bit_width(differing) - bits : 0;
+    if (deal_by_digit(spare, items, count, shift, bits) <= FEW_ITEMS) {
+        insert_by_word(items, spare, count);
+        return;
     }
-    for (size_t digit = 0, start = 0; digit < 256; digit++) {
-        size_t size = ends[digit];
-        ends[digit] = start;
-        start += size;
-    }
-    for (size_t i = 0; i < count; i++) {
-        spare[ends[items[i].word >> shift & 0xff]++] = items[i];
-    }
-    memcpy(items, spare, count * sizeof *items);
-    for (size_t digit = 0, start = 0; digit < 256; start = ends[digit++]) {
-        if (ends[digit] - start > 1) {
-            sort_by_word(items + start, spare, ends[digit] - start);
+    for (size_t start = 0, end = 1; start < count; start = end++) {
+        while (end < count && (spare[end].word ^ spare[start].word) >> shift == 0) {
+            end++;
         }
+        memcpy(items + start, spare + start, (end - start) * sizeof *items);
+        sort_by_word(items + start, spare + start, end - start);
     }
 }
 
@@ -90,31 +117,35 @@ static inline uint64_t word_at(const key *k, size_t offset)
     return offset == 0 ? k->head : k->head << 8 * offset | tail >> (64 - 8 * offset);
 }
 
-/* Loads the words at `offset`, and returns the bits in which they differ. */
-static uint64_t load_words(sort_item *items, size_t count, size_t offset)
+/* How many bytes from `offset` on the keys share, short of the end of any. */
+static size_t shared_length(const sort_item *items, size_t count, size_t offset)
 {
-    uint64_t first = word_at(items[0].entry, offset);
-    uint64_t differing = 0;
-    for (size_t i = 0; i < count; i++) {
+    const key *first = items[0].entry;
+    size_t end = ori_key_length(first);
+    for (size_t i = 1; i < count && end > offset; i++) {
         __builtin_prefetch(items[ori_min_size(i + FETCH_AHEAD, count - 1)].entry);
-        items[i].word = word_at(items[i].entry, offset);
-        differing |= items[i].word ^ first;
+        const key *other = items[i].entry;
+        end = ori_min_size(end, ori_key_length(other));
+        for (size_t at = offset; at < end; at += 8) {
+            const uint64_t differing = word_at(first, at) ^ word_at(other, at);
+            end = ori_min_size(end,
+                               differing == 0 ? end : at + (size_t)__builtin_clzll(differing) / 8);
+        }
     }
-    return differing;
+    return end > offset ? end - offset : 0;
 }
 
 /* The keys agree on their first `offset` bytes. */
 static void sort_from(sort_item *items, sort_item *spare, size_t count, size_t offset, int rounds)
 {
-    if (count <= FEW_ITEMS || rounds == 0) {
+    if (count <= FEW_KEYS || rounds == 0) {
         merge_sort(items, spare, count);
         return;
     }
-    uint64_t differing = load_words(items, count, offset);
-    if (differing < UINT64_C(1) << 32) {
-        offset += differing == 0 ? 8 : (size_t)__builtin_clzll(differing) / 8;
-        sort_from(items, spare, count, offset, rounds - 1);
-        return;
+    offset += shared_length(items, count, offset);
+    for (size_t i = 0; i < count; i++) {
+        __builtin_prefetch(items[ori_min_size(i + FETCH_AHEAD, count - 1)].entry);
+        items[i].word = word_at(items[i].entry, offset);
     }
     sort_by_word(items, spare, count);
     for (size_t start = 0, end = 1; start < count; start = end++) {
@@ -155,6 +186,19 @@ bool ori_key_sort_table(const key_table *table, sort_list *list, memory *mem)
         count += table->slots[at].entry != NULL;
     }
     list->count = count;
+    return ori_key_sort(list, mem);
+}
+
+bool ori_key_sort_dense(const dense_table *table, sort_list *list, memory *mem)
+{
+    list->count = 0;
+    if (!ori_array_reserve(mem, list, 2 * (size_t)table->count)) {
+        return false;
+    }
+    for (size_t i = 0; i < table->count; i++) {
+        list->items[i].entry = ori_dense_entry(table, i);
+    }
+    list->count = table->count;
     return ori_key_sort(list, mem);
 }
 

@@ -84,18 +84,6 @@ void ori_key_table_remove(key_table *table, memory *mem, key_slot *slot)
     }
 }
 
-size_t ori_key_table_pack(key_table *table)
-{
-    size_t count = 0;
-    for (size_t at = 0; at < table->capacity; at++) {
-        key_slot slot = table->slots[at];
-        table->slots[at].entry = NULL;
-        table->slots[count] = slot;
-        count += slot.entry != NULL;
-    }
-    return count;
-}
-
 void ori_key_table_free(key_table *table, memory *mem)
 {
     ori_free(mem, table->slots, table->capacity * sizeof(key_slot));

@@ -97,10 +97,6 @@ static inline key_slot *ori_key_table_next(const key_table *table, size_t *curso
     return NULL;
 }
 
-/* Moves the slots in use to the front, and counts them. The table can then only be walked or freed.
- */
-size_t ori_key_table_pack(key_table *table);
-
 void ori_key_table_free(key_table *table, memory *mem);
 
 #endif

@@ -1,5 +1,7 @@
 #include "base/vector.h"
 
+#include <string.h>
+
 static size_t cell_size(oriel_type storage)
 {
     return storage == TYPE_ANY     ? sizeof(oriel_value)
@@ -17,15 +19,11 @@ vector ori_vector_from(const vector *column, size_t first)
     return rest;
 }
 
-static size_t buffer_size(oriel_type storage)
-{
-    return CHUNK_ROWS * (cell_size(storage) + 1);
-}
-
 bool ori_vector_buffer_init(vector_buffer *buffer, memory *mem, oriel_type type)
 {
     *buffer = (vector_buffer){.storage = ori_type_storage(type)};
-    buffer->cells = ori_alloc(mem, buffer_size(buffer->storage));
+    buffer->size = (uint32_t)(CHUNK_ROWS * (cell_size(buffer->storage) + 1));
+    buffer->cells = ori_alloc(mem, buffer->size);
     if (buffer->cells == NULL) {
         return false;
     }
@@ -35,8 +33,24 @@ bool ori_vector_buffer_init(vector_buffer *buffer, memory *mem, oriel_type type)
 
 void ori_vector_buffer_free(vector_buffer *buffer, memory *mem)
 {
-    ori_free(mem, buffer->cells, buffer_size(buffer->storage));
+    ori_free(mem, buffer->cells, buffer->size);
     *buffer = (vector_buffer){0};
+}
+
+void ori_vector_buffer_widen(vector_buffer *buffer, size_t count)
+{
+    const vector narrow = ori_vector_buffer_view(buffer);
+    /* Backwards and by memcpy, because the two arrays overlap. */
+    for (size_t row = count; row-- > 0;) {
+        oriel_value value = {ORIEL_NULL, {0}};
+        if (!ori_vector_is_null(&narrow, row)) {
+            const size_t size = narrow.storage == ORIEL_TEXT ? sizeof(oriel_text) : sizeof(int64_t);
+            value.type = narrow.storage;
+            memcpy(&value.text, (const char *)narrow.cells + row * size, size);
+        }
+        memcpy(&buffer->values[row], &value, sizeof value);
+    }
+    buffer->storage = TYPE_ANY;
 }
 
 vector ori_vector_gather(const vector *column, const uint16_t *rows, size_t count,

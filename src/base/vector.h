@@ -73,6 +73,7 @@ vector ori_vector_from(const vector *column, size_t first);
 typedef struct vector_buffer {
     oriel_type storage; /* one made for TYPE_ANY has room for the cells of every storage */
     bool has_nulls;
+    uint32_t size; /* in bytes */
     union {
         void *cells;
         int64_t *integers;
@@ -85,6 +86,9 @@ typedef struct vector_buffer {
 
 bool ori_vector_buffer_init(vector_buffer *buffer, memory *mem, oriel_type type);
 void ori_vector_buffer_free(vector_buffer *buffer, memory *mem);
+
+/* For a buffer made for TYPE_ANY that holds `count` rows in another storage: makes them values. */
+void ori_vector_buffer_widen(vector_buffer *buffer, size_t count);
 
 /* The value is NULL or fits the storage. Clear `has_nulls` when starting again from row 0. */
 static inline void ori_vector_buffer_set(vector_buffer *buffer, size_t row, oriel_value value)

@@ -51,6 +51,20 @@ oriel_status ori_accumulators_settle(accumulators *set)
     return batch.count == 0 ? ORIEL_OK : add_all(set, &batch);
 }
 
+void ori_accumulators_expect(const accumulators *set, size_t first, size_t count)
+{
+    for (const aggregator *one = set->all; one < set->all + set->count; one++) {
+        const size_t column = one->def->column;
+        if (column == NO_COLUMN || (one > set->all && one[-1].def->column == column)) {
+            continue;
+        }
+        const int64_t *cells = set->input->columns[column].integers;
+        for (size_t row = first; row < first + count; row += CACHE_LINE / sizeof *cells) {
+            __builtin_prefetch(&cells[row]);
+        }
+    }
+}
+
 oriel_status ori_accumulator_add_element(accumulators *set, void *accumulator,
                                          const oriel_element *element)
 {

@@ -36,6 +36,9 @@ void ori_accumulators_free(accumulators *set);
 
 oriel_status ori_accumulators_settle(accumulators *set);
 
+/* Starts to fetch the numbers that these rows of the input will add. */
+void ori_accumulators_expect(const accumulators *set, size_t first, size_t count);
+
 static inline oriel_status ori_accumulator_add(accumulators *set, void *accumulator, size_t row)
 {
     size_t at = set->waiting++;

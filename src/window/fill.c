@@ -222,7 +222,7 @@ oriel_status ori_fill_catch_up(window_operator *op, int64_t time_ms, const key *
 
 state_table ori_fill_table(window_operator *op)
 {
-    return (state_table){&op->filler->keys, sizeof(known_key), op->filler, NULL};
+    return (state_table){&op->filler->keys, sizeof(known_key), .holder = op->filler};
 }
 
 void ori_fill_save(const void *entry, wire_writer *out)

@@ -1,5 +1,11 @@
 #include "window/output.h"
 
+static void restart_buffer(vector_buffer *buffer)
+{
+    buffer->has_nulls = false;
+    buffer->storage = buffer->storage == TYPE_ANY ? ORIEL_INT64 : buffer->storage;
+}
+
 bool ori_output_init(output *out, size_t index, schema columns, const operator_sink *sink,
                      memory *mem)
 {
@@ -14,6 +20,7 @@ bool ori_output_init(output *out, size_t index, schema columns, const operator_s
         out->views != NULL && out->buffers != NULL && (out->ranks != NULL || !sink->needs_ranks);
     for (size_t i = 0; made && i < columns.count; i++) {
         made = ori_vector_buffer_init(&out->buffers[i], mem, columns.fields[i].type);
+        restart_buffer(&out->buffers[i]);
     }
     return made;
 }
@@ -29,6 +36,39 @@ void ori_output_free(output *out)
     ori_arena_free(&out->text, out->mem);
 }
 
+/* An untyped column takes the storage of its first value, for as long as the others fit that. */
+__attribute__((noinline)) static void set_unlike_cell(vector_buffer *buffer, oriel_type type,
+                                                      size_t row, const oriel_value *value)
+{
+    if (type == TYPE_ANY && value->type != ORIEL_NULL && buffer->storage != TYPE_ANY) {
+        if (row == 0) {
+            buffer->storage = value->type;
+        } else {
+            ori_vector_buffer_widen(buffer, row);
+        }
+    }
+    ori_vector_buffer_set(buffer, row, *value);
+}
+
+static inline void set_cells(output *out, size_t at, const oriel_value *row)
+{
+    vector_buffer *buffers = out->buffers;
+    for (size_t i = 0, count = out->columns.count; i < count; i++) {
+        vector_buffer *buffer = &buffers[i];
+        if (ORI_UNLIKELY(row[i].type != buffer->storage)) {
+            set_unlike_cell(buffer, out->columns.fields[i].type, at, &row[i]);
+            continue;
+        }
+        if (row[i].type == ORIEL_TEXT) {
+            buffer->texts[at].bytes = row[i].text.bytes;
+            buffer->texts[at].length = row[i].text.length;
+        } else {
+            memcpy(&buffer->integers[at], &row[i].integer, sizeof(int64_t));
+        }
+        buffer->nulls[at] = false;
+    }
+}
+
 oriel_status ori_output_add(output *out, const oriel_value *row, const firing *how,
                             int64_t timer_ms, const key *k, oriel_error *err)
 {
@@ -40,9 +80,7 @@ oriel_status ori_output_add(output *out, const oriel_value *row, const firing *h
         }
     }
     size_t at = out->row_count++;
-    for (size_t i = 0; i < out->columns.count; i++) {
-        ori_vector_buffer_set(&out->buffers[i], at, row[i]);
-    }
+    set_cells(out, at, row);
     out->sequences[at] = how->cause;
     out->timestamps_ms[at] = how->last_ms;
     out->firings[at] = how->kind;
@@ -56,7 +94,7 @@ oriel_status ori_output_flush(output *out, oriel_error *err)
     }
     for (size_t i = 0; i < out->columns.count; i++) {
         out->views[i] = ori_vector_buffer_view(&out->buffers[i]);
-        out->buffers[i].has_nulls = false;
+        restart_buffer(&out->buffers[i]);
     }
     chunk rows = {
         .row_count = out->row_count,

@@ -9,6 +9,7 @@
 #ifndef ORIEL_WINDOW_STRATEGY_H
 #define ORIEL_WINDOW_STRATEGY_H
 
+#include "base/dense_table.h"
 #include "base/key_table.h"
 #include "base/time_math.h"
 #include "window/accumulators.h"
@@ -17,11 +18,12 @@
 
 /* A table whose entries each hold some of one key's state. */
 typedef struct state_table {
-    const key_table *entries;
+    const key_table *entries; /* or, if this is NULL, `dense` */
     size_t entry_size;
     void *holder; /* for the strategy's own use */
     /* Optional: starts to fetch what an entry points to, shortly before it is saved. */
     void (*expect)(const window_operator *op, const void *entry);
+    const dense_table *dense;
 } state_table;
 
 typedef ORI_ARRAY(state_table) state_tables;
@@ -173,15 +175,19 @@ oriel_status ori_emit_aside(window_operator *op, const char *tag, const key *k, 
 bool ori_suits_fast_time_windows(const definition *def);
 bool ori_suits_fast_strategies(const definition *def);
 
+/* Takes rows from `row` on for as long as they need no more than a note, and returns the next. */
+typedef size_t (*take_easy_fn)(window_operator *op, size_t row, size_t end);
 typedef oriel_status (*take_row_fn)(window_operator *op, size_t row);
 typedef oriel_status (*advance_fn)(window_operator *op, int64_t cause);
 
 /*
- * A strategy's push. All three functions are inlined, so a watermark before `op->due_ms` costs a
- * comparison and no call, and does not cut the batch of waiting rows.
+ * A strategy's push. All its functions are inlined, so a watermark before `op->due_ms` costs a
+ * comparison and no call, and does not cut the batch of waiting rows. `take_easy` may be NULL.
  */
-__attribute__((always_inline)) static inline oriel_status
-ori_drive(window_operator *op, take_row_fn take_row, advance_fn advance)
+__attribute__((always_inline)) static inline oriel_status ori_drive_with(window_operator *op,
+                                                                         take_easy_fn take_easy,
+                                                                         take_row_fn take_row,
+                                                                         advance_fn advance)
 {
     const chunk *input = op->input;
     size_t row = 0;
@@ -189,6 +195,9 @@ ori_drive(window_operator *op, take_row_fn take_row, advance_fn advance)
         bool is_end = next == input->watermark_count;
         size_t stop = is_end ? input->row_count : input->watermarks[next].before_row;
         for (; row < stop; row++) {
+            if (take_easy != NULL && (row = take_easy(op, row, stop)) == stop) {
+                break;
+            }
             oriel_status status = take_row(op, row);
             if (ORI_UNLIKELY(status != ORIEL_OK)) {
                 return ori_blame(op, status, input->sequences[row], &op->keys.keys[row]);
@@ -209,6 +218,12 @@ ori_drive(window_operator *op, take_row_fn take_row, advance_fn advance)
             }
         }
     }
+}
+
+__attribute__((always_inline)) static inline oriel_status
+ori_drive(window_operator *op, take_row_fn take_row, advance_fn advance)
+{
+    return ori_drive_with(op, NULL, take_row, advance);
 }
 
 #endif

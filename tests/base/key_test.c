@@ -160,6 +160,27 @@ static void sorting_is_stable(dice *d)
     check_all_freed();
 }
 
+/* Numbers of every width, some in clusters, meet each size of digit and each depth of the sort. */
+static void integers_of_any_spread_are_sorted(dice *d)
+{
+    static key keys[20000];
+    const size_t count = (size_t)dice_between(d, 0, dice_chance(d, 50) ? 20000 : 300);
+    const int64_t spread = dice_between(d, 0, 63), low_bits = dice_between(d, 0, 63);
+    sort_list list = {0};
+    for (size_t i = 0; i < count; i++) {
+        const uint64_t outlier = dice_chance(d, 2) ? dice_next(d) : 0;
+        keys[i] = ori_key_from_integer((int64_t)(dice_next(d) >> spread << low_bits ^ outlier));
+        expect(ori_array_push(&mem, &list, (sort_item){&keys[i]}));
+    }
+    expect(ori_key_sort(&list, &mem) && list.count == count);
+    for (size_t i = 1; i < count; i++) {
+        const key *a = list.items[i - 1].entry, *b = list.items[i].entry;
+        expect(ori_key_compare(a, b) < 0 || (ori_key_equal(a, b) && a < b));
+    }
+    ori_array_free(&mem, &list);
+    check_all_freed();
+}
+
 /* The hashes are few and near the table's end, so that runs are long and wrap around. */
 static void a_table_finds_what_it_holds_as_it_grows_and_shrinks(dice *d)
 {
@@ -194,6 +215,7 @@ int main(void)
         seeded_test(a_batch_has_the_same_keys_with_and_without_padding),
         seeded_test(an_integer_with_its_group_is_short),
         seeded_test(sorting_is_stable),
+        seeded_test(integers_of_any_spread_are_sorted),
         seeded_test(a_table_finds_what_it_holds_as_it_grows_and_shrinks),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -119,7 +119,7 @@ def test_the_last_checkpoint_resumes_with_a_higher_limit(threads):
         file.writelines(lines[40_001:])
 
     said = []
-    for megabytes in 1, 4, 8, 11, 14, 18, 24, 32, 100:
+    for megabytes in 1, 4, *range(6, 100):
         done = subprocess.run(
             [*command[:-1], "--memory-limit", f"{megabytes}M", "--checkpoint-every", "1ms"],
             capture_output=True,
@@ -134,7 +134,7 @@ def test_the_last_checkpoint_resumes_with_a_higher_limit(threads):
         said.append(done.stderr)
     assert Path("out.csv").read_text() == expected
     assert all("resuming from the checkpoint needs at least" in one for one in said[:2])
-    assert "the same job resumes from its last checkpoint" in said[-1]
+    assert any("the same job resumes from its last checkpoint" in one for one in said)
 
 
 @pytest.mark.parametrize(

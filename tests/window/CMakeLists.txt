@@ -3,6 +3,7 @@ oriel_test(window_grid_model SOURCES grid_model_test.c feeding.c random_job.c LI
 oriel_test(window_max_session
     SOURCES max_session_test.c feeding.c random_job.c LIBRARIES oriel_core)
 oriel_test(window_aggregates SOURCES aggregates_test.c LIBRARIES oriel_core)
+oriel_test(window_output SOURCES output_test.c LIBRARIES oriel_core)
 oriel_test(window_memory SOURCES memory_test.c LIBRARIES oriel_core)
 oriel_test(window_limits SOURCES limits_test.c random_job.c LIBRARIES oriel_core)
 oriel_test(window_damage SOURCES damage_test.c random_job.c LIBRARIES oriel_core)

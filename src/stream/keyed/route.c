@@ -1,33 +1,44 @@
 /* The half of a keyed stage that any thread runs: it checks rows, and sorts them by lane. */
 #include "stream/keyed/keyed.h"
 
-/* Lists the places of each lane's rows, and how many of them come before each watermark. */
-static void deal_rows(const keyed_stage *k, routing_room *own, const chunk *rows, uint16_t *counts,
+static void find_lanes(const keyed_stage *k, const key *keys, const chunk *rows,
+                       uint8_t *restrict lanes)
+{
+    const uint8_t *lane_of_group = k->lane_of_group;
+    const size_t count = rows->row_count;
+    if (k->def.group_column != NO_COLUMN) {
+        for (size_t row = 0; row < count; row++) {
+            lanes[row] = lane_of_group[rows->columns[k->def.group_column].integers[row]];
+        }
+        return;
+    }
+    const uint32_t group_count = k->def.group_count;
+#pragma GCC unroll 2
+    for (size_t row = 0; row < count; row++) {
+        lanes[row] = lane_of_group[ori_group_of_key(&keys[row], group_count)];
+    }
+}
+
+/* Lists the places of each lane's rows, and how many of them come before each watermark. The lanes
+ * are found first, or each count would wait for the hash of the row before. */
+static void deal_rows(const keyed_stage *k, routing_room *own, const chunk *rows, uint32_t *counts,
                       uint16_t *rows_before)
 {
-    const definition *def = &k->def;
-    const int64_t *groups = def->group_column == NO_COLUMN || rows->row_count == 0
-                                ? NULL
-                                : rows->columns[def->group_column].integers;
-    const uint8_t *lane_of_group = k->lane_of_group;
-    const uint32_t group_count = def->group_count;
-    const key *keys = own->keys.keys;
+    uint8_t lanes[CHUNK_ROWS];
+    find_lanes(k, own->keys.keys, rows, lanes);
     uint16_t(*places)[CHUNK_ROWS] = own->places;
     size_t row = 0;
     for (size_t mark = 0;; mark++) {
         bool is_end = mark == rows->watermark_count;
         for (size_t end = is_end ? rows->row_count : rows->watermarks[mark].before_row; row < end;
              row++) {
-            size_t index =
-                lane_of_group[groups != NULL ? (uint32_t)groups[row]
-                                             : ori_group_of_key(&keys[row], group_count)];
-            places[index][counts[index]++] = (uint16_t)row;
+            places[lanes[row]][counts[lanes[row]]++] = (uint16_t)row;
         }
         if (is_end) {
             return;
         }
         for (size_t i = 0; i < k->lane_count; i++) {
-            *rows_before++ = counts[i];
+            *rows_before++ = (uint16_t)counts[i];
         }
     }
 }
@@ -81,7 +92,7 @@ static bool pack_by_lane(keyed_stage *k, const trip *way, const chunk *rows)
         !ori_key_batch_encode(&own->keys, rows, ori_key_columns(&k->def), &own->room.mem)) {
         return false;
     }
-    uint16_t counts[MAX_THREADS] = {0};
+    uint32_t counts[MAX_THREADS] = {0};
     deal_rows(k, own, rows, counts, rows_before);
     route->starts[0] = 0;
     for (size_t i = 0; i < k->lane_count; i++) {

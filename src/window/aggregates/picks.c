@@ -113,7 +113,8 @@ static inline oriel_status keep_extreme(const aggregator *self, pick *kept, orie
 {
     if (value.type == ORIEL_INT64 && ORI_LIKELY(kept->type <= ORIEL_INT64)) {
         /* Without branches: whether a state is new or a value is its best is hard to predict. */
-        int64_t best = kept->type == ORIEL_NULL ? value.integer : kept->integer;
+        const int64_t is_known = -(int64_t)(kept->type == ORIEL_INT64);
+        const int64_t best = (kept->integer & is_known) | (value.integer & ~is_known);
         kept->integer = sign > 0 ? ori_max(best, value.integer) : ori_min(best, value.integer);
         kept->type = ORIEL_INT64;
         return ORIEL_OK;

@@ -190,7 +190,7 @@ static void expect_save(const window_operator *op, const void *entry)
 
 static bool counts_list(window_operator *op, state_tables *tables)
 {
-    const state_table keys = {&((counts *)op->state)->keys, sizeof(counter), NULL, expect_save};
+    const state_table keys = {&((counts *)op->state)->keys, sizeof(counter), .expect = expect_save};
     return ori_array_push(&op->mem, tables, keys);
 }
 

@@ -119,12 +119,20 @@ bool ori_history_ends_before(const history *h, const key *k, uint64_t hash, int6
     return entry == NULL || entry->cells.newest_start < slice_start;
 }
 
-void ori_history_expect(const history *h, uint64_t far_hash, uint64_t near_hash, uint64_t next_hash)
+void ori_history_expect(const history *h, const uint64_t *hashes, size_t count)
 {
-    ori_key_table_prefetch(&h->keys, far_hash, near_hash, sizeof(key_history));
-    const key_history *soon = ori_key_table_guess(&h->keys, next_hash);
-    if (soon != NULL && soon->cells.ring != NULL) {
-        ori_prefetch(ori_series_cell(&soon->cells, &h->tools, soon->cells.count), 2 * CACHE_LINE);
+    for (size_t i = 0; i < count; i++) {
+        ori_key_table_prefetch_slot(&h->keys, hashes[i]);
+    }
+    for (size_t i = 0; i < count; i++) {
+        ori_prefetch(ori_key_table_guess(&h->keys, hashes[i]), sizeof(key_history));
+    }
+    for (size_t i = 0; i < count; i++) {
+        const key_history *soon = ori_key_table_guess(&h->keys, hashes[i]);
+        if (soon != NULL && soon->cells.ring != NULL) {
+            ori_prefetch(ori_series_cell(&soon->cells, &h->tools, soon->cells.count),
+                         2 * CACHE_LINE);
+        }
     }
 }
 

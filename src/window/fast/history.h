@@ -39,9 +39,8 @@ void *ori_history_open(history *h, const key *k, uint64_t hash, int64_t slice_st
 /* Whether all of the key's cells, if it has any, start before this. */
 bool ori_history_ends_before(const history *h, const key *k, uint64_t hash, int64_t slice_start);
 
-/* Starts to fetch what opening a new slice will touch, for three keys ever closer to their turn. */
-void ori_history_expect(const history *h, uint64_t far_hash, uint64_t near_hash,
-                        uint64_t next_hash);
+/* Starts to fetch what opening a new slice will touch, for the keys with these hashes. */
+void ori_history_expect(const history *h, const uint64_t *hashes, size_t count);
 
 /* Fires a window for all its keys. Windows come in the order of their ends. */
 oriel_status ori_history_fire(history *h, const firing *how);

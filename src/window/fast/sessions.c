@@ -321,7 +321,7 @@ static void expect_save(const window_operator *op, const void *entry)
 static bool sessions_list(window_operator *op, state_tables *tables)
 {
     const state_table keys = {&((sessions *)op->state)->keys,
-                              sizeof(session) + op->accumulators.size, NULL, expect_save};
+                              sizeof(session) + op->accumulators.size, .expect = expect_save};
     return ori_array_push(&op->mem, tables, keys);
 }
 

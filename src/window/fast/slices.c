@@ -5,10 +5,17 @@
  * accumulators. If it is that window's only slice and nothing may come late, the table is sorted,
  * emitted and freed whole. Otherwise its accumulators move to the history, where any later rows of
  * the slice go directly.
+ *
+ * Rows are looked up a batch ahead, in loops with no branch on the data, whose misses in the cache
+ * overlap. What those find is only a guess, which each row checks when its turn comes.
  */
 #include "base/span_tree.h"
 #include "window/fast/history.h"
 #include "window/fill.h"
+
+enum {
+    GUESSED_AT_ONCE = 128, /* their entries stay in the first cache until they are settled */
+};
 
 typedef struct slice_entry {
     key key;
@@ -18,8 +25,7 @@ typedef struct slice_entry {
 typedef struct slice {
     key name; /* its start */
     oriel_span span;
-    key_table entries;
-    arena store;
+    dense_table entries;
     timer timer; /* at the end of its first window */
 } slice;
 
@@ -28,6 +34,8 @@ typedef struct slices {
      * between them. Where there is none, `nowhere` stands in. */
     slice *recent[2];
     slice nowhere;
+    void *guesses[GUESSED_AT_ONCE]; /* some entry of each row's slice, or NULL */
+    size_t last_count;              /* of the entries of the slice that fired last */
     key_table open;
     timer_queue by_first_window;
     bool fires_directly;
@@ -51,8 +59,7 @@ static oriel_status slices_open(window_operator *op)
 
 static void free_slice(window_operator *op, slice *one)
 {
-    ori_key_table_free(&one->entries, &op->mem);
-    ori_arena_free(&one->store, &op->mem);
+    ori_dense_free(&one->entries, &op->mem);
     ori_keyed_block_free(&op->mem, one, sizeof *one);
 }
 
@@ -62,9 +69,9 @@ static void slices_close(window_operator *op)
     size_t cursor = 0;
     for (key_slot *slot; (slot = ori_key_table_next(&s->open, &cursor)) != NULL;) {
         slice *one = slot->entry;
-        size_t inner = 0;
-        for (key_slot *held; (held = ori_key_table_next(&one->entries, &inner)) != NULL;) {
-            ori_accumulator_release(&op->accumulators, ((slice_entry *)held->entry)->accumulator);
+        for (size_t i = 0; i < one->entries.count; i++) {
+            slice_entry *entry = ori_dense_entry(&one->entries, i);
+            ori_accumulator_release(&op->accumulators, entry->accumulator);
         }
         free_slice(op, one);
     }
@@ -83,7 +90,7 @@ static void update_due(window_operator *op)
         ori_due_with_fill(op, ori_min(ori_timer_next_time(&s->by_first_window), history_ms));
 }
 
-/* NULL without memory, as is the next. */
+/* NULL without memory. */
 static slice *open_slice(window_operator *op, oriel_span span, oriel_span first_window)
 {
     slices *s = op->state;
@@ -99,34 +106,34 @@ static slice *open_slice(window_operator *op, oriel_span span, oriel_span first_
         return NULL;
     }
     one->span = span;
+    one->entries = ori_dense_table(sizeof(slice_entry) + op->accumulators.size, s->last_count);
     update_due(op);
     return one;
 }
 
-static slice_entry *add_entry(window_operator *op, slice *one, const key *k, uint64_t hash)
+static void forget_guesses(slices *s)
 {
-    size_t size = op->accumulators.size;
-    slice_entry *entry =
-        ori_arena_alloc(&one->store, &op->mem, sizeof *entry + size + ori_key_extra_size(k));
-    if (entry == NULL) {
-        return NULL;
-    }
-    memset(entry->accumulator, 0, size);
-    entry->key = ori_key_copy(k, entry->accumulator + size);
-    op->open_windows++;
-    return ori_key_table_add(&one->entries, &op->mem, hash, entry) ? entry : NULL;
+    memset(s->guesses, 0, sizeof s->guesses);
 }
 
-static inline oriel_status add_to_slice(window_operator *op, slice *one, size_t row)
+static oriel_status add_entry(window_operator *op, slice *one, const key *k, uint64_t hash,
+                              slice_entry **added)
+{
+    if (ori_dense_would_move(&one->entries)) {
+        ORI_TRY(ori_accumulators_settle(&op->accumulators));
+        forget_guesses(op->state);
+    }
+    op->open_windows++;
+    *added = ori_dense_add(&one->entries, &op->mem, &op->secret, k, hash);
+    return *added == NULL ? ORIEL_ERR_NOMEM : ORIEL_OK;
+}
+
+static oriel_status add_to_slice(window_operator *op, slice *one, size_t row)
 {
     const key *k = &op->keys.keys[row];
-    const uint64_t *hash = &op->keys.hashes[row];
-    ori_key_table_prefetch(&one->entries, hash[KEY_LOOKAHEAD], hash[KEY_LOOKAHEAD / 2], CACHE_LINE);
-    slice_entry *entry = ori_key_table_find(&one->entries, k, *hash);
-    if (ORI_UNLIKELY(entry == NULL)) {
-        if ((entry = add_entry(op, one, k, *hash)) == NULL) {
-            return ORIEL_ERR_NOMEM;
-        }
+    slice_entry *entry = ori_dense_find(&one->entries, k, op->keys.hashes[row]);
+    if (entry == NULL) {
+        ORI_TRY(add_entry(op, one, k, op->keys.hashes[row], &entry));
         ORI_TRY(ori_fill_note_row(op, row));
     }
     return ori_accumulator_add(&op->accumulators, entry->accumulator, row);
@@ -186,21 +193,77 @@ static oriel_status place_row(window_operator *op, size_t row)
     return add_to_slice(op, one, row);
 }
 
+/* Lists those of `count` rows that are in the slice, and counts them. */
+static size_t list_rows_in(const slice *one, const int64_t *times, size_t count, uint8_t *places)
+{
+    const uint64_t start = (uint64_t)one->span.start_ms;
+    const uint64_t length = (uint64_t)one->span.end_ms - start;
+    size_t listed = 0;
+#pragma GCC unroll 4
+    for (size_t i = 0; i < count; i++) {
+        places[listed] = (uint8_t)i;
+        listed += (uint64_t)times[i] - start < length;
+    }
+    return listed;
+}
+
+/* A recent slice is never empty. */
+static void guess_entries(window_operator *op, size_t first)
+{
+    slices *s = op->state;
+    const size_t count = ori_min_size(op->input->row_count - first, GUESSED_AT_ONCE);
+    const int64_t *times = op->times + first;
+    const uint64_t *hashes = op->keys.hashes + first;
+    ori_accumulators_expect(&op->accumulators, first, count);
+    uint8_t places[GUESSED_AT_ONCE];
+    const size_t later = list_rows_in(s->recent[1], times, count, places);
+    if (later < count) {
+        forget_guesses(s);
+    }
+    ori_dense_guess(&s->recent[1]->entries, hashes, places, later, s->guesses);
+    if (later < count) {
+        const size_t earlier = list_rows_in(s->recent[0], times, count, places);
+        ori_dense_guess(&s->recent[0]->entries, hashes, places, earlier, s->guesses);
+    }
+}
+
+/* A batch's first row is left to take_row, which settles the batch before and makes the guesses. */
+static inline size_t take_guessed_rows(window_operator *op, size_t row, size_t end)
+{
+    void *const *guesses = ((slices *)op->state)->guesses;
+    const key *keys = op->keys.keys;
+    accumulators *set = &op->accumulators;
+    size_t waiting = set->waiting;
+    end = ori_min_size(end, (row + GUESSED_AT_ONCE - 1) / GUESSED_AT_ONCE * GUESSED_AT_ONCE);
+    for (; row < end; row++, waiting++) {
+        slice_entry *guess = guesses[row % GUESSED_AT_ONCE];
+        if (ORI_UNLIKELY(guess == NULL) || ORI_UNLIKELY(!ori_key_equal(&guess->key, &keys[row]))) {
+            break;
+        }
+        set->waiting_rows[waiting] = (uint16_t)row;
+        set->waiting_targets[waiting] = guess->accumulator;
+    }
+    set->waiting = waiting;
+    return row;
+}
+
 static inline oriel_status take_row(window_operator *op, size_t row)
 {
     slices *s = op->state;
-    int64_t time = op->times[row];
-    slice *one = s->recent[time >= s->recent[1]->span.start_ms];
-    if (ORI_LIKELY(ori_span_holds(one->span, time))) {
-        return add_to_slice(op, one, row);
+    if (row % GUESSED_AT_ONCE == 0 && row + 1 < op->input->row_count) {
+        ORI_TRY(ori_accumulators_settle(&op->accumulators));
+        guess_entries(op, row);
     }
-    return place_row(op, row);
+    const int64_t time = op->times[row];
+    slice *one = s->recent[time >= s->recent[1]->span.start_ms];
+    return ORI_LIKELY(ori_span_holds(one->span, time)) ? add_to_slice(op, one, row)
+                                                       : place_row(op, row);
 }
 
 static oriel_status emit_slice(window_operator *op, slice *one, const firing *how)
 {
     slices *s = op->state;
-    if (!ori_key_sort_table(&one->entries, &s->sorted, &op->mem)) {
+    if (!ori_key_sort_dense(&one->entries, &s->sorted, &op->mem)) {
         return ORIEL_ERR_NOMEM;
     }
     const sort_item *items = s->sorted.items;
@@ -221,24 +284,22 @@ static oriel_status emit_slice(window_operator *op, slice *one, const firing *ho
 static oriel_status move_to_history(window_operator *op, slice *one, const firing *how)
 {
     history *h = &((slices *)op->state)->history;
-    if (!ori_key_table_reserve(&h->keys, &op->mem, one->entries.count)) {
-        return ORIEL_ERR_NOMEM;
-    }
-    size_t count = ori_key_table_pack(&one->entries);
-    const key_slot *slots = one->entries.slots;
-    for (size_t i = 0; i < count; i++) {
-        if (i + 12 < count) {
-            ori_history_expect(h, slots[i + 12].hash, slots[i + 8].hash, slots[i + 4].hash);
-            ori_prefetch(slots[i + 8].entry, CACHE_LINE);
+    const dense_table *entries = &one->entries;
+    for (size_t first = 0; first < entries->count; first += GUESSED_AT_ONCE) {
+        const size_t count = ori_min_size(entries->count - first, GUESSED_AT_ONCE);
+        uint64_t hashes[GUESSED_AT_ONCE];
+        ori_dense_hashes(entries, &op->secret, first, count, hashes);
+        ori_history_expect(h, hashes, count);
+        for (size_t i = 0; i < count; i++) {
+            slice_entry *entry = ori_dense_entry(entries, first + i);
+            void *accumulator =
+                ori_history_open(h, &entry->key, hashes[i], one->span.start_ms, &how->window);
+            if (accumulator == NULL) {
+                return ORIEL_ERR_NOMEM;
+            }
+            memcpy(accumulator, entry->accumulator, op->accumulators.size);
+            memset(entry->accumulator, 0, op->accumulators.size);
         }
-        slice_entry *entry = slots[i].entry;
-        void *accumulator =
-            ori_history_open(h, &entry->key, slots[i].hash, one->span.start_ms, &how->window);
-        if (accumulator == NULL) {
-            return ORIEL_ERR_NOMEM;
-        }
-        memcpy(accumulator, entry->accumulator, op->accumulators.size);
-        memset(entry->accumulator, 0, op->accumulators.size);
     }
     return ORIEL_OK;
 }
@@ -248,7 +309,10 @@ static oriel_status fire(window_operator *op, const firing *how)
     slices *s = op->state;
     for (timer *due; (due = ori_timer_due(&s->by_first_window, how->last_ms)) != NULL;) {
         slice *one = ORI_CONTAINER(due, slice, timer);
-        op->open_windows -= (int64_t)one->entries.count;
+        op->open_windows -= one->entries.count;
+        s->last_count = one->entries.count;
+        forget_guesses(s);
+        ori_dense_drop_slots(&one->entries, &op->mem);
         ORI_TRY(s->fires_directly ? emit_slice(op, one, how) : move_to_history(op, one, how));
         ori_timer_remove(&s->by_first_window, &op->mem, due);
         ori_key_table_remove(
@@ -283,7 +347,7 @@ static oriel_status advance(window_operator *op, int64_t cause)
 
 static oriel_status slices_push(window_operator *op)
 {
-    return ori_drive(op, take_row, advance);
+    return ori_drive_with(op, take_guessed_rows, take_row, advance);
 }
 
 static void expect_history(const window_operator *op, const void *entry)
@@ -294,16 +358,16 @@ static void expect_history(const window_operator *op, const void *entry)
 static bool slices_list(window_operator *op, state_tables *tables)
 {
     slices *s = op->state;
-    const state_table past = {&s->history.keys, sizeof(key) + sizeof(series), NULL, expect_history};
-    const size_t entry_size = sizeof(slice_entry) + op->accumulators.size;
+    const state_table past = {&s->history.keys, sizeof(key) + sizeof(series),
+                              .expect = expect_history};
     ori_history_begin_save(&s->history);
     sort_list in_order = {0};
     bool listed =
         ori_array_push(&op->mem, tables, past) && ori_key_sort_table(&s->open, &in_order, &op->mem);
     for (size_t i = 0; listed && i < in_order.count; i++) {
         slice *one = in_order.items[i].entry;
-        listed =
-            ori_array_push(&op->mem, tables, ((state_table){&one->entries, entry_size, one, NULL}));
+        listed = ori_array_push(&op->mem, tables,
+                                ((state_table){.dense = &one->entries, .holder = one}));
     }
     ori_array_free(&op->mem, &in_order);
     return listed;
@@ -347,11 +411,11 @@ static void *add_loaded_cell(window_operator *op, const key *k, uint64_t hash, i
                    : NULL;
     }
     slice *one = open_slice(op, ori_grid_slice(g, start), first);
-    if (one == NULL || !ori_wire_expect(in, ori_key_table_slot(&one->entries, k, hash) == NULL)) {
-        return NULL;
-    }
-    slice_entry *entry = add_entry(op, one, k, hash);
-    return entry == NULL ? NULL : entry->accumulator;
+    slice_entry *entry;
+    return one != NULL && ori_wire_expect(in, ori_dense_find(&one->entries, k, hash) == NULL) &&
+                   add_entry(op, one, k, hash, &entry) == ORIEL_OK
+               ? entry->accumulator
+               : NULL;
 }
 
 static oriel_status load_cell(window_operator *op, const key *k, uint64_t hash, wire_reader *in)

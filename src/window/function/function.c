@@ -129,7 +129,8 @@ static void function_close(window_operator *op)
 
 static bool function_list(window_operator *op, state_tables *tables)
 {
-    const state_table keys = {&((function_runner *)op->state)->keys, sizeof(key_entry), NULL, NULL};
+    const state_table keys = {&((function_runner *)op->state)->keys,
+                              .entry_size = sizeof(key_entry)};
     return ori_array_push(&op->mem, tables, keys);
 }
 

@@ -256,7 +256,7 @@ static void expect_save(const window_operator *op, const void *entry)
 
 static bool general_list(window_operator *op, state_tables *tables)
 {
-    const state_table keys = {&((general *)op->state)->keys, sizeof(keyed), NULL, expect_save};
+    const state_table keys = {&((general *)op->state)->keys, sizeof(keyed), .expect = expect_save};
     return ori_array_push(&op->mem, tables, keys);
 }
 

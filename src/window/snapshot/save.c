@@ -114,25 +114,42 @@ typedef struct ordering {
     wire_writer section;
 } ordering;
 
+/* There is room for it. */
+static void list_entry(ordering *order, const state_table *table, void *entry)
+{
+    listed_entry *listed = &order->entries.items[order->entries.count++];
+    *listed = (listed_entry){*(const key *)entry, entry, table->holder, NULL};
+    order->sorted.items[order->sorted.count++].entry = listed;
+}
+
+static void list_table(ordering *order, const state_table *table)
+{
+    if (table->entries == NULL) {
+        for (size_t i = 0; i < table->dense->count; i++) {
+            list_entry(order, table, ori_dense_entry(table->dense, i));
+        }
+        return;
+    }
+    size_t cursor = 0;
+    for (key_slot *slot; (slot = ori_key_table_next(table->entries, &cursor)) != NULL;) {
+        list_entry(order, table, slot->entry);
+    }
+}
+
 static bool list_entries(const saver *s, ordering *order)
 {
     memory *mem = &s->op->mem;
     size_t count = 0;
     for (size_t i = 0; i < s->tables.count; i++) {
-        count += s->tables.items[i].entries->count;
+        const state_table *table = &s->tables.items[i];
+        count += table->entries == NULL ? table->dense->count : table->entries->count;
     }
     if (!ori_array_reserve(mem, &order->entries, ori_max_size(count, 1)) ||
         !ori_array_reserve(mem, &order->sorted, 2 * ori_max_size(count, 1))) {
         return false;
     }
     for (size_t i = 0; i < s->tables.count; i++) {
-        const state_table *table = &s->tables.items[i];
-        size_t cursor = 0;
-        for (key_slot *slot; (slot = ori_key_table_next(table->entries, &cursor)) != NULL;) {
-            listed_entry *listed = &order->entries.items[order->entries.count++];
-            *listed = (listed_entry){*(const key *)slot->entry, slot->entry, table->holder, NULL};
-            order->sorted.items[order->sorted.count++].entry = listed;
-        }
+        list_table(order, &s->tables.items[i]);
     }
     return true;
 }
@@ -216,6 +233,27 @@ ORI_PREFETCHES void fetch_entry(const char *entry, size_t size)
     __builtin_prefetch(entry + size - 1);
 }
 
+static inline oriel_status capture_entry(window_operator *op, const state_table *table, void *entry,
+                                         wire_writer *sections, oriel_error *err)
+{
+    uint32_t index;
+    ORI_TRY(find_section(op, entry, &index, err));
+    wire_writer *out = &sections[index];
+    /* The processor does not follow so many streams itself. */
+    ori_prefetch_to_write(out->bytes.items, out->bytes.count + 2 * CACHE_LINE);
+    save_entry(op, table->holder, entry, out);
+    return ORIEL_OK;
+}
+
+static oriel_status capture_dense(window_operator *op, const state_table *table,
+                                  wire_writer *sections, oriel_error *err)
+{
+    for (size_t i = 0; i < table->dense->count; i++) {
+        ORI_TRY(capture_entry(op, table, ori_dense_entry(table->dense, i), sections, err));
+    }
+    return ORIEL_OK;
+}
+
 static oriel_status capture_entries(window_operator *op, const state_table *table,
                                     void *const *entries, size_t count, wire_writer *sections,
                                     oriel_error *err)
@@ -232,12 +270,7 @@ static oriel_status capture_entries(window_operator *op, const state_table *tabl
                 table->expect(op, soon);
             }
         }
-        uint32_t index;
-        ORI_TRY(find_section(op, entries[i], &index, err));
-        wire_writer *out = &sections[index];
-        /* The processor does not follow so many streams itself. */
-        ori_prefetch_to_write(out->bytes.items, out->bytes.count + 2 * CACHE_LINE);
-        save_entry(op, table->holder, entries[i], out);
+        ORI_TRY(capture_entry(op, table, entries[i], sections, err));
     }
     return ORIEL_OK;
 }
@@ -303,7 +336,9 @@ static oriel_status capture(saver *s, wire_writer *sections, oriel_error *err)
         begin_section(s, i, &sections[i]);
     }
     for (size_t i = 0; i < s->tables.count; i++) {
-        ORI_TRY(capture_table(s, &s->tables.items[i], sections, err));
+        const state_table *table = &s->tables.items[i];
+        ORI_TRY(table->entries == NULL ? capture_dense(s->op, table, sections, err)
+                                       : capture_table(s, table, sections, err));
     }
     for (uint32_t i = 0; i < count; i++) {
         ori_frame_close(&sections[i]);
