@@ -51,6 +51,14 @@ add_library(oriel_objects OBJECT
     stream/input/places.c
     stream/input/reading.c
     stream/input/take.c
+    stream/join/held_rows.c
+    stream/join/intervals.c
+    stream/join/join.c
+    stream/join/matching.c
+    stream/join/records.c
+    stream/join/results.c
+    stream/join/turns.c
+    stream/join/windows.c
     stream/keyed/capture_lanes.c
     stream/keyed/keyed.c
     stream/keyed/lane.c
@@ -58,6 +66,7 @@ add_library(oriel_objects OBJECT
     stream/keyed/misses.c
     stream/keyed/route.c
     stream/keyed/timeline.c
+    stream/merging.c
     stream/onlookers.c
     stream/parcel.c
     stream/run.c

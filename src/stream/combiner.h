@@ -42,6 +42,13 @@ bool ori_combiner_add(combiner *c, graph *job);
 combiner_news ori_combine_watermark(combiner *c, size_t input, int64_t time_ms);
 combiner_news ori_combine_idleness(combiner *c, size_t input, bool is_idle);
 
+/* Whichever of those a watermark in a stream stands for. */
+static inline combiner_news ori_combine_mark(combiner *c, size_t input, int64_t time_ms)
+{
+    return time_ms == IDLENESS_CHANGES ? ori_combine_idleness(c, input, !c->inputs[input].is_idle)
+                                       : ori_combine_watermark(c, input, time_ms);
+}
+
 /* For partitions. The end of another input is its last watermark. */
 combiner_news ori_combine_end(combiner *c, size_t input);
 

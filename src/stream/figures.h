@@ -30,7 +30,7 @@ typedef enum state_form {
     FIXED_ACCUMULATORS,
     DISTINCT_VALUES,
     STORED_ROWS,
-    KEYED_STATE, /* of a process function, with no windows */
+    KEYED_STATE, /* of a process function or a join, with no windows */
 } state_form;
 
 typedef struct operator_figures {

@@ -89,7 +89,7 @@ DAYS = "TABLE(TUMBLE(TABLE a, DESCRIPTOR(ts), INTERVAL '1' DAY))"
         ),
         (
             "SELECT l.k FROM a l JOIN a r ON l.k = r.k",
-            22,
+            12,
             "Inner join on 1 key",
             "A join holds rows",
         ),

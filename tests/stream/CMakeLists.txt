@@ -1,4 +1,4 @@
-foreach(name clock figures order read_ahead)
+foreach(name clock figures join order read_ahead)
     oriel_test(stream_${name} SOURCES ${name}_test.c LIBRARIES oriel_core)
 endforeach()
 oriel_test(stream_capture SOURCES capture_test.c random_job.c rig.c supplier.c LIBRARIES oriel_core)

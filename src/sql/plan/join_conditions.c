@@ -140,11 +140,22 @@ static size_t find_equal_bounds(planner *p, const join_node *join, bound_role ro
     return NO_SLOT;
 }
 
+/* Whether both bounds come straight from one grid of windows. */
+static bool end_tells_start(const planner *p, const expression *start, const expression *end)
+{
+    const slot_info last = ori_slot_of(p, end);
+    const plan_node *maker = last.maker;
+    return ori_slot_of(p, start).maker == maker && last.windows->form != FORM_SESSION &&
+           (maker->kind == NODE_WINDOWS ||
+            (maker->kind == NODE_AGGREGATE && maker->at.attached_start == NULL));
+}
+
 static void take_windows(planner *p, join_node *join, size_t start, size_t end)
 {
     for (join_side *side = join->sides; side < join->sides + 2; side++) {
         const expression_list keys = side->keys;
         side->at = ori_attached_placement(p, keys.items[start], keys.items[end]);
+        join->is_keyed_by_start |= !end_tells_start(p, keys.items[start], keys.items[end]);
         side->keys.count = 0;
         for (size_t i = 0; i < keys.count; i++) {
             if (i != start && i != end) {

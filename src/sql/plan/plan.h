@@ -116,6 +116,7 @@ typedef struct join_node {
     join_kind kind;
     bool is_open; /* it may get more conditions */
     bool is_windowed;
+    bool is_keyed_by_start;     /* since windows that end together may start apart */
     int64_t delay_ms;           /* by which it holds the watermark back */
     expression_list conditions; /* over its own slots */
     const expression *residue;  /* those that gave no key, in one; or NULL */

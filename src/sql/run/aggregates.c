@@ -1,13 +1,6 @@
 /* The operators over one input: aggregation, ranks, and sessions that keep their rows. */
 #include "sql/run/builder.h"
 
-static flow run(sql_job *job, const plan_node *node, const operator_input *input, oriel_spec *spec)
-{
-    flow rows = input_of(job, node, 0);
-    rows.rows = ori_project(job, &rows, &input->columns);
-    return ori_run_windows(job, node, &node->at, input, rows, spec);
-}
-
 /* ---- Aggregation ---- */
 
 static total_rule *watch_total(sql_job *job, const fold *one)
@@ -73,7 +66,7 @@ flow ori_build_aggregate(sql_job *job, const plan_node *node)
     for (size_t i = 0; i < needed.count; i++) {
         describe_fold(job, spec, &input, &needed.items[i]);
     }
-    flow out = run(job, node, &input, spec);
+    flow out = ori_run_windows(job, node, &input, spec);
     for (size_t i = 0; i < needed.count; i++) {
         push(job, &out.slots, needed.items[i].slot);
     }
@@ -120,7 +113,7 @@ flow ori_build_kept_rows(sql_job *job, const plan_node *node)
                               .most_rows = is_rank ? (size_t)node->most_rows : 0};
     oriel_spec *spec = ori_spec_for(job, &input);
     ori_spec_collection(spec, rule);
-    flow packed = run(job, node, &input, spec);
+    flow packed = ori_run_windows(job, node, &input, spec);
     push(job, &packed.slots, NO_SLOT);
     return ori_unpack_rows(job, &packed, slots.items, columns.count);
 }

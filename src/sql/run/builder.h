@@ -143,7 +143,6 @@ typedef struct operator_input {
 } operator_input;
 
 /* Starts with the keys and the time. */
-operator_input ori_operator_input(sql_job *job, const expression_list *keys, const placement *at);
 operator_input ori_input_by_keys(sql_job *job, const plan_node *node);
 size_t ori_add_input_column(sql_job *job, operator_input *input, const expression *value);
 
@@ -157,17 +156,22 @@ column_name ori_column_name(size_t column);
 /* With its keys. NULL after a failure. The caller frees it. */
 oriel_spec *ori_spec_for(sql_job *job, const operator_input *input);
 
-/* For a process function: the fields of its results, and room for a row on each thread. */
 const oriel_field *ori_fields_of_slots(sql_job *job, const size_t *slots, size_t count);
+
+/* Room for a row on each thread. */
 oriel_value **ori_row_rooms(sql_job *job, size_t width);
 
 /* Frees the spec. */
 stream *ori_run_operator(sql_job *job, const plan_node *node, stream *rows, oriel_spec *spec);
 
-/* The same in the node's windows. The flow has slots for the keys and bounds;
+/* These two move watermarks to the time that the windows are cut in, and back. */
+stream *ori_watermarks_into(sql_job *job, const windowing *windows, stream *rows);
+stream *ori_watermarks_out_of(sql_job *job, const windowing *windows, stream *rows);
+
+/* Runs the operator in the node's windows. The flow has slots for the keys and bounds;
  * those of the aggregates are the caller's to add. */
-flow ori_run_windows(sql_job *job, const plan_node *node, const placement *at,
-                     const operator_input *input, flow rows, oriel_spec *spec);
+flow ori_run_windows(sql_job *job, const plan_node *node, const operator_input *input,
+                     oriel_spec *spec);
 
 /* ---- explain.c ---- */
 
@@ -184,56 +188,11 @@ void ori_write_late_rows(sql_job *job);
 
 /* ---- expansions.c ---- */
 
-/* One thread's room for the columns that it adds to copies of rows. */
-typedef struct copies {
-    memory mem;
-    size_t width;
-    vector_buffer *buffers;
-    vector *columns;
-    size_t count;
-    uint16_t causes[CHUNK_ROWS];
-} copies;
-
-/* One for each thread. */
-copies **ori_copies_for(sql_job *job, const size_t *slots, size_t width);
-
-/* Shows the buffers in `columns`, starts them anew, and returns how many rows they had. */
-size_t ori_copies_take(copies *own);
-oriel_status ori_copies_send(copies *own, expansion *out, oriel_error *err);
-
-/* For a copy whose columns have been set. */
-static inline oriel_status ori_copies_add(copies *own, size_t cause, expansion *out,
-                                          oriel_error *err)
-{
-    own->causes[own->count++] = (uint16_t)cause;
-    return own->count == CHUNK_ROWS ? ori_copies_send(own, out, err) : ORIEL_OK;
-}
-
-flow ori_expand(sql_job *job, const flow *in, const size_t *slots, size_t count, expand_fn callback,
-                void *user);
-
 flow ori_build_assigned_windows(sql_job *job, const plan_node *node);
 
 /* The last column is a packed text of `width` values for each copy, which go into `slots`. The slot
  * after those gets the copy's position. */
 flow ori_unpack_rows(sql_job *job, const flow *in, const size_t *slots, size_t width);
-
-/* ---- pairs.c and held_rows.c ---- */
-
-/* The slots that each side of a join brings to it. */
-typedef struct join_columns {
-    flow pair; /* with no stream: the left ones, and then the right ones */
-    size_t widths[2];
-} join_columns;
-
-/* The input has the keys first, and ends with the packed rows of each side. */
-flow ori_pair_rows(sql_job *job, const plan_node *node, const flow *in, size_t key_count,
-                   const join_columns *columns);
-
-/* The input has the keys, then whether a row is of the right side, its expiry, and both sides'
- * columns. Gives the columns of each pair with equal keys. */
-void ori_spec_held_rows(sql_job *job, oriel_spec *spec, size_t key_count,
-                        const join_columns *columns);
 
 /* ---- presentation.c ---- */
 

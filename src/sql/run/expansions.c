@@ -5,6 +5,16 @@
 
 /* ---- Copies ---- */
 
+/* One thread's room for the columns that it adds to copies of rows. */
+typedef struct copies {
+    memory mem;
+    size_t width;
+    vector_buffer *buffers;
+    vector *columns;
+    size_t count;
+    uint16_t causes[CHUNK_ROWS];
+} copies;
+
 static void free_copies(void *data)
 {
     copies *own = data;
@@ -13,7 +23,8 @@ static void free_copies(void *data)
     }
 }
 
-copies **ori_copies_for(sql_job *job, const size_t *slots, size_t width)
+/* One for each thread. */
+static copies **copies_for(sql_job *job, const size_t *slots, size_t width)
 {
     copies **all = ori_job_alloc(job, job->options.threads * sizeof(copies *));
     for (size_t thread = 0; !is_broken(job) && thread < job->options.threads; thread++) {
@@ -34,7 +45,7 @@ copies **ori_copies_for(sql_job *job, const size_t *slots, size_t width)
     return is_broken(job) ? NULL : all;
 }
 
-size_t ori_copies_take(copies *own)
+static oriel_status send_copies(copies *own, expansion *out, oriel_error *err)
 {
     for (size_t i = 0; i < own->width; i++) {
         own->columns[i] = ori_vector_buffer_view(&own->buffers[i]);
@@ -42,17 +53,18 @@ size_t ori_copies_take(copies *own)
     }
     const size_t count = own->count;
     own->count = 0;
-    return count;
-}
-
-oriel_status ori_copies_send(copies *own, expansion *out, oriel_error *err)
-{
-    const size_t count = ori_copies_take(own);
     return ori_expansion_emit(out, own->causes, count, own->columns, err);
 }
 
-flow ori_expand(sql_job *job, const flow *in, const size_t *slots, size_t count, expand_fn callback,
-                void *user)
+/* For a copy whose columns have been set. */
+static inline oriel_status add_copy(copies *own, size_t cause, expansion *out, oriel_error *err)
+{
+    own->causes[own->count++] = (uint16_t)cause;
+    return own->count == CHUNK_ROWS ? send_copies(own, out, err) : ORIEL_OK;
+}
+
+static flow expand(sql_job *job, const flow *in, const size_t *slots, size_t count,
+                   expand_fn callback, void *user)
 {
     flow out = ori_continue(job, in);
     for (size_t i = 0; i < count; i++) {
@@ -79,17 +91,17 @@ static oriel_status unpack(void *user, size_t thread, const chunk *rows, expansi
             }
             ori_vector_buffer_set(&own->buffers[own->width - 1], own->count,
                                   oriel_int64_value(position));
-            ORI_TRY(ori_copies_add(own, row, out, err));
+            ORI_TRY(add_copy(own, row, out, err));
         }
     }
-    return ori_copies_send(own, out, err);
+    return send_copies(own, out, err);
 }
 
 flow ori_unpack_rows(sql_job *job, const flow *in, const size_t *slots, size_t width)
 {
-    return is_broken(job) ? (flow){0}
-                          : ori_expand(job, in, slots, width + 1, unpack,
-                                       ori_copies_for(job, slots, width + 1));
+    return is_broken(job)
+               ? (flow){0}
+               : expand(job, in, slots, width + 1, unpack, copies_for(job, slots, width + 1));
 }
 
 /* ---- Windows with no aggregate ---- */
@@ -109,7 +121,7 @@ static oriel_status assign(void *user, size_t thread, const chunk *rows, expansi
     for (size_t row = 0; row < rows->row_count; row++) {
         const int64_t time_ms = times_ms[row];
         if (ORI_UNLIKELY(time_ms < windows->lowest || time_ms > windows->highest)) {
-            ORI_TRY(ori_copies_send(own, out, err));
+            ORI_TRY(send_copies(own, out, err));
             return ori_fail_row(err, row, "the time has a window that does not fit in 64 bits");
         }
         oriel_span window;
@@ -120,10 +132,10 @@ static oriel_status assign(void *user, size_t thread, const chunk *rows, expansi
         for (; has_window; has_window = ori_grid_previous(windows, time_ms, &window)) {
             own->buffers[0].integers[own->count] = window.start_ms;
             own->buffers[1].integers[own->count] = window.end_ms;
-            ORI_TRY(ori_copies_add(own, row, out, err));
+            ORI_TRY(add_copy(own, row, out, err));
         }
     }
-    return ori_copies_send(own, out, err);
+    return send_copies(own, out, err);
 }
 
 flow ori_build_assigned_windows(sql_job *job, const plan_node *node)
@@ -138,6 +150,6 @@ flow ori_build_assigned_windows(sql_job *job, const plan_node *node)
     }
     const int64_t period_ms = w->form == FORM_CUMULATE ? w->size_ms : w->step_ms;
     *rule = (assigner){ori_grid_make(w->size_ms, period_ms, w->step_ms, w->offset_ms),
-                       ori_copies_for(job, slots, ORI_COUNT(slots))};
-    return ori_expand(job, &timed, slots, ORI_COUNT(slots), assign, rule);
+                       copies_for(job, slots, ORI_COUNT(slots))};
+    return expand(job, &timed, slots, ORI_COUNT(slots), assign, rule);
 }

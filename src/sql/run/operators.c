@@ -4,11 +4,12 @@
 #include "sql/run/builder.h"
 #include "window/local_time.h"
 
-operator_input ori_operator_input(sql_job *job, const expression_list *keys, const placement *at)
+operator_input ori_input_by_keys(sql_job *job, const plan_node *node)
 {
+    const placement *at = &node->at;
     operator_input input = {0};
-    for (size_t i = 0; i < keys->count; i++) {
-        push(job, &input.columns, keys->items[i]);
+    for (size_t i = 0; i < node->keys.count; i++) {
+        push(job, &input.columns, node->keys.items[i].value);
     }
     if (at->attached_start != NULL) {
         push(job, &input.columns, at->attached_start);
@@ -18,15 +19,6 @@ operator_input ori_operator_input(sql_job *job, const expression_list *keys, con
         push(job, &input.columns, at->time);
     }
     return input;
-}
-
-operator_input ori_input_by_keys(sql_job *job, const plan_node *node)
-{
-    expression_list keys = {0};
-    for (size_t i = 0; i < node->keys.count; i++) {
-        push(job, &keys, node->keys.items[i].value);
-    }
-    return ori_operator_input(job, &keys, &node->at);
 }
 
 size_t ori_add_input_column(sql_job *job, operator_input *input, const expression *value)
@@ -131,6 +123,16 @@ static stream *rescale(sql_job *job, const windowing *windows, stream *rows, wat
     return zones == NULL ? NULL : ori_stream_map_watermarks(rows, map, zones);
 }
 
+stream *ori_watermarks_into(sql_job *job, const windowing *windows, stream *rows)
+{
+    return rescale(job, windows, rows, to_wall_clock);
+}
+
+stream *ori_watermarks_out_of(sql_job *job, const windowing *windows, stream *rows)
+{
+    return rescale(job, windows, rows, from_wall_clock);
+}
+
 /* ---- Windows ---- */
 
 /* Rows that have their bounds already are keyed by the start, in a window of the last millisecond.
@@ -151,21 +153,24 @@ static void describe_windows(oriel_spec *spec, const placement *at)
     }
 }
 
-flow ori_run_windows(sql_job *job, const plan_node *node, const placement *at,
-                     const operator_input *input, flow rows, oriel_spec *spec)
+flow ori_run_windows(sql_job *job, const plan_node *node, const operator_input *input,
+                     oriel_spec *spec)
 {
+    const placement *at = &node->at;
+    const flow in = input_of(job, node, 0);
+    stream *rows = ori_project(job, &in, &input->columns);
     oriel_spec_time(spec, ori_column_name(input->time_column).text);
     describe_windows(spec, at);
     stream *results =
-        ori_run_operator(job, node, rescale(job, at->windows, rows.rows, to_wall_clock), spec);
+        ori_run_operator(job, node, ori_watermarks_into(job, at->windows, rows), spec);
     flow out = {0};
     if (results != NULL) {
-        ori_watch_late_rows(job, results, rows.has_copies);
-        out.rows = rescale(job, at->windows, results, from_wall_clock);
+        ori_watch_late_rows(job, results, in.has_copies);
+        out.rows = ori_watermarks_out_of(job, at->windows, results);
     }
     const bool is_attached = at->attached_start != NULL;
     for (size_t i = 0; i + is_attached < input->key_count; i++) {
-        push(job, &out.slots, i < node->keys.count ? node->keys.items[i].slot : NO_SLOT);
+        push(job, &out.slots, node->keys.items[i].slot);
     }
     push(job, &out.slots, at->start_slot);
     if (is_attached) {

@@ -3,6 +3,7 @@
  * that its rows have caused is there, so merging by sequence number gives one order on any threads.
  */
 #include "stream/combiner.h"
+#include "stream/merging.h"
 #include "stream/weave.h"
 
 typedef struct port {
@@ -12,8 +13,7 @@ typedef struct port {
     origins kept;
     ORI_ARRAY(parcel_item *) held;
     size_t next_item;
-    size_t next_row;
-    size_t next_mark;
+    chunk_cursor next; /* in that item */
 } port;
 
 typedef struct union_stage {
@@ -29,17 +29,7 @@ typedef struct union_stage {
 
 static oriel_status port_push(stage *self, const trip *way, const chunk *rows, oriel_error *err)
 {
-    static const int64_t no_numbers[CHUNK_ROWS];
-    static const oriel_text no_texts[CHUNK_ROWS];
-    const origins kept = ((const port *)self)->kept;
-    chunk bare = *rows;
-    if (kept == NO_ORIGINS || bare.lines == NULL) {
-        bare.partitions = bare.lines = kept == NO_ORIGINS ? NULL : no_numbers;
-    }
-    if (kept != LINES_AND_RAW_ROWS || bare.raw_rows == NULL) {
-        bare.raw_rows = kept != LINES_AND_RAW_ROWS ? NULL : no_texts;
-    }
-    bare.firings = NULL;
+    const chunk bare = ori_with_origins(rows, ((const port *)self)->kept);
     return ori_stage_hand_over(self, way, &bare, err);
 }
 
@@ -59,23 +49,13 @@ static void port_release(stage *self)
     ori_array_free(&self->job->mem, &((port *)self)->held);
 }
 
-/* The watermark that comes next in the port, or NULL if a row does. */
-static const oriel_watermark *next_mark(const port *p)
-{
-    const chunk *rows = &p->held.items[p->next_item]->rows;
-    bool is_next = p->next_mark < rows->watermark_count &&
-                   rows->watermarks[p->next_mark].before_row == p->next_row;
-    return is_next ? &rows->watermarks[p->next_mark] : NULL;
-}
-
 /* Moves past the chunks that are used up. False if nothing is left. */
 static bool find_next(port *p, int64_t *sequence)
 {
-    for (; p->next_item < p->held.count; p->next_item++, p->next_row = p->next_mark = 0) {
+    for (; p->next_item < p->held.count; p->next_item++, p->next = (chunk_cursor){0}) {
         const chunk *rows = &p->held.items[p->next_item]->rows;
-        const oriel_watermark *mark = next_mark(p);
-        if (mark != NULL || p->next_row < rows->row_count) {
-            *sequence = mark != NULL ? mark->sequence : rows->sequences[p->next_row];
+        if (!ori_cursor_is_at_end(p->next, rows)) {
+            *sequence = ori_cursor_sequence(p->next, rows);
             return true;
         }
     }
@@ -100,16 +80,14 @@ static oriel_status send_merged(union_stage *u, oriel_error *err)
 
 static bool merge_next(union_stage *u, port *p)
 {
-    const oriel_watermark *mark = next_mark(p);
+    const chunk *rows = &p->held.items[p->next_item]->rows;
+    const oriel_watermark *mark = ori_cursor_mark(p->next, rows);
     if (mark == NULL) {
-        ori_weave_run(&u->rows, &p->held.items[p->next_item]->rows, p->next_row++, 1);
+        ori_weave_run(&u->rows, rows, p->next.row++, 1);
         return true;
     }
-    p->next_mark++;
-    combiner *c = &u->watermarks;
-    combiner_news news = mark->time_ms == IDLENESS_CHANGES
-                             ? ori_combine_idleness(c, p->index, !c->inputs[p->index].is_idle)
-                             : ori_combine_watermark(c, p->index, mark->time_ms);
+    p->next.mark++;
+    const combiner_news news = ori_combine_mark(&u->watermarks, p->index, mark->time_ms);
     return ori_add_news(&u->marks, &u->stage.job->mem, news, u->rows.row_count, mark->sequence);
 }
 
