@@ -6,8 +6,7 @@ size_t ori_follow_times(const time_rule *rule, int64_t floor_ms, const int64_t *
                         size_t count, oriel_watermark *marks)
 {
     const int64_t lag_ms = ori_watermark_lag(rule);
-    int64_t newest_ms =
-        ori_add_saturating(rule->follows_sql ? ori_max(floor_ms, 0) : floor_ms, lag_ms);
+    int64_t newest_ms = ori_latest_time_under(rule, floor_ms);
     oriel_watermark *end = marks;
     for (size_t row = 0; row < count; row++) {
         const int64_t time_ms = times_ms[row];

@@ -17,6 +17,13 @@ static inline int64_t ori_watermark_lag(const time_rule *rule)
     return ori_add_saturating(rule->delay_ms, !rule->follows_sql);
 }
 
+/* With a delay: the latest time that raises no watermark above `floor_ms`. */
+static inline int64_t ori_latest_time_under(const time_rule *rule, int64_t floor_ms)
+{
+    return ori_add_saturating(rule->follows_sql ? ori_max(floor_ms, 0) : floor_ms,
+                              ori_watermark_lag(rule));
+}
+
 /* The watermark that a row proposes. `values` is room for the row. */
 static inline int64_t ori_watermark_after(const time_rule *rule, void *state, const chunk *rows,
                                           size_t row, int64_t sequence, oriel_value *values)

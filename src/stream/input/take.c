@@ -24,13 +24,28 @@ static combiner_news raise_partition(partition *p, int64_t time_ms)
     return news;
 }
 
+/* The first row from `row` on that may raise the partition's watermark, or `end`. */
+static size_t find_rise(const partition *p, size_t row, size_t end)
+{
+    const time_rule *time = &p->feed->options.time;
+    if (time->on_row != NULL) {
+        return row;
+    }
+    const int64_t *times_ms = p->rows.columns[time->column].integers;
+    const int64_t latest_ms = ori_latest_time_under(time, ori_partition_state(p)->watermark_ms);
+    while (row < end && times_ms[row] <= latest_ms) {
+        row++;
+    }
+    return row;
+}
+
 /* Takes the times up to `end` for as long as the partition stays next, and says where it stopped.
  */
 static size_t follow_times(partition *p, size_t end)
 {
     feed *f = p->feed;
     const graph *job = f->stage.job;
-    for (size_t row = p->next_row; row < end; row++) {
+    for (size_t row = p->next_row; (row = find_rise(p, row, end)) < end; row++) {
         if (p->will_be_rejected != NULL && p->will_be_rejected[row]) {
             continue;
         }
