@@ -3,7 +3,8 @@
 #include "base/time_math.h"
 
 enum {
-    FEW_BLOCKS = 4
+    FEW_BLOCKS = 4,
+    MOST_SPARES = 256, /* about what a long round brings */
 };
 
 static size_t cell_size(oriel_type storage)
@@ -68,7 +69,7 @@ static bool add_block(held_rows *held)
         return false;
     }
     const size_t width = held->fields.count;
-    block->rows = (chunk){.columns = block->columns, .column_count = width};
+    block->row_count = 0;
     block->latest_ms = ORIEL_TIME_MIN;
     char *cells = (char *)(block->columns + width);
     for (size_t i = 0; i < width; i++) {
@@ -110,7 +111,7 @@ static bool keep_texts(arena *store, memory *mem, const vector *from, size_t cou
 
 static bool append_column(held_block *block, memory *mem, vector *to, vector from, size_t count)
 {
-    const size_t at = block->rows.row_count;
+    const size_t at = block->row_count;
     if (from.nulls != NULL && to->nulls == NULL &&
         (to->nulls = ori_arena_zeroed(&block->extras, mem, BLOCK_ROWS)) == NULL) {
         return false;
@@ -125,27 +126,29 @@ static bool append_column(held_block *block, memory *mem, vector *to, vector fro
     return true;
 }
 
-static bool append_to_block(held_block *block, memory *mem, const new_rows *rows, size_t first,
-                            size_t count)
+static bool append_to_last(const held_rows *held, const new_rows *rows, size_t first, size_t count)
 {
-    const size_t at = block->rows.row_count;
+    held_block *block = held->blocks.items[held->blocks.count - 1];
+    memory *mem = held->mem;
+    const size_t at = block->row_count;
     int64_t latest_ms = block->latest_ms;
     for (size_t i = 0; i < count; i++) {
-        const int64_t expiry_ms = block->expiries_ms[at + i] = rows->expiries_ms[first + i];
-        latest_ms = ori_max(latest_ms, expiry_ms);
-        if (!ori_key_keep(&rows->keys[first + i], &block->extras, mem, &block->keys[at + i])) {
+        held_entry *entry = &block->entries[at + i];
+        entry->expiry_ms = rows->expiries_ms[first + i];
+        latest_ms = ori_max(latest_ms, entry->expiry_ms);
+        if (!ori_key_keep(&rows->keys[first + i], &block->extras, mem, &entry->key)) {
             return false;
         }
     }
     block->latest_ms = latest_ms;
     memcpy(block->hashes + at, rows->hashes + first, count * sizeof *block->hashes);
-    for (size_t i = 0; i < block->rows.column_count; i++) {
+    for (size_t i = 0; i < held->fields.count; i++) {
         if (!append_column(block, mem, &block->columns[i],
                            ori_vector_from(&rows->columns[i], first), count)) {
             return false;
         }
     }
-    block->rows.row_count += count;
+    block->row_count += count;
     return true;
 }
 
@@ -154,9 +157,7 @@ bool ori_held_append(held_rows *held, const new_rows *rows, size_t first, size_t
     while (count > 0) {
         const size_t at = held->end % BLOCK_ROWS;
         const size_t taken = ori_min_size(count, BLOCK_ROWS - at);
-        if ((at == 0 && !add_block(held)) ||
-            !append_to_block(held->blocks.items[held->blocks.count - 1], held->mem, rows, first,
-                             taken)) {
+        if ((at == 0 && !add_block(held)) || !append_to_last(held, rows, first, taken)) {
             return false;
         }
         held->end += taken;
@@ -166,6 +167,36 @@ bool ori_held_append(held_rows *held, const new_rows *rows, size_t first, size_t
     return true;
 }
 
+/* ---- Gathering ---- */
+
+/* `size` is a constant at each call, so a cell is one move. */
+__attribute__((always_inline)) static inline void gather_cells(const held_row *rows, size_t count,
+                                                               size_t offset, size_t size, char *to)
+{
+    for (size_t i = 0; i < count; i++) {
+        memcpy(to + i * size, (const char *)rows[i].block + offset + rows[i].index * size, size);
+    }
+}
+
+vector ori_held_gather(const held_row *rows, size_t count, size_t column, vector_buffer *room)
+{
+    vector gathered = rows->block->columns[column];
+    const size_t offset = (size_t)((const char *)gathered.cells - (const char *)rows->block);
+    if (gathered.storage == ORIEL_TEXT) {
+        gather_cells(rows, count, offset, sizeof(oriel_text), room->cells);
+    } else {
+        gather_cells(rows, count, offset, sizeof(int64_t), room->cells);
+    }
+    uint8_t *nulls = room->nulls;
+    uint8_t has_nulls = 0;
+    for (size_t i = 0; i < count; i++) {
+        has_nulls |= nulls[i] = ori_vector_is_null(&rows[i].block->columns[column], rows[i].index);
+    }
+    gathered.cells = room->cells;
+    gathered.nulls = has_nulls ? nulls : NULL;
+    return gathered;
+}
+
 /* ---- Expiring ---- */
 
 size_t ori_held_count_live(const held_rows *held, int64_t watermark_ms)
@@ -173,14 +204,14 @@ size_t ori_held_count_live(const held_rows *held, int64_t watermark_ms)
     size_t count = 0;
     for (size_t i = 0; i < held->blocks.count; i++) {
         const held_block *block = held->blocks.items[i];
-        for (size_t row = 0; row < block->rows.row_count; row++) {
-            count += block->expiries_ms[row] > watermark_ms;
+        for (size_t row = 0; row < block->row_count; row++) {
+            count += block->entries[row].expiry_ms > watermark_ms;
         }
     }
     return count;
 }
 
-/* They are kept as spares until the next time that some are dropped, and are then in excess. */
+/* Spares keep malloc from giving pages back and faulting them in again, round after round. */
 static void drop_expired_blocks(held_rows *held, int64_t watermark_ms)
 {
     held_block **blocks = held->blocks.items;
@@ -194,7 +225,7 @@ static void drop_expired_blocks(held_rows *held, int64_t watermark_ms)
     }
     empty_out(held, &held->spares);
     for (size_t i = 0; i < count; i++) {
-        if (!ori_array_push(held->mem, &held->spares, blocks[i])) {
+        if (i >= MOST_SPARES || !ori_array_push(held->mem, &held->spares, blocks[i])) {
             free_block(held, blocks[i]);
         }
     }
@@ -206,9 +237,15 @@ static void drop_expired_blocks(held_rows *held, int64_t watermark_ms)
 
 static bool copy_live_rows(held_rows *to, const held_block *from, int64_t watermark_ms)
 {
-    const new_rows rows = {from->columns, from->keys, from->hashes, from->expiries_ms};
-    for (size_t first = 0, end = 0; first < from->rows.row_count; first = ++end) {
-        while (end < from->rows.row_count && from->expiries_ms[end] > watermark_ms) {
+    key keys[BLOCK_ROWS];
+    int64_t expiries_ms[BLOCK_ROWS];
+    for (size_t i = 0; i < from->row_count; i++) {
+        keys[i] = from->entries[i].key;
+        expiries_ms[i] = from->entries[i].expiry_ms;
+    }
+    const new_rows rows = {from->columns, keys, from->hashes, expiries_ms};
+    for (size_t first = 0, end = 0; first < from->row_count; first = ++end) {
+        while (end < from->row_count && expiries_ms[end] > watermark_ms) {
             end++;
         }
         if (!ori_held_append(to, &rows, first, end - first)) {
@@ -266,6 +303,12 @@ bool ori_row_list_sort(row_list *list, memory *mem)
     }
     list->sorted.count = count;
     return is_in_order || ori_key_sort(&list->sorted, mem);
+}
+
+void ori_row_list_trim(row_list *list, memory *mem)
+{
+    ori_array_trim(mem, &list->newest_first);
+    ori_array_trim(mem, &list->sorted);
 }
 
 void ori_row_list_free(row_list *list, memory *mem)

@@ -17,15 +17,20 @@ enum {
     MATCHES_NONE = 0 /* as a hash */
 };
 
+/* What a walk along a chain reads of a row, side by side. */
+typedef struct held_entry {
+    key key;
+    int64_t expiry_ms;
+    uint64_t link;
+} held_entry;
+
 typedef struct held_block {
-    chunk rows;
+    size_t row_count;
     int64_t latest_ms; /* of the expiries */
     arena extras;      /* text, long keys, and which cells are NULL */
     uint32_t hashes[BLOCK_ROWS];
-    uint64_t links[BLOCK_ROWS];
-    int64_t expiries_ms[BLOCK_ROWS];
-    key keys[BLOCK_ROWS];
-    vector columns[]; /* their cells follow */
+    held_entry entries[BLOCK_ROWS];
+    vector columns[]; /* their cells follow, in the same places in every block */
 } held_block;
 
 typedef ORI_ARRAY(held_block *) block_array;
@@ -54,6 +59,14 @@ static inline held_row ori_held_row(const held_rows *held, uint64_t number)
 {
     return (held_row){held->blocks.items[(number - held->first) / BLOCK_ROWS], number % BLOCK_ROWS};
 }
+
+static inline held_entry *ori_held_entry(held_row row)
+{
+    return &row.block->entries[row.index];
+}
+
+/* One column of at least one row, copied into `room`. All the rows have the same fields. */
+vector ori_held_gather(const held_row *rows, size_t count, size_t column, vector_buffer *room);
 
 typedef struct new_rows {
     const vector *columns;
@@ -94,6 +107,8 @@ static inline const listed_row *ori_listed_row(const row_list *list, size_t posi
     return list->sorted.items[position].entry;
 }
 
+/* Gives back the room that a far longer list than the last has needed. */
+void ori_row_list_trim(row_list *list, memory *mem);
 void ori_row_list_free(row_list *list, memory *mem);
 
 #endif

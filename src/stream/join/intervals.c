@@ -57,9 +57,11 @@ static bool catch_up(row_index *index, const joined_side *own, memory *mem)
         const held_row start = ori_held_row(held, number);
         const size_t end = ori_min_size(start.index + (own->arrived - number), BLOCK_ROWS);
         for (size_t i = start.index; i < end; i++, number++) {
-            const uint32_t hash = start.block->hashes[i];
+            const uint32_t *hashes = start.block->hashes;
+            const uint32_t hash = hashes[i];
+            __builtin_prefetch(&newest[hashes[ori_min_size(i + FETCH_AHEAD, end - 1)] & mask]);
             if (ORI_LIKELY(hash != MATCHES_NONE)) {
-                start.block->links[i] = newest[hash & mask];
+                start.block->entries[i].link = newest[hash & mask];
                 newest[hash & mask] = number;
             }
         }
@@ -68,28 +70,32 @@ static bool catch_up(row_index *index, const joined_side *own, memory *mem)
     return true;
 }
 
-/* Takes the key's expired rows out of the chain, so that none is passed twice. */
+/* Long keys lie elsewhere, so their hashes are compared first. */
+static inline bool have_same_key(held_row a, held_row b)
+{
+    const key *own = &ori_held_entry(a)->key;
+    return (!ori_key_is_long(own) || a.block->hashes[a.index] == b.block->hashes[b.index]) &&
+           ori_key_equal(own, &ori_held_entry(b)->key);
+}
+
+/* Takes expired rows out of the chain, so that none is passed twice. */
 static bool list_matches(joiner *j, joined_side *other, held_row row, uint64_t *link)
 {
-    const uint32_t hash = row.block->hashes[row.index];
     row_list *list = &other->list;
     list->newest_first.count = 0;
     while (*link >= other->held.first) {
         const held_row found = ori_held_row(&other->held, *link);
-        uint64_t *next = &found.block->links[found.index];
-        if (found.block->hashes[found.index] == hash) {
-            const int64_t expiry_ms = found.block->expiries_ms[found.index];
-            if (expiry_ms <= ori_join_watermark(j)) {
-                *link = *next;
-                continue;
-            }
-            if (ori_key_equal(&found.block->keys[found.index], &row.block->keys[row.index]) &&
-                !ori_array_push(&j->mem, &list->newest_first,
-                                ((listed_row){ori_key_from_integer(expiry_ms), found}))) {
-                return false;
-            }
+        held_entry *entry = ori_held_entry(found);
+        if (entry->expiry_ms <= ori_join_watermark(j)) {
+            *link = entry->link;
+            continue;
         }
-        link = next;
+        if (have_same_key(row, found) &&
+            !ori_array_push(&j->mem, &list->newest_first,
+                            ((listed_row){ori_key_from_integer(entry->expiry_ms), found}))) {
+            return false;
+        }
+        link = &entry->link;
     }
     return true;
 }
@@ -111,24 +117,39 @@ static oriel_status pair_row(joiner *j, size_t side, held_row row, uint64_t *buc
     return ORIEL_OK;
 }
 
+/* Starts to fetch the bucket of a row some way ahead, and the newest entry of a nearer one's. */
+ORI_PREFETCHES void expect(const row_index *index, const held_rows *held, uint32_t far_hash,
+                           uint32_t near_hash)
+{
+    const size_t mask = index->bucket_count - 1;
+    __builtin_prefetch(&index->newest[far_hash & mask]);
+    const uint64_t number = index->newest[near_hash & mask];
+    const held_row row = ori_held_row(held, number > held->first ? number : held->first);
+    ori_prefetch(ori_held_entry(row), sizeof(held_entry));
+}
+
 static oriel_status take_rows(joiner *j, size_t side, size_t count, oriel_error *err)
 {
     const joined_side *own = &j->sides[side];
     const joined_side *other = &j->sides[1 - side];
     row_index *index = index_of(j, 1 - side);
-    if (index->end != other->arrived && !catch_up(index, other, &j->mem)) {
+    if (!catch_up(index, other, &j->mem)) {
         return ORIEL_ERR_NOMEM;
     }
     uint64_t *newest = index->newest;
     const size_t mask = index->bucket_count - 1;
+    const bool is_large = other->arrived - other->held.first > LEAST_BUCKETS;
     const uint64_t first_held = other->held.first;
     const int64_t *causes = own->first_waiting->rows.sequences + own->next.row;
     for (size_t done = 0; done < count;) {
         held_row row = ori_held_row(&own->held, own->arrived + done);
         const uint32_t *hashes = row.block->hashes;
-        const size_t last = row.block->rows.row_count - 1;
+        const size_t last = row.block->row_count - 1;
         for (; done < count && row.index <= last; done++, row.index++) {
-            __builtin_prefetch(&newest[hashes[ori_min_size(row.index + FETCH_AHEAD, last)] & mask]);
+            if (is_large) {
+                expect(index, &other->held, hashes[ori_min_size(row.index + FETCH_AHEAD, last)],
+                       hashes[ori_min_size(row.index + FETCH_AHEAD / 2, last)]);
+            }
             uint64_t *bucket = &newest[hashes[row.index] & mask];
             if (*bucket >= first_held && hashes[row.index] != MATCHES_NONE) {
                 ORI_TRY(pair_row(j, side, row, bucket, causes[done], err));

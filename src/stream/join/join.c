@@ -101,20 +101,12 @@ static void join_release(stage *self)
 
 static bool open_side(joiner *j, size_t side)
 {
-    static const uint8_t is_null = 1;
-    static const oriel_text blank = {"", 0};
-    graph *job = j->stage.job;
     joined_side *own = &j->sides[side];
     const schema fields = j->options.sides[side].fields;
     ori_held_init(&own->held, &j->mem, fields);
     own->arrived = own->held.end;
-    own->columns = ori_graph_alloc(job, fields.count * sizeof(vector));
-    vector *nulls = ori_graph_alloc(job, fields.count * sizeof(vector));
-    for (size_t i = 0; nulls != NULL && i < fields.count; i++) {
-        nulls[i] = (vector){fields.fields[i].type, .cells = &blank, .nulls = &is_null};
-    }
-    own->padding = (chunk){1, nulls, .column_count = fields.count};
-    return nulls != NULL;
+    own->columns = ori_graph_alloc(j->stage.job, fields.count * sizeof(vector));
+    return own->columns != NULL;
 }
 
 static bool open_outflow(joiner *j, outflow *out, size_t index)

@@ -27,11 +27,10 @@ typedef struct joined_side {
     chunk_cursor next; /* in the first */
 
     vector *columns; /* room for those that are held */
-    chunk padding;   /* one row of NULLs */
     row_list list;   /* room for a method */
 } joined_side;
 
-/* The rest of a method's state starts as zeros. */
+/* Its state starts as zeros. */
 typedef struct join_method {
     size_t state_size;
     void (*close)(joiner *j);
@@ -54,7 +53,9 @@ typedef struct outflow {
 
 /* Rows of both sides, side by side. */
 typedef struct pair_batch {
-    weaver sides[2];
+    size_t count;
+    held_row rows[2][CHUNK_ROWS];
+    vector_buffer *buffers;
     vector *columns;
 } pair_batch;
 
@@ -118,28 +119,23 @@ oriel_status ori_join_drain(stage *self, oriel_error *err);
 bool ori_pair_batch_init(pair_batch *batch, joiner *j);
 void ori_pair_batch_free(pair_batch *batch, joiner *j);
 
-/* A row with no block stands for NULLs. Returns how many pairs the batch has. */
-static inline size_t ori_pair_batch_add(pair_batch *batch, const joiner *j, held_row left,
-                                        held_row right)
+static inline void ori_pair_batch_add(pair_batch *batch, held_row left, held_row right)
 {
-    ori_weave_row(&batch->sides[0], left.block != NULL ? &left.block->rows : &j->sides[0].padding,
-                  left.index);
-    ori_weave_row(&batch->sides[1], right.block != NULL ? &right.block->rows : &j->sides[1].padding,
-                  right.index);
-    return batch->sides[0].row_count;
+    batch->rows[0][batch->count] = left;
+    batch->rows[1][batch->count++] = right;
 }
 
 /* Empties the batch into a chunk that has only columns. */
-chunk ori_pair_batch_take(pair_batch *batch);
+chunk ori_pair_batch_take(pair_batch *batch, const joiner *j);
 
 oriel_status ori_join_send_results(joiner *j, oriel_error *err);
 
 static inline oriel_status ori_join_give(joiner *j, held_row left, held_row right, int64_t cause,
                                          oriel_error *err)
 {
-    const size_t count = ori_pair_batch_add(&j->results, j, left, right);
-    j->causes[count - 1] = cause;
-    return count == CHUNK_ROWS ? ori_join_send_results(j, err) : ORIEL_OK;
+    j->causes[j->results.count] = cause;
+    ori_pair_batch_add(&j->results, left, right);
+    return j->results.count == CHUNK_ROWS ? ori_join_send_results(j, err) : ORIEL_OK;
 }
 
 /* Passes a watermark on to every output. */

@@ -14,6 +14,7 @@ typedef struct positions {
 struct matcher {
     joiner *j;
     int64_t cause;
+    held_rows paddings[2]; /* one row of NULLs, for a side that results may lack */
 
     /* These are only for a test. */
     ORI_ARRAY(bool) has_match[2]; /* by position */
@@ -23,6 +24,25 @@ struct matcher {
     uint16_t passed[CHUNK_ROWS];
 };
 
+static bool make_padding(matcher *m, size_t side)
+{
+    static const uint8_t is_null = 1;
+    static const oriel_text no_text = {"", 0};
+    static const int64_t zero;
+    joined_side *own = &m->j->sides[side];
+    const schema fields = own->held.fields;
+    ori_held_init(&m->paddings[side], &m->j->mem, fields);
+    for (size_t i = 0; i < fields.count; i++) {
+        const oriel_type storage = fields.fields[i].type;
+        own->columns[i] =
+            (vector){storage, .cells = storage == ORIEL_TEXT ? (const void *)&no_text : &zero,
+                     .nulls = &is_null};
+    }
+    const new_rows nulls = {own->columns, &(key){0}, &(uint32_t){MATCHES_NONE}, &zero};
+    return m->j->options.sides[1 - side].lone == NO_LONE_ROWS ||
+           ori_held_append(&m->paddings[side], &nulls, 0, 1);
+}
+
 matcher *ori_matcher_new(joiner *j)
 {
     matcher *m = ori_alloc_zeroed(&j->mem, sizeof *m);
@@ -30,7 +50,8 @@ matcher *ori_matcher_new(joiner *j)
         return NULL;
     }
     m->j = j;
-    if (j->options.test != NULL && !ori_pair_batch_init(&m->pairs, j)) {
+    if (!make_padding(m, 0) || !make_padding(m, 1) ||
+        (j->options.test != NULL && !ori_pair_batch_init(&m->pairs, j))) {
         ori_matcher_free(m);
         return NULL;
     }
@@ -42,15 +63,17 @@ void ori_matcher_free(matcher *m)
     if (m != NULL) {
         memory *mem = &m->j->mem;
         ori_pair_batch_free(&m->pairs, m->j);
-        ori_array_free(mem, &m->has_match[0]);
-        ori_array_free(mem, &m->has_match[1]);
+        for (size_t side = 0; side < 2; side++) {
+            ori_held_free(&m->paddings[side]);
+            ori_array_free(mem, &m->has_match[side]);
+        }
         ori_free(mem, m, sizeof *m);
     }
 }
 
 static inline held_row row_at(const matcher *m, size_t side, size_t position)
 {
-    return position == NO_POSITION ? (held_row){0}
+    return position == NO_POSITION ? (held_row){m->paddings[side].blocks.items[0], 0}
                                    : ori_listed_row(&m->j->sides[side].list, position)->row;
 }
 
@@ -74,7 +97,7 @@ static bool is_pair(positions rows)
 static oriel_status test_pairs(matcher *m, size_t *passed_count, oriel_error *err)
 {
     const join_options *options = &m->j->options;
-    const chunk pairs = ori_pair_batch_take(&m->pairs);
+    const chunk pairs = ori_pair_batch_take(&m->pairs, m->j);
     *passed_count = 0;
     const oriel_status status =
         pairs.row_count == 0
@@ -108,8 +131,7 @@ static oriel_status judge_candidates(matcher *m, oriel_error *err)
 static oriel_status propose(matcher *m, positions rows, oriel_error *err)
 {
     if (is_pair(rows)) {
-        (void)ori_pair_batch_add(&m->pairs, m->j, row_at(m, 0, rows.of[0]),
-                                 row_at(m, 1, rows.of[1]));
+        ori_pair_batch_add(&m->pairs, row_at(m, 0, rows.of[0]), row_at(m, 1, rows.of[1]));
     }
     m->candidates[m->count++] = rows;
     return m->count == CHUNK_ROWS ? judge_candidates(m, err) : ORIEL_OK;

@@ -11,11 +11,11 @@ static void save_side(const held_rows *held, int64_t watermark_ms, wire_writer *
     ori_wire_put_count(out, ori_held_count_live(held, watermark_ms));
     for (uint64_t number = held->first; number < held->end; number++) {
         const held_row row = ori_held_row(held, number);
-        if (row.block->expiries_ms[row.index] <= watermark_ms) {
+        if (ori_held_entry(row)->expiry_ms <= watermark_ms) {
             continue;
         }
-        ori_wire_put_key(out, &row.block->keys[row.index]);
-        ori_wire_put_integer(out, row.block->expiries_ms[row.index]);
+        ori_wire_put_key(out, &ori_held_entry(row)->key);
+        ori_wire_put_integer(out, ori_held_entry(row)->expiry_ms);
         for (size_t i = 0; i < held->fields.count; i++) {
             oriel_value value;
             ori_vector_read(&row.block->columns[i], row.index, &value);

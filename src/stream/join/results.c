@@ -1,34 +1,46 @@
 /* What a join gives, collected into chunks. */
 #include "stream/join/joiner.h"
 
-static size_t width_of(const joiner *j, size_t side)
+static size_t width_of(const joiner *j)
 {
-    return j->options.sides[side].fields.count;
+    return j->stage.outputs[JOIN_RESULTS].column_count;
 }
 
 bool ori_pair_batch_init(pair_batch *batch, joiner *j)
 {
-    batch->columns = ori_alloc(&j->mem, (width_of(j, 0) + width_of(j, 1)) * sizeof(vector));
-    return batch->columns != NULL && ori_weaver_init(&batch->sides[0], &j->mem, width_of(j, 0)) &&
-           ori_weaver_init(&batch->sides[1], &j->mem, width_of(j, 1));
+    batch->columns = ori_alloc(&j->mem, width_of(j) * sizeof *batch->columns);
+    batch->buffers = ori_alloc_zeroed(&j->mem, width_of(j) * sizeof *batch->buffers);
+    bool is_made = batch->columns != NULL && batch->buffers != NULL;
+    for (size_t side = 0, column = 0; side < 2; side++) {
+        const schema fields = j->options.sides[side].fields;
+        for (size_t i = 0; is_made && i < fields.count; i++) {
+            is_made =
+                ori_vector_buffer_init(&batch->buffers[column++], &j->mem, fields.fields[i].type);
+        }
+    }
+    return is_made;
 }
 
 void ori_pair_batch_free(pair_batch *batch, joiner *j)
 {
-    ori_free(&j->mem, batch->columns, (width_of(j, 0) + width_of(j, 1)) * sizeof(vector));
-    ori_weaver_free(&batch->sides[0], &j->mem);
-    ori_weaver_free(&batch->sides[1], &j->mem);
+    for (size_t i = 0; batch->buffers != NULL && i < width_of(j); i++) {
+        ori_vector_buffer_free(&batch->buffers[i], &j->mem);
+    }
+    ori_free(&j->mem, batch->buffers, width_of(j) * sizeof *batch->buffers);
+    ori_free(&j->mem, batch->columns, width_of(j) * sizeof *batch->columns);
 }
 
-chunk ori_pair_batch_take(pair_batch *batch)
+chunk ori_pair_batch_take(pair_batch *batch, const joiner *j)
 {
-    chunk pairs = {batch->sides[0].row_count, .columns = batch->columns};
-    for (size_t side = 0; side < 2; side++) {
-        const chunk half = ori_weave_take(&batch->sides[side]);
-        for (size_t i = 0; i < half.column_count; i++) {
-            batch->columns[pairs.column_count++] = half.columns[i];
+    chunk pairs = {batch->count, .columns = batch->columns};
+    for (size_t side = 0; batch->count > 0 && side < 2; side++) {
+        for (size_t i = 0; i < j->options.sides[side].fields.count; i++) {
+            const size_t column = pairs.column_count++;
+            batch->columns[column] =
+                ori_held_gather(batch->rows[side], batch->count, i, &batch->buffers[column]);
         }
     }
+    batch->count = 0;
     return pairs;
 }
 
@@ -43,7 +55,7 @@ static oriel_status send_with_marks(stream *to, chunk rows, watermark_array *mar
 
 oriel_status ori_join_send_results(joiner *j, oriel_error *err)
 {
-    chunk pairs = ori_pair_batch_take(&j->results);
+    chunk pairs = ori_pair_batch_take(&j->results, j);
     pairs.sequences = j->causes;
     j->result_count += (int64_t)pairs.row_count;
     return send_with_marks(&j->stage.outputs[JOIN_RESULTS], pairs, &j->result_marks, err);
@@ -66,9 +78,9 @@ oriel_status ori_outflow_add(outflow *out, const chunk *rows, size_t row, oriel_
 oriel_status ori_join_give_mark(joiner *j, int64_t time_ms, int64_t cause, oriel_error *err)
 {
     watermark_array *const marks[] = {&j->result_marks, &j->arrivals.marks, &j->late.marks};
-    const weaver *const rows[] = {j->results.sides, &j->arrivals.rows, &j->late.rows};
+    const size_t counts[] = {j->results.count, j->arrivals.rows.row_count, j->late.rows.row_count};
     for (size_t i = 0; i < JOIN_OUTPUT_COUNT; i++) {
-        const oriel_watermark mark = {rows[i]->row_count, time_ms, cause};
+        const oriel_watermark mark = {counts[i], time_ms, cause};
         if (j->stage.outputs[i].needs_watermarks && !ori_array_push(&j->mem, marks[i], mark)) {
             return ORIEL_ERR_NOMEM;
         }

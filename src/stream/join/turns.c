@@ -163,6 +163,7 @@ static oriel_status end_round(joiner *j, oriel_error *err)
     ORI_TRY(ori_join_send_results(j, err));
     for (size_t side = 0; side < 2; side++) {
         joined_side *own = &j->sides[side];
+        ori_row_list_trim(&own->list, &j->mem);
         bool has_renumbered;
         if (!ori_held_expire(&own->held, ori_join_watermark(j), &has_renumbered)) {
             return ORIEL_ERR_NOMEM;

@@ -53,8 +53,8 @@ static bool chain_rows(joiner *j, size_t side, uint64_t first, uint64_t end, siz
     int64_t recent_ms = 0;
     *expired = 0;
     for (uint64_t number = first; number < end; number++) {
-        const held_row row = ori_held_row(held, number);
-        const int64_t expiry_ms = row.block->expiries_ms[row.index];
+        held_entry *entry = ori_held_entry(ori_held_row(held, number));
+        const int64_t expiry_ms = entry->expiry_ms;
         if (expiry_ms <= watermark_ms) {
             ++*expired;
             continue;
@@ -63,7 +63,7 @@ static bool chain_rows(joiner *j, size_t side, uint64_t first, uint64_t end, siz
             (recent = open_window(j, recent_ms = expiry_ms)) == NULL) {
             return false;
         }
-        row.block->links[row.index] = recent->newest[side];
+        entry->link = recent->newest[side];
         recent->newest[side] = number;
     }
     return true;
@@ -120,10 +120,10 @@ static bool list_by_key(joined_side *own, uint64_t newest, memory *mem)
     for (uint64_t number = newest; number != NO_HELD_ROW;) {
         const held_row row = ori_held_row(&own->held, number);
         if (!ori_array_push(mem, &list->newest_first,
-                            ((listed_row){row.block->keys[row.index], row}))) {
+                            ((listed_row){ori_held_entry(row)->key, row}))) {
             return false;
         }
-        number = row.block->links[row.index];
+        number = ori_held_entry(row)->link;
     }
     return ori_row_list_sort(list, mem);
 }
