@@ -63,6 +63,7 @@ add_library(oriel_io STATIC
     read/header_search.c
     read/json.c
     read/json_layouts.c
+    read/json_match.c
     read/json_tokens.c
     read/json_walker.cpp
     read/parser.c

@@ -281,6 +281,13 @@ static void describe_scan(instruction_set use, oriel_text text, size_t cut, buff
         add(to, "junk %u\n", index.junk.items[i]);
     }
     ori_csv_index_free(&index, &mem);
+
+    uint32_t line_feeds[100 + SCAN_PADDING];
+    const size_t count = scan->list_line_feeds(text, cut % 100, line_feeds);
+    assert_int_equal(count, ori_min_size(cut % 100, ori_count_line_feeds(text)));
+    for (size_t i = 0; i < count; i++) {
+        add(to, "line feed %u\n", line_feeds[i]);
+    }
 }
 
 /* A long text is surveyed from its tail, and short pieces are not. */

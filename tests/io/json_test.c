@@ -1,4 +1,4 @@
-#include "io/read/json_layouts.h"
+#include "io/read/json_spans.h"
 #include "io/read/json_walker.h"
 #include "support.h"
 
@@ -166,18 +166,26 @@ static const char *const BAD_VALUES[] = {"",
                                          "\"x\"y",
                                          "\"x\":1"};
 
+/* An object in place of a leaf makes another layout. */
+static const char *pick_leaf(dice *d, bool may_be_object)
+{
+    const char *value = PICK(d, VALUES);
+    return value[0] != '{' || may_be_object ? value : "42";
+}
+
 /* `layout` chooses the keys and spaces, so the same state gives lines that differ in values only.
  */
-static void add_object(dice *layout, dice *d, buffer *to, int depth)
+static void add_object(dice *layout, dice *d, buffer *to, int depth, bool may_be_bad)
 {
     const char *space = dice_chance(layout, 20) ? " " : "";
     add(to, "{");
     for (int64_t left = dice_between(layout, 1, 4); left > 0; left--) {
         add(to, "\"%s\":%s", PICK(layout, KEYS), space);
         if (depth < 2 && dice_chance(layout, 25)) {
-            add_object(layout, d, to, depth + 1);
+            add_object(layout, d, to, depth + 1, may_be_bad);
         } else {
-            add(to, "%s", dice_chance(d, 3) ? PICK(d, BAD_VALUES) : PICK(d, VALUES));
+            add(to, "%s",
+                may_be_bad && dice_chance(d, 3) ? PICK(d, BAD_VALUES) : pick_leaf(d, may_be_bad));
         }
         add(to, "%s%s", left > 1 ? "," : "", space);
     }
@@ -189,13 +197,16 @@ static buffer random_lines(uint64_t seed, int count)
     static const char damage[] = "\"\\{}[],: \t\r0-e.\x01\x80";
     dice d = {seed};
     int64_t layout_count = seed % 10 == 0 ? 100000 : dice_between(&d, 1, 6);
+    /* Only in long runs of good lines are many matched at once. */
+    const int64_t run_length = seed % 3 == 0 ? 150 : 1;
     buffer lines = {0};
     for (int i = 0; i < count; i++) {
+        const bool may_be_bad = dice_between(&d, 1, run_length) == 1;
         size_t start = lines.length;
         dice layout = {seed << 32 | (uint64_t)dice_between(&d, 1, layout_count)};
-        add_object(&layout, &d, &lines, 0);
+        add_object(&layout, &d, &lines, 0, may_be_bad);
         /* The first line settles whether lines are objects, and how they end. */
-        while (i > 0 && dice_chance(&d, 10)) {
+        while (i > 0 && may_be_bad && dice_chance(&d, run_length > 1 ? 50 : 10)) {
             lines.bytes[dice_between(&d, (int64_t)start, (int64_t)lines.length - 1)] =
                 damage[dice_between(&d, 0, sizeof damage - 2)];
         }
@@ -354,7 +365,7 @@ static buffer walk_every_line(const char *at, uint64_t seed)
 static void agrees_with_the_walker_and_the_grammar(void **state)
 {
     for (uint64_t seed = 1; seed <= (is_brief() ? 50 : 200); seed++) {
-        buffer input = random_lines(seed, seed % 50 == 0 ? 12000 : 400);
+        buffer input = random_lines(seed, seed % 50 == 0 ? 12000 : seed % 6 == 0 ? 2000 : 400);
         buffer expected = walk_every_line(input.bytes, seed);
         buffer actual = seed % 2 == 0 ? read_as_file(&WANTED, contents(&input))
                                       : read_in_pieces(&WANTED, contents(&input), 20 * seed);
@@ -420,6 +431,43 @@ static void layouts_take_usual_values_with_any_instructions(void **state)
     }
 }
 
+static primitives fastest_primitives(void)
+{
+#ifdef ORI_HAS_AVX2_CODE
+    if (ori_instruction_set() == INSTRUCTIONS_AVX2) {
+        return (primitives){count_fitting_with_avx2, count_plain_with_avx2};
+    }
+#endif
+#ifdef ORI_HAS_NEON_CODE
+    return (primitives){count_fitting_with_neon, count_plain_with_neon};
+#else
+    return (primitives){count_fitting_portably, count_plain_portably};
+#endif
+}
+
+static void spans_are_counted_alike(void **state)
+{
+    const primitives fastest = fastest_primitives();
+    for (uint64_t seed = 1; seed <= 20000; seed++) {
+        dice d = {seed};
+        span_pattern pattern;
+        char fitting[SPAN];
+        char plain[SPAN];
+        for (size_t i = 0; i < SPAN; i++) {
+            const bool is_digit = dice_chance(&d, 50);
+            pattern.least[i] = is_digit ? '0' : (uint8_t)dice_next(&d);
+            pattern.leeway[i] = is_digit ? 9 : 0;
+            const int64_t byte = pattern.least[i] + dice_between(&d, 0, pattern.leeway[i]);
+            fitting[i] = (char)(dice_chance(&d, 4) ? dice_between(&d, 0, UINT8_MAX) : byte);
+            plain[i] = (char)dice_between(&d, dice_chance(&d, 4) ? -128 : ' ', 127);
+        }
+        if (fastest.count_fitting(fitting, &pattern) != count_fitting_portably(fitting, &pattern) ||
+            fastest.count_plain(plain) != count_plain_portably(plain)) {
+            fail_msg("seed %d", (int)seed);
+        }
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -429,6 +477,7 @@ int main(void)
         cmocka_unit_test(lists_names_and_knows_which_were_seen),
         cmocka_unit_test(agrees_with_the_walker_and_the_grammar),
         cmocka_unit_test(layouts_take_usual_values_with_any_instructions),
+        cmocka_unit_test(spans_are_counted_alike),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -12,13 +12,35 @@
 #include "io/cpu.h"
 #include "io/read/splitter.h"
 
+enum {
+    SPAN = 32 /* the bytes that matching looks at in one go */
+};
+
+/* What each byte of a span may be: its `least`, or up to its `leeway` more. */
+typedef struct span_pattern {
+    uint8_t least[SPAN];
+    uint8_t leeway[SPAN];
+} span_pattern;
+
+typedef struct layout_step {
+    span_pattern pattern; /* the literal, and then the digits of a positive integer */
+    oriel_text literal;
+    field_cells *field;              /* that the value goes to, or NULL */
+    struct layout_step *next;        /* after the value */
+    struct layout_step *alternative; /* to try in place of this one */
+    bool ends_line;
+    bool ends_object; /* in the line that it was learnt from */
+    bool takes_object;
+} layout_step;
+
 /* Zeroed, it knows none. Its size is bounded. */
 typedef struct json_layouts {
     bool takes_objects; /* as leaves, so that nothing within one has a cell */
-    struct layout_step *first;
+    layout_step *first;
     arena store;
     size_t size;
     size_t refusals; /* of lines that it had no room for */
+    size_t streak;   /* of lines that have matched */
 } json_layouts;
 
 typedef struct json_leaf {
@@ -35,9 +57,10 @@ void ori_json_layouts_learn(json_layouts *layouts, memory *mem, oriel_text line,
  * Adds lines to the table from the start of `rows`, and takes them off the block. It stops at the
  * first miss, at the end of the block, or when the table is full.
  *
- * It sets only the cells of members that are there, perhaps of the line that misses too.
+ * The cells after the table's rows must be NULL. It sets those of members that are there, perhaps
+ * of the line that misses too.
  */
-void ori_json_layouts_match(instruction_set use, const json_layouts *layouts, row_block *rows,
+void ori_json_layouts_match(instruction_set use, json_layouts *layouts, row_block *rows,
                             cell_table *table);
 
 void ori_json_layouts_free(json_layouts *layouts, memory *mem);

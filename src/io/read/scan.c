@@ -1,30 +1,16 @@
-/*
- * A mask has one bit for each of 64 bytes, the first byte lowest. An instruction set supplies a few
- * primitives, and the rest is written once and inlined into each scanner.
- */
+/* Each routine is written once, over the primitives of masks.h, and inlined into each scanner. */
 #include "io/read/scan.h"
 
 #include "base/error.h"
+#include "io/read/masks.h"
 #include "io/text.h"
-#include "io/words.h"
 
 enum {
-    MASK_BYTES = 64,
     STRIPE_MASKS = 64, /* indexed together */
     STRIPE_BYTES = STRIPE_MASKS * MASK_BYTES,
     TAIL_BYTES = 2048, /* in which a survey hopes to find the last row's end */
     FEW_BITS = 6,
 };
-
-typedef struct primitives {
-    uint64_t (*find)(const char *at, char byte);
-    /* Bit i of the result is the parity of bits 0 to i. */
-    uint64_t (*prefix_parity)(uint64_t mask);
-    /* Of an empty mask it may be anything. */
-    uint32_t (*first_bit)(uint64_t mask);
-    /* Optional: does what list_bits does, at a cost that does not grow with the bits. */
-    void (*list_many_bits)(const uint64_t *marks, size_t count, uint32_t base, uint32_t *out);
-} primitives;
 
 typedef struct masks {
     uint64_t line_feeds;
@@ -33,16 +19,6 @@ typedef struct masks {
     uint64_t inside;        /* from an opening quote to just before its closing one */
     uint64_t after_closing; /* the bytes that follow closing quotes */
 } masks;
-
-static ORI_ALWAYS_INLINE uint64_t first_bits(size_t count)
-{
-    return count >= MASK_BYTES ? UINT64_MAX : (UINT64_C(1) << count) - 1;
-}
-
-static ORI_ALWAYS_INLINE size_t count_bits(uint64_t mask)
-{
-    return (size_t)__builtin_popcountll(mask);
-}
 
 /* Takes every quote to open or close, then drops the first that cannot open, until none is left. */
 static ORI_ALWAYS_INLINE void resolve_quotes(primitives use, scan_state *state, size_t width,
@@ -212,6 +188,17 @@ typedef struct stripe {
     uint64_t quoted_line_feeds;
 } stripe;
 
+/* Takes them off the mask, or writes anything for those that it lacks. */
+static ORI_ALWAYS_INLINE uint32_t *list_two_bits(primitives use, uint64_t *mask, uint32_t base,
+                                                 uint32_t *out)
+{
+    for (size_t i = 0; i < 2; i++) {
+        *out++ = base + use.first_bit(*mask);
+        *mask &= *mask - 1;
+    }
+    return out;
+}
+
 /* Writes `base` plus the place of each bit. For each mask it writes as many as the fullest has, and
  * keeps the real ones: a loop that always has the same length costs less than a mispredicted end.
  */
@@ -225,10 +212,7 @@ static ORI_ALWAYS_INLINE void list_bits(primitives use, const uint64_t *marks, s
     for (size_t i = 0; i < count; i++, base += MASK_BYTES) {
         uint64_t mask = marks[i];
         for (size_t listed = 0; listed < most_bits; listed += 2) {
-            out[listed] = base + use.first_bit(mask);
-            mask &= mask - 1;
-            out[listed + 1] = base + use.first_bit(mask);
-            mask &= mask - 1;
+            (void)list_two_bits(use, &mask, base, out + listed);
         }
         out += count_bits(marks[i]);
     }
@@ -314,6 +298,23 @@ static ORI_ALWAYS_INLINE bool index_with(primitives use, char delimiter, oriel_t
     return true;
 }
 
+/* ---- Lines ---- */
+
+static ORI_ALWAYS_INLINE size_t list_line_feeds_with(primitives use, oriel_text text, size_t most,
+                                                     uint32_t *offsets)
+{
+    size_t count = 0;
+    for (size_t at = 0; at < text.length && count < most; at += MASK_BYTES) {
+        uint64_t mask = use.find(text.bytes + at, '\n') & first_bits(text.length - at);
+        uint32_t *out = offsets + count;
+        count += count_bits(mask);
+        do {
+            out = list_two_bits(use, &mask, (uint32_t)at, out);
+        } while (mask != 0);
+    }
+    return ori_min_size(count, most);
+}
+
 /* ---- Doubled quotes ---- */
 
 /* Takes at least one byte off the text. Each piece is copied with all that a mask would cover, and
@@ -361,32 +362,6 @@ void ori_csv_index_free(csv_index *index, memory *mem)
 
 /* ---- Any processor ---- */
 
-static inline uint64_t find_portably(const char *at, char byte)
-{
-    const uint64_t low_bits = ori_each_byte(0x7f);
-    uint64_t mask = 0;
-    for (size_t i = 0; i < MASK_BYTES; i += 8) {
-        uint64_t difference = ori_load_word(at + i) ^ ori_each_byte((unsigned char)byte);
-        uint64_t marks = ~(((difference & low_bits) + low_bits) | difference | low_bits);
-        /* The product gathers the eight marks in its top byte. */
-        mask |= marks * 0x0002040810204081 >> 56 << i;
-    }
-    return mask;
-}
-
-static inline uint64_t prefix_parity_portably(uint64_t mask)
-{
-    for (int shift = 1; shift < MASK_BYTES; shift *= 2) {
-        mask ^= mask << shift;
-    }
-    return mask;
-}
-
-static inline uint32_t first_bit_portably(uint64_t mask)
-{
-    return (uint32_t)__builtin_ctzll(mask | UINT64_C(1) << 63);
-}
-
 static const primitives PORTABLE = {find_portably, prefix_parity_portably, first_bit_portably,
                                     NULL};
 
@@ -400,6 +375,11 @@ static bool index_portably(char delimiter, oriel_text rows, memory *mem, csv_ind
     return index_with(PORTABLE, delimiter, rows, mem, index);
 }
 
+static size_t list_line_feeds_portably(oriel_text text, size_t most, uint32_t *offsets)
+{
+    return list_line_feeds_with(PORTABLE, text, most, offsets);
+}
+
 static void undouble_portably(oriel_text *texts, size_t count, char *out)
 {
     undouble_with(PORTABLE, texts, count, out);
@@ -408,73 +388,6 @@ static void undouble_portably(oriel_text *texts, size_t count, char *out)
 /* ---- AVX2 ---- */
 
 #ifdef ORI_HAS_AVX2_CODE
-#include <immintrin.h>
-
-ORI_WITH_AVX2 static inline uint64_t find_with_avx2(const char *at, char byte)
-{
-    __m256i wanted = _mm256_set1_epi8(byte);
-    __m256i low = _mm256_cmpeq_epi8(_mm256_loadu_si256((const __m256i *)at), wanted);
-    __m256i high = _mm256_cmpeq_epi8(_mm256_loadu_si256((const __m256i *)(at + 32)), wanted);
-    return (uint32_t)_mm256_movemask_epi8(low) | (uint64_t)_mm256_movemask_epi8(high) << 32;
-}
-
-ORI_WITH_AVX2 static inline uint64_t prefix_parity_with_avx2(uint64_t mask)
-{
-    __m128i product = _mm_clmulepi64_si128(_mm_cvtsi64_si128((int64_t)mask), _mm_set1_epi8(-1), 0);
-    return (uint64_t)_mm_cvtsi128_si64(product);
-}
-
-ORI_WITH_AVX2 static inline uint32_t first_bit_with_avx2(uint64_t mask)
-{
-    return (uint32_t)_tzcnt_u64(mask);
-}
-
-/* For each value of bits 0 to n, their places as bytes, followed by those of `higher`. */
-#define PLACES_0(higher) higher, (higher) << 8
-#define PLACES_1(higher) PLACES_0(higher), PLACES_0((higher) << 8 | 1)
-#define PLACES_2(higher) PLACES_1(higher), PLACES_1((higher) << 8 | 2)
-#define PLACES_3(higher) PLACES_2(higher), PLACES_2((higher) << 8 | 3)
-#define PLACES_4(higher) PLACES_3(higher), PLACES_3((higher) << 8 | 4)
-#define PLACES_5(higher) PLACES_4(higher), PLACES_4((higher) << 8 | 5)
-#define PLACES_6(higher) PLACES_5(higher), PLACES_5((higher) << 8 | 6)
-#define PLACES_7(higher) PLACES_6(higher), PLACES_6((higher) << 8 | 7)
-
-/* `most_bits`, in one byte, is a constant: 4 or 8. The narrower stores are much the quicker. */
-ORI_WITH_AVX2 static ORI_ALWAYS_INLINE void
-list_by_bytes(const uint8_t *bytes, size_t count, size_t most_bits, uint32_t base, uint32_t *out)
-{
-    static const uint64_t places_in_byte[] = {PLACES_7(UINT64_C(0))};
-    __m256i bases = _mm256_set1_epi32((int32_t)base);
-#pragma GCC unroll 8
-    for (size_t i = 0; i < count; i++) {
-        const uint64_t bits = bytes[i];
-        __m128i places = _mm_loadl_epi64((const __m128i *)&places_in_byte[bits]);
-        if (most_bits == 4) {
-            _mm_storeu_si128((__m128i *)out, _mm_add_epi32(_mm_cvtepu8_epi32(places),
-                                                           _mm256_castsi256_si128(bases)));
-        } else {
-            _mm256_storeu_si256((__m256i *)out,
-                                _mm256_add_epi32(_mm256_cvtepu8_epi32(places), bases));
-        }
-        out += count_bits(bits);
-        bases = _mm256_add_epi32(bases, _mm256_set1_epi32(8));
-    }
-}
-
-ORI_WITH_AVX2 static void list_many_bits_with_avx2(const uint64_t *marks, size_t count,
-                                                   uint32_t base, uint32_t *out)
-{
-    uint64_t neighbours = 0;
-    for (size_t i = 0; i < count; i++) {
-        neighbours |= marks[i] & marks[i] >> 1;
-    }
-    if (neighbours == 0) {
-        list_by_bytes((const uint8_t *)marks, count * sizeof *marks, 4, base, out);
-    } else {
-        list_by_bytes((const uint8_t *)marks, count * sizeof *marks, 8, base, out);
-    }
-}
-
 static const primitives AVX2 = {find_with_avx2, prefix_parity_with_avx2, first_bit_with_avx2,
                                 list_many_bits_with_avx2};
 
@@ -489,6 +402,12 @@ ORI_WITH_AVX2 static bool index_with_avx2(char delimiter, oriel_text rows, memor
     return index_with(AVX2, delimiter, rows, mem, index);
 }
 
+ORI_WITH_AVX2 static size_t list_line_feeds_with_avx2(oriel_text text, size_t most,
+                                                      uint32_t *offsets)
+{
+    return list_line_feeds_with(AVX2, text, most, offsets);
+}
+
 ORI_WITH_AVX2 static void undouble_with_avx2(oriel_text *texts, size_t count, char *out)
 {
     undouble_with(AVX2, texts, count, out);
@@ -498,23 +417,6 @@ ORI_WITH_AVX2 static void undouble_with_avx2(oriel_text *texts, size_t count, ch
 /* ---- NEON ---- */
 
 #ifdef ORI_HAS_NEON_CODE
-#include <arm_neon.h>
-
-/* Each byte that is found keeps its own bit of eight. */
-static inline uint8x16_t mark_with_neon(const char *at, char byte)
-{
-    const uint8x16_t bits = vreinterpretq_u8_u64(vdupq_n_u64(0x8040201008040201));
-    return vandq_u8(vceqq_u8(vld1q_u8((const uint8_t *)at), vdupq_n_u8((uint8_t)byte)), bits);
-}
-
-static inline uint64_t find_with_neon(const char *at, char byte)
-{
-    uint8x16_t low = vpaddq_u8(mark_with_neon(at, byte), mark_with_neon(at + 16, byte));
-    uint8x16_t high = vpaddq_u8(mark_with_neon(at + 32, byte), mark_with_neon(at + 48, byte));
-    uint8x16_t fours = vpaddq_u8(low, high);
-    return vgetq_lane_u64(vreinterpretq_u64_u8(vpaddq_u8(fours, fours)), 0);
-}
-
 /* Not every such processor has the carry-less multiplication. */
 static const primitives NEON = {find_with_neon, prefix_parity_portably, first_bit_portably, NULL};
 
@@ -528,6 +430,11 @@ static bool index_with_neon(char delimiter, oriel_text rows, memory *mem, csv_in
     return index_with(NEON, delimiter, rows, mem, index);
 }
 
+static size_t list_line_feeds_with_neon(oriel_text text, size_t most, uint32_t *offsets)
+{
+    return list_line_feeds_with(NEON, text, most, offsets);
+}
+
 static void undouble_with_neon(oriel_text *texts, size_t count, char *out)
 {
     undouble_with(NEON, texts, count, out);
@@ -537,12 +444,15 @@ static void undouble_with_neon(oriel_text *texts, size_t count, char *out)
 const scanner *ori_scanner(instruction_set use)
 {
     static const scanner scanners[] = {
-        [INSTRUCTIONS_PORTABLE] = {survey_portably, index_portably, undouble_portably},
+        [INSTRUCTIONS_PORTABLE] = {survey_portably, index_portably, list_line_feeds_portably,
+                                   undouble_portably},
 #ifdef ORI_HAS_AVX2_CODE
-        [INSTRUCTIONS_AVX2] = {survey_with_avx2, index_with_avx2, undouble_with_avx2},
+        [INSTRUCTIONS_AVX2] = {survey_with_avx2, index_with_avx2, list_line_feeds_with_avx2,
+                               undouble_with_avx2},
 #endif
 #ifdef ORI_HAS_NEON_CODE
-        [INSTRUCTIONS_NEON] = {survey_with_neon, index_with_neon, undouble_with_neon},
+        [INSTRUCTIONS_NEON] = {survey_with_neon, index_with_neon, list_line_feeds_with_neon,
+                               undouble_with_neon},
 #endif
     };
     return &scanners[use];

@@ -51,6 +51,9 @@ typedef struct scanner {
     row_survey (*survey)(scan_state *state, oriel_text text);
     /* Replaces the contents of `index`. False without memory. */
     bool (*index)(char delimiter, oriel_text rows, memory *mem, csv_index *index);
+    /* Lists the offsets of the first `most`, within quotes too, and returns how many there are.
+     * `offsets` has room for SCAN_PADDING more. */
+    size_t (*list_line_feeds)(oriel_text text, size_t most, uint32_t *offsets);
     /* Copies the texts that a quote follows, with each doubled quote made single, and points them
      * to their copies. `out` has room for them and SCAN_PADDING bytes more. */
     void (*undouble)(oriel_text *texts, size_t count, char *out);
