@@ -24,7 +24,7 @@ static uint64_t start_of(const timer_wheel *wheel, size_t bucket)
     return ((wheel->now >> shift & ~(uint64_t)(WHEEL_DIGITS - 1)) | bucket % WHEEL_DIGITS) << shift;
 }
 
-bool ori_wheel_add(timer_wheel *wheel, memory *mem, timer *t, int64_t time_ms)
+inline bool ori_wheel_add(timer_wheel *wheel, memory *mem, timer *t, int64_t time_ms)
 {
     uint64_t time = (uint64_t)time_ms ^ TIME_BIAS;
     size_t level = (size_t)(63 - __builtin_clzll((time ^ wheel->now) | 1)) / DIGIT_BITS;
@@ -39,7 +39,7 @@ bool ori_wheel_add(timer_wheel *wheel, memory *mem, timer *t, int64_t time_ms)
     return true;
 }
 
-static void vacate(timer_wheel *wheel, memory *mem, size_t position)
+static inline void vacate(timer_wheel *wheel, memory *mem, size_t position)
 {
     size_t index = position % (1U << BUCKET_BITS);
     size_t at = position >> BUCKET_BITS;
@@ -62,7 +62,7 @@ void ori_wheel_remove(timer_wheel *wheel, memory *mem, timer *t)
     vacate(wheel, mem, t->position);
 }
 
-bool ori_wheel_move(timer_wheel *wheel, memory *mem, timer *t, int64_t time_ms)
+inline bool ori_wheel_move(timer_wheel *wheel, memory *mem, timer *t, int64_t time_ms)
 {
     size_t old = t->position;
     if (!ori_wheel_add(wheel, mem, t, time_ms)) {
@@ -85,35 +85,37 @@ int64_t ori_wheel_next_time(const timer_wheel *wheel)
     return first == WHEEL_BUCKETS ? ORIEL_TIME_MAX : (int64_t)(start_of(wheel, first) ^ TIME_BIAS);
 }
 
-/* These timers are soon due, so what follows each in memory is fetched with it. */
-static bool spread(timer_wheel *wheel, memory *mem, const timer_bucket *bucket)
+/* Moves on the bucket's timers: all of them, or at level 0 those that are meant for later. */
+static bool spread(timer_wheel *wheel, memory *mem, size_t index, timer_intent intent)
 {
+    const timer_bucket *bucket = &wheel->buckets[index];
     for (size_t left = bucket->count; left > 0; left--) {
+        /* What the intent reads lies near the timer. */
         ori_prefetch(bucket->items[left > 16 ? left - 16 : 0].timer, CACHE_LINE);
-        timer_slot last = bucket->items[left - 1];
-        if (!ori_wheel_move(wheel, mem, last.timer, last.time_ms)) {
+        const timer_slot slot = bucket->items[left - 1];
+        const int64_t time_ms = intent.time_of(intent.user, slot.timer);
+        if ((index >= WHEEL_DIGITS || time_ms > slot.time_ms) &&
+            !ori_wheel_move(wheel, mem, slot.timer, time_ms)) {
             return false;
         }
     }
     return true;
 }
 
-bool ori_wheel_due(timer_wheel *wheel, memory *mem, int64_t time_ms, const timer_bucket **due)
+bool ori_wheel_due(timer_wheel *wheel, memory *mem, int64_t time_ms, timer_intent intent,
+                   const timer_bucket **due)
 {
     *due = NULL;
-    for (size_t first; (first = first_bucket(wheel)) != WHEEL_BUCKETS;) {
+    for (size_t first; *due == NULL && (first = first_bucket(wheel)) != WHEEL_BUCKETS;) {
         uint64_t start = start_of(wheel, first);
         if (start > ((uint64_t)time_ms ^ TIME_BIAS)) {
             break;
         }
         wheel->now = start;
-        if (first < WHEEL_DIGITS) {
-            *due = &wheel->buckets[first];
-            break;
-        }
-        if (!spread(wheel, mem, &wheel->buckets[first])) {
+        if (!spread(wheel, mem, first, intent)) {
             return false;
         }
+        *due = wheel->buckets[first].count > 0 ? &wheel->buckets[first] : NULL;
     }
     return true;
 }

@@ -36,10 +36,18 @@ void ori_wheel_free(timer_wheel *wheel, memory *mem);
 /* No timer is earlier than this. ORIEL_TIME_MAX if there is none. */
 int64_t ori_wheel_next_time(const timer_wheel *wheel);
 
+/* The time that a timer is now meant for. That may be later than the wheel has it, but not earlier,
+ * so a timer that is put off again and again moves only when the wheel comes to it. */
+typedef struct timer_intent {
+    int64_t (*time_of)(const void *user, timer *t);
+    const void *user;
+} timer_intent;
+
 /*
- * Finds the earliest timers, which share one time, if that is at or before `time_ms`; otherwise
- * *due is NULL. They stay on the wheel. False without memory.
+ * Finds the earliest timers, which are meant for one time, if that is at or before `time_ms`;
+ * otherwise *due is NULL. They stay on the wheel. False without memory.
  */
-bool ori_wheel_due(timer_wheel *wheel, memory *mem, int64_t time_ms, const timer_bucket **due);
+bool ori_wheel_due(timer_wheel *wheel, memory *mem, int64_t time_ms, timer_intent intent,
+                   const timer_bucket **due);
 
 #endif

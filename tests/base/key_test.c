@@ -102,23 +102,69 @@ static void keys_compare_as_their_columns_and_decode_to_them(dice *d)
     check_all_freed();
 }
 
-static void a_batch_has_the_same_keys_with_and_without_padding(dice *d)
+enum {
+    BATCH_ROWS = 12
+};
+
+typedef struct sample_column {
+    int64_t numbers[BATCH_ROWS];
+    oriel_text texts[BATCH_ROWS];
+    oriel_value values[BATCH_ROWS];
+    uint8_t nulls[BATCH_ROWS];
+} sample_column;
+
+static vector column_of(dice *d, const sample *samples, size_t row_count, size_t index,
+                        sample_column *room)
+{
+    vector column = {ORIEL_TEXT, dice_chance(d, 70)};
+    for (size_t row = 0; row < row_count; row++) {
+        const oriel_value value = room->values[row] = samples[row].values[index];
+        room->nulls[row] = value.type == ORIEL_NULL;
+        room->numbers[row] = value.integer;
+        room->texts[row] =
+            value.type == ORIEL_TEXT ? value.text : (oriel_text){samples[row].text[index], 0};
+        column.storage = room->nulls[row] ? column.storage : value.type;
+        column.nulls = room->nulls[row] ? room->nulls : column.nulls;
+    }
+    column.storage = dice_chance(d, 5) ? TYPE_ANY : column.storage;
+    column.cells = column.storage == TYPE_ANY     ? (void *)room->values
+                   : column.storage == ORIEL_TEXT ? (void *)room->texts
+                                                  : room->numbers;
+    return column;
+}
+
+static void a_batch_has_the_keys_of_its_rows(dice *d)
 {
     static key_batch batch;
+    static sample samples[BATCH_ROWS];
+    static sample_column rooms[COLUMNS + 1];
     hash_secret secret;
     expect(ori_hash_secret_draw(&secret, NULL) == ORIEL_OK);
-    for (int i = 0; i < 200; i++) {
-        char text[LONGEST_TEXT + TEXT_PADDING] = {0};
-        oriel_value value = random_value(d, ORIEL_TEXT, text);
-        uint8_t is_null = value.type == ORIEL_NULL;
-        oriel_text cell = is_null ? (oriel_text){text, 0} : value.text;
-        const vector column = {ORIEL_TEXT, i % 2 == 0, .texts = &cell, .nulls = &is_null};
-        key plain;
-        expect(ori_key_encode(&value, 1, &store, &mem, &plain));
-        expect(ori_key_batch_fill(&batch, &(chunk){1, &column, 1}, (key_columns){&(size_t){0}, 1},
-                                  &secret, &mem));
-        expect(ori_key_equal(&batch.keys[0], &plain));
-        expect(batch.hashes[0] == ori_hash_key(&secret, &plain));
+    for (int i = 0; i < 300; i++) {
+        const size_t row_count = (size_t)dice_between(d, 1, dice_chance(d, 70) ? 3 : BATCH_ROWS);
+        const bool has_group = dice_chance(d, 25);
+        size_t count = 0;
+        for (size_t row = 0; row < row_count; row++) {
+            count = make_sample(d, &samples[row]);
+            rooms[COLUMNS].numbers[row] = dice_between(d, 0, 32767);
+        }
+        vector columns[COLUMNS + 1];
+        for (size_t column = 0; column < count; column++) {
+            columns[column] = column_of(d, samples, row_count, column, &rooms[column]);
+        }
+        columns[count] = (vector){ORIEL_INT64, .integers = rooms[COLUMNS].numbers};
+        expect(ori_key_batch_fill(
+            &batch, &(chunk){row_count, columns, count + 1},
+            (key_columns){(size_t[]){0, 1, 2, 3}, count + has_group, has_group}, &secret, &mem));
+        for (size_t row = 0; row < row_count; row++) {
+            oriel_value values[COLUMNS + 1];
+            memcpy(values, samples[row].values, sizeof samples[row].values);
+            values[count] = (oriel_value){KEY_GROUP, .integer = rooms[COLUMNS].numbers[row]};
+            key plain;
+            expect(ori_key_encode(values, count + has_group, &store, &mem, &plain));
+            expect(ori_key_equal(&batch.keys[row], &plain));
+            expect(batch.hashes[row] == ori_hash_key(&secret, &plain));
+        }
     }
     ori_key_batch_free(&batch, &mem);
     check_all_freed();
@@ -212,7 +258,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         seeded_test(keys_compare_as_their_columns_and_decode_to_them),
-        seeded_test(a_batch_has_the_same_keys_with_and_without_padding),
+        seeded_test(a_batch_has_the_keys_of_its_rows),
         seeded_test(an_integer_with_its_group_is_short),
         seeded_test(sorting_is_stable),
         seeded_test(integers_of_any_spread_are_sorted),

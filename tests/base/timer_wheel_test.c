@@ -39,12 +39,17 @@ static void set(rig *r, twin *t, int64_t time)
     t->is_set = true;
 }
 
+static int64_t time_on_heap(const void *r, timer *t)
+{
+    return ori_timer_time(&((const rig *)r)->heap, &ORI_CONTAINER(t, twin, on_wheel)->on_heap);
+}
+
 static void run_until(rig *r, int64_t now)
 {
     for (;;) {
         assert_true(ori_wheel_next_time(&r->wheel) <= ori_timer_next_time(&r->heap));
         const timer_bucket *due;
-        assert_true(ori_wheel_due(&r->wheel, &r->mem, now, &due));
+        assert_true(ori_wheel_due(&r->wheel, &r->mem, now, (timer_intent){time_on_heap, r}, &due));
         assert_int_equal(due != NULL, ori_timer_due(&r->heap, now) != NULL);
         if (due == NULL) {
             return;
@@ -71,6 +76,9 @@ static void the_wheel_gives_the_times_that_the_heap_gives(void **state)
                 run_until(&r, now);
             } else if (t->is_set && dice_chance(&d, 30)) {
                 unset(&r, t);
+            } else if (t->is_set && dice_chance(&d, 50)) {
+                const int64_t later = ori_add_saturating(time_on_heap(&r, &t->on_wheel), ahead);
+                ori_timer_move(&r.heap, &t->on_heap, later);
             } else {
                 set(&r, t, ori_add_saturating(now, ahead));
             }

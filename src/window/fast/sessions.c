@@ -3,7 +3,8 @@
  *
  * A key's sessions form a span tree whose root is the key's entry in the table, so the usual row
  * finds its session with the lookup of its key, and a key with no session takes no memory. A row
- * that lengthens a session leaves its timer where it is; the timer moves on when it comes up early.
+ * that lengthens a session leaves its timer where it is; the timer moves on when the wheel comes to
+ * it.
  *
  * A session that closes is only noted, since it may have rows waiting. The notes are emitted, in
  * their order, whenever the accumulators are settled.
@@ -95,6 +96,11 @@ static int64_t due_time(const window_operator *op, const session *one)
 {
     int64_t last = one->node.span.end_ms - 1;
     return one->has_fired ? ori_cleanup_time(op, last) : last;
+}
+
+static int64_t time_of_timer(const void *op, timer *t)
+{
+    return due_time(op, ORI_CONTAINER(t, session, timer));
 }
 
 static oriel_status move_timer(window_operator *op, session *one)
@@ -243,19 +249,13 @@ static oriel_status take_limited_row(window_operator *op, size_t row)
     return take(op, row, true);
 }
 
-/* Moves on the timers that came up early, and puts the other sessions in the order of their keys.
- */
+/* Puts the sessions in the order of their keys. */
 static oriel_status collect_due(window_operator *op, const timer_bucket *bucket)
 {
     sessions *s = op->state;
     s->due.count = 0;
-    for (size_t left = bucket->count; left > 0; left--) {
-        timer_slot slot = bucket->items[left - 1];
-        session *one = ORI_CONTAINER(slot.timer, session, timer);
-        if (due_time(op, one) > slot.time_ms) {
-            ORI_TRY(move_timer(op, one));
-            continue;
-        }
+    for (size_t i = 0; i < bucket->count; i++) {
+        session *one = ORI_CONTAINER(bucket->items[i].timer, session, timer);
         ori_key_table_prefetch_slot(&s->keys, one->hash);
         if (!ori_array_push(&op->mem, &s->due, (sort_item){.entry = one})) {
             return ORIEL_ERR_NOMEM;
@@ -284,7 +284,8 @@ static oriel_status advance(window_operator *op, int64_t cause)
     sessions *s = op->state;
     for (;;) {
         const timer_bucket *bucket;
-        if (!ori_wheel_due(&s->timers, &op->mem, op->progress_ms, &bucket)) {
+        if (!ori_wheel_due(&s->timers, &op->mem, op->progress_ms, (timer_intent){time_of_timer, op},
+                           &bucket)) {
             return ORIEL_ERR_NOMEM;
         }
         if (bucket == NULL) {
