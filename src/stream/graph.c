@@ -8,8 +8,8 @@
 
 enum {
     /* Threads wait for each other once a round, and all of a round's rows are in memory at once. */
-    ROUND_CHUNKS_PER_THREAD = 16,
-    LEAST_ROUND_CHUNKS = 32,
+    ROUND_CHUNKS_PER_THREAD = 8,
+    LEAST_ROUND_CHUNKS = 16,
     MOST_ROUND_CHUNKS = 256,
 };
 

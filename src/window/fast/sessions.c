@@ -13,6 +13,10 @@
 #include "base/timer_wheel.h"
 #include "window/session_rule.h"
 
+enum {
+    MOST_SPARES = 256 /* sessions close in batches, which overflow malloc's own quick lists */
+};
+
 typedef struct session {
     key key;
     timer timer; /* at or before its end or, once it has fired, its cleanup */
@@ -33,6 +37,8 @@ typedef struct sessions {
     key_table keys;
     timer_wheel timers;
     sort_list due;
+    size_t spare_count;
+    session *spares[MOST_SPARES]; /* with room for a short key */
     size_t closing_count;
     closing closings[CHUNK_ROWS];
 } sessions;
@@ -47,10 +53,28 @@ static bool sessions_fit(const definition *def)
     return def->windows.kind == WINDOWS_SESSIONS && ori_suits_fast_time_windows(def);
 }
 
+/* Zeros after the key, or NULL without memory. */
+static session *new_session(window_operator *op, const key *k)
+{
+    sessions *s = op->state;
+    const size_t size = sizeof(session) + op->accumulators.size;
+    if (s->spare_count == 0 || ori_key_is_long(k)) {
+        return ori_keyed_block_new(&op->mem, k, size);
+    }
+    session *one = memset(s->spares[--s->spare_count], 0, size);
+    one->key = *k;
+    return one;
+}
+
 static void free_session(window_operator *op, session *one)
 {
+    sessions *s = op->state;
     ori_accumulator_release(&op->accumulators, one->accumulator);
-    ori_keyed_block_free(&op->mem, one, sizeof *one + op->accumulators.size);
+    if (s->spare_count < MOST_SPARES && !ori_key_is_long(&one->key)) {
+        s->spares[s->spare_count++] = one;
+    } else {
+        ori_keyed_block_free(&op->mem, one, sizeof *one + op->accumulators.size);
+    }
 }
 
 /* Emits the noted sessions unless `status` is a failure, and frees them either way. */
@@ -87,6 +111,9 @@ static void sessions_close(window_operator *op)
             free_session(op, ORI_CONTAINER(bucket->items[at].timer, session, timer));
         }
     }
+    for (size_t i = 0; i < s->spare_count; i++) {
+        ori_keyed_block_free(&op->mem, s->spares[i], sizeof(session) + op->accumulators.size);
+    }
     ori_wheel_free(&s->timers, &op->mem);
     ori_key_table_free(&s->keys, &op->mem);
     ori_array_free(&op->mem, &s->due);
@@ -116,7 +143,7 @@ static session *add_session(window_operator *op, key_slot *slot, const key *k, u
                             oriel_span span)
 {
     sessions *s = op->state;
-    session *one = ori_keyed_block_new(&op->mem, k, sizeof *one + op->accumulators.size);
+    session *one = new_session(op, k);
     if (one == NULL) {
         return NULL;
     }
