@@ -270,6 +270,11 @@ oriel_status ori_reader_header(reader *input, input_header *header, oriel_error 
     return ORIEL_OK;
 }
 
+oriel_text ori_reader_known_header(const reader *input)
+{
+    return input->header.line;
+}
+
 static oriel_status give_parser(const reader *input, hand *to, oriel_error *err)
 {
     if (to->parser != NULL) {

@@ -80,6 +80,9 @@ typedef struct input_header {
  */
 oriel_status ori_reader_header(reader *input, input_header *header, oriel_error *err);
 
+/* Its line if that has been read, and else an empty one. */
+oriel_text ori_reader_known_header(const reader *input);
+
 /* What a cell becomes. An empty CSV cell, a JSON null and an absent member are NULL. */
 typedef enum conversion {
     /* ORIEL_TEXT: the text of the cell, padded. */

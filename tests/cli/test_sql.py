@@ -175,6 +175,18 @@ def test_a_late_row_is_counted_once_and_kept_as_it_was_read(query, threads):
 
 
 @pytest.mark.parametrize("threads", [1, 3])
+@pytest.mark.parametrize("path", ["t.csv", "-"])
+def test_late_rows_get_the_header_of_an_input_that_has_ended(path, threads):
+    script = table("t", "s,k,v 21,a,4 3,a,8", options=", 'oriel.skip-header' = 'true'")
+    sql(
+        f"SELECT 1; {script.replace('t.csv', path)} SELECT SUM(v) FROM {TUMBLE} GROUP BY {BOUNDS}",
+        f"--late late.csv --threads {threads}",
+        stdin=Path("t.csv").read_text(),
+    )
+    assert Path("late.csv").read_text() == "s,k,v\n3,a,8\n"
+
+
+@pytest.mark.parametrize("threads", [1, 3])
 def test_rows_that_share_a_line_are_told_apart(threads):
     script = table("t", "").replace("'csv'", "'json'")
     Path("t.csv").write_text('{"s":21}\n[{"s":1},{"s":2},{"s":31,"v":1},{"s":31,"v":2}]')

@@ -24,6 +24,7 @@ typedef struct file_partition {
     bool was_followed; /* by the run that made the checkpoint */
     bool has_ended;
     ignored_counts ignored; /* once it has */
+    oriel_text header;      /* likewise, for late rows; its bytes are NULL without memory */
 } file_partition;
 
 typedef struct file_source {
@@ -61,6 +62,10 @@ static void end_partition(void *self)
     file_partition *p = self;
     if (p->input != NULL) {
         p->ignored = ori_reader_ignored(p->input);
+        const oriel_text header = ori_reader_known_header(p->input);
+        if (header.length > 0 && p->all->context->keeps_raw_rows) {
+            p->header = (oriel_text){ori_pool_string(p->all->store, header), header.length};
+        }
         for (size_t i = 0; i < p->all->wanted.count; i++) {
             p->all->were_seen[i] |= ori_reader_has_seen(p->input, i);
         }
@@ -153,6 +158,7 @@ static oriel_text preface_of(void *self)
     const file_partition *p = self;
     const replay *inner = &p->inner.again;
     return p->input != NULL && inner->preface != NULL ? inner->preface(inner->self)
+           : p->header.bytes != NULL                  ? p->header
                                                       : ori_text_of("");
 }
 
@@ -162,13 +168,14 @@ static oriel_status read_header(void *self, oriel_text *line, oriel_error *err)
     file_partition *p = all->partitions;
     for (; all->files->format.skips_header && line->length == 0 && p < all->partitions + all->count;
          p++) {
-        input_header header = {.line = *line};
+        input_header header = {.line = p->header};
         ORI_TRY(open_partition(p, err));
         ORI_TRY(p->has_ended ? ORIEL_OK : ori_reader_header(p->input, &header, err));
-        *line = (oriel_text){ori_pool_string(all->store, header.line), header.line.length};
-        if (line->bytes == NULL) {
+        if (header.line.bytes == NULL ||
+            (line->bytes = ori_pool_string(all->store, header.line)) == NULL) {
             return ori_fail_nomem(err);
         }
+        line->length = header.line.length;
     }
     return ORIEL_OK;
 }
@@ -282,7 +289,7 @@ static oriel_status add_partition(file_source *all, const listed_file *file, sou
         ORI_TRY(make_request(all, file, all->wanted.paths[i], &requests[i], err));
     }
     file_partition *p = &all->partitions[all->count++];
-    *p = (file_partition){all, file, .requests = requests};
+    *p = (file_partition){all, file, .requests = requests, .header = {"", 0}};
     *out = (source){strcmp(file->path, "-") == 0 ? "standard input" : file->path, p, next_rows,
                     descriptor_of, .blocks = &in_blocks};
     if (all->context->keeps_checkpoints && file->is_regular) {
