@@ -3,13 +3,15 @@
 from collections import defaultdict
 from importlib.metadata import version
 
+from . import chart
 from .inputs import REAL_DATA
 from .job import Job
 from .measure import TWO_CORES, Run, median
-from .plan import Plan
+from .plan import DATA, ROOT, Plan
 from .report import Row, print_table, progress, ratio
 from .workloads import WORKLOADS
 
+PEER_NAMES = {"duckdb": "DuckDB", "polars": "Polars", "flink-sql": "Flink SQL"}
 POLARS_ENGINES = ["streaming", "in-memory"]
 
 
@@ -46,33 +48,44 @@ def take_turns(plan: Plan, job: Job) -> dict[str, Run]:
     return {program: median(its_runs) for program, its_runs in runs.items()}
 
 
-def run_workload(plan: Plan, name: str) -> Row:
-    rows = plan.share_of_rows(WORKLOADS[name].row_divisor)
-    job = Job(name, rows)
-    runs = take_turns(plan, job)
+def row_of(plan: Plan, job: Job, runs: dict[str, Run]) -> Row:
     ours = runs["oriel"]
     row = {
-        "Workload": name,
-        "Rows": f"{rows:,}",
-        "Results": f"{job.results:,}",
-        "oriel s": f"{ours.seconds:.2f}",
-        "oriel MB": f"{ours.peak_mb:,.0f}",
-        "oriel sql s": f"{runs['oriel sql'].seconds:.2f}" if "oriel sql" in runs else "",
+        "Workload": job.name,
+        "Rows": f"{plan.share_of_rows(job.workload.row_divisor) / 1e6:g} M",
+        "oriel": f"{ours.seconds:.2f} s, {ours.peak_mb:,.0f} MB",
+        "oriel sql": f"{runs['oriel sql'].seconds:.2f} s" if "oriel sql" in runs else "",
     }
-    for option, peer in ("duckdb", "DuckDB"), ("polars", "Polars"), ("flink-sql", "Flink SQL"):
+    for option, peer in PEER_NAMES.items():
         if option in plan.peers:
             theirs = runs.get(peer)
-            row[f"{peer} s"] = f"{theirs.seconds:.2f}" if theirs else ""
-            row[f"{peer} MB"] = f"{theirs.peak_mb:,.0f}" if theirs else ""
-            row[f"Against {peer}"] = ratio(theirs.seconds / ours.seconds) if theirs else ""
+            row[peer] = (
+                f"**{ratio(theirs.seconds / ours.seconds)}**, {theirs.peak_mb:,.0f} MB"
+                if theirs
+                else ""
+            )
     return row
 
 
 def run(plan: Plan) -> None:
+    rows, ratios = [], {}
+    for name in chosen(plan):
+        job = Job(name, plan.share_of_rows(WORKLOADS[name].row_divisor))
+        runs = take_turns(plan, job)
+        rows.append(row_of(plan, job, runs))
+        ratios[name] = {
+            peer: runs[peer].seconds / runs["oriel"].seconds
+            for peer in PEER_NAMES.values()
+            if peer in runs
+        }
     print_table(
         "File to file, two cores",
         f"The rows of oriel and of Polars {version('polars')} equal those of DuckDB "
-        f"{version('duckdb')}. oriel's time is that of the whole process; the peers' leave out "
-        "their start.",
-        [run_workload(plan, name) for name in chosen(plan)],
+        f"{version('duckdb')}. A peer's time is a multiple of oriel's. oriel's is that of the "
+        "whole process; the peers' leave out their start.",
+        rows,
     )
+    path = DATA / "performance.svg"
+    progress(f"writing {path.relative_to(ROOT)}")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(chart.draw(ratios), encoding="utf-8")
