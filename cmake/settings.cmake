@@ -39,6 +39,23 @@ function(oriel_warnings target)
                            $<$<BOOL:${ORIEL_WERROR}>:-Werror>)
 endfunction()
 
+# Installs a library as libFILE, which CMake's users know as oriel::NAME. A shared one exports what
+# abi/libFILE.map lists.
+function(oriel_publish target name file)
+    add_library(oriel::${name} ALIAS ${target})
+    set_target_properties(${target} PROPERTIES EXPORT_NAME ${name} OUTPUT_NAME ${file})
+    target_include_directories(${target} PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
+    get_target_property(type ${target} TYPE)
+    if(type STREQUAL SHARED_LIBRARY)
+        set(exports "${PROJECT_SOURCE_DIR}/abi/lib${file}.map")
+        target_link_options(${target} PRIVATE "LINKER:--version-script=${exports}")
+        set_target_properties(${target} PROPERTIES LINK_DEPENDS "${exports}"
+                              VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+    endif()
+    install(TARGETS ${target} EXPORT oriel-targets
+            INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
+endfunction()
+
 # A cmocka program that CTest runs: oriel_test(NAME SOURCES a.c LIBRARIES oriel_core).
 function(oriel_test name)
     cmake_parse_arguments(TEST "" "" "SOURCES;LIBRARIES" ${ARGN})

@@ -30,7 +30,7 @@ need_packages() {
 need_build_tools() {
     need_packages gcc g++ cmake ninja-build pkg-config libxxhash-dev zlib1g-dev libisal-dev \
         libzstd-dev libsimdjson-dev libabsl-dev tzdata libgmp-dev libpcre2-dev libmd-dev \
-        librdkafka-dev libmicrohttpd-dev
+        librdkafka-dev libmicrohttpd-dev scdoc
 }
 
 # Makes $venv, with the pinned packages of requirements.txt.

@@ -151,13 +151,13 @@ target_link_libraries(oriel_core PUBLIC m Threads::Threads)
 
 # The core as users get it.
 add_library(oriel_shared SHARED $<TARGET_OBJECTS:oriel_objects>)
-add_library(oriel::oriel ALIAS oriel_shared)
-target_include_directories(oriel_shared PUBLIC "${PROJECT_SOURCE_DIR}/include")
+add_library(oriel_static STATIC $<TARGET_OBJECTS:oriel_objects>)
 target_link_libraries(oriel_shared PRIVATE m Threads::Threads)
-set_target_properties(oriel_shared PROPERTIES
-    OUTPUT_NAME oriel VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
-install(TARGETS oriel_shared)
-install(DIRECTORY "${PROJECT_SOURCE_DIR}/include/oriel" TYPE INCLUDE)
+target_link_libraries(oriel_static PRIVATE m Threads::Threads)
+oriel_publish(oriel_shared oriel oriel)
+oriel_publish(oriel_static static oriel)
+install(DIRECTORY "${PROJECT_SOURCE_DIR}/include/oriel" TYPE INCLUDE
+        REGEX "/(sql|zones)[.]h$" EXCLUDE)
 
 if(ORIEL_COMMAND)
     add_subdirectory(io)

@@ -129,7 +129,7 @@ static int64_t look(void *user, const graph *job)
 oriel_status explainer_watch(explainer *self, const watched_job *given, oriel_error *err)
 {
     explainer_free(self);
-    *self = (explainer){.speaker = {given->terms, given->to},
+    *self = (explainer){.speaker = {.terms = given->terms, .to = given->to},
                         .job = given->job,
                         .count = given->count,
                         .count_user = given->user};

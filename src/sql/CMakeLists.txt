@@ -26,10 +26,9 @@ oriel_warnings(oriel_sql)
 
 # SQL as users get it. It needs the core's inner functions, so it has a copy, which it hides.
 add_library(oriel_sql_shared SHARED api.c)
-add_library(oriel::sql ALIAS oriel_sql_shared)
 target_link_libraries(oriel_sql_shared PRIVATE oriel_sql PUBLIC oriel_shared)
-target_link_options(oriel_sql_shared PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
-set_target_properties(oriel_sql_shared PROPERTIES
-    OUTPUT_NAME oriel-sql VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 oriel_warnings(oriel_sql_shared)
-install(TARGETS oriel_sql_shared)
+oriel_publish(oriel_sql_shared sql oriel-sql)
+set_target_properties(oriel_sql_shared PROPERTIES INSTALL_RPATH "$ORIGIN")
+install(FILES "${PROJECT_SOURCE_DIR}/include/oriel/sql.h" "${PROJECT_SOURCE_DIR}/include/oriel/zones.h"
+        DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/oriel")

@@ -48,6 +48,20 @@ def test_the_examples_print_what_the_page_shows(page):
         assert shell(command).stdout == shown, command
 
 
+def test_links_and_paths_lead_somewhere():
+    pages = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("[bet]*/README.md")]
+    for page in pages:
+        text = re.sub(r"```.*?```", "", page.read_text(), flags=re.S)
+        for path in re.findall(r"`((?:src|cli|tests|include|scripts|docs)/[\w./-]*)`", text):
+            assert (ROOT / path).exists(), f"{page.name}: {path}"
+        for path, anchor in re.findall(r"\]\((?!http)([\w./-]*)(?:#([\w-]+))?\)", text):
+            target = page.parent / path if path else page
+            assert target.exists(), f"{page.name}: {path}"
+            titles = re.findall(r"^#+ (.*)", target.read_text(), re.M) if anchor else [""]
+            anchors = [re.sub(r"[^\w -]", "", one).lower().replace(" ", "-") for one in titles]
+            assert anchor in anchors, f"{page.name}: {path}#{anchor}"
+
+
 def test_the_page_has_the_option_reference():
     reference = re.search(r"^Input:\n.*?\n(?=\nTriggers)", oriel("window --help").out, re.S | re.M)
     assert f"```text\n{reference[0]}```" in PAGE, "copy the options from `oriel window --help`"

@@ -12,7 +12,7 @@ oriel_spec *oriel_spec_new(const oriel_field *fields, size_t field_count,
                            const oriel_allocator *allocator)
 {
     memory mem = {0};
-    oriel_error mistake = {ORIEL_OK};
+    oriel_error mistake = {0};
     if (allocator != NULL) {
         (void)ori_copy_allocator(&mem.allocator, allocator, &mistake);
     }

@@ -14,7 +14,8 @@ enum {
 bool ori_typed_column_init(typed_column *self, memory *mem, const flink_format *format,
                            data_type cell_type, field_path inner)
 {
-    *self = (typed_column){.values = {format, mem}, .cell_type = cell_type, .inner = inner};
+    *self = (typed_column){
+        .values = {.format = format, .mem = mem}, .cell_type = cell_type, .inner = inner};
     return ori_vector_buffer_init(&self->room, mem,
                                   ori_data_storage(ori_type_at(cell_type, inner)));
 }
