@@ -1,7 +1,7 @@
 find_package(Threads REQUIRED)
 find_package(ZLIB REQUIRED)
 
-add_library(io_test_support STATIC support.c)
+add_library(io_test_support STATIC support.c plain_csv.c plain_json.c)
 target_include_directories(io_test_support PRIVATE "${PROJECT_SOURCE_DIR}/tests")
 target_link_libraries(io_test_support PUBLIC oriel_io Threads::Threads)
 

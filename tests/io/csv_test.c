@@ -2,7 +2,7 @@
 
 #include "io/read/cutter.h"
 #include "io/read/fillers.h"
-#include "support.h"
+#include "plain.h"
 
 static const reading A_AND_B = {.requests = {{.name = "a"}, {.name = "b"}}};
 
@@ -105,79 +105,6 @@ static void knows_formats_by_extension(void **state)
 
 /* ---- Against a plain model ---- */
 
-static const char *const NAMES[] = {"a", "b", "c"};
-
-typedef struct model_row {
-    buffer fields[4]; /* the last takes any more */
-    size_t count;
-    bool has_junk;
-} model_row;
-
-/* Reads one row, a byte at a time, and returns the line feed that ends it, or NULL. */
-static const char *model_split(const char *at, char delimiter, model_row *row)
-{
-    enum {
-        START,
-        BARE,
-        QUOTED,
-        CLOSED
-    } place = START;
-    for (row->count = 1; *at != '\0'; at++) {
-        buffer *field = &row->fields[ori_min_size(row->count, ORI_COUNT(row->fields)) - 1];
-        if (place == QUOTED) {
-            place = *at == '"' ? CLOSED : QUOTED;
-            add_run(field, *at, place == QUOTED);
-        } else if (*at == '\n') {
-            return at;
-        } else if (*at == delimiter) {
-            row->count++;
-            place = START;
-        } else if (*at == '"' && place != BARE) {
-            add_run(field, '"', place == CLOSED);
-            place = QUOTED;
-        } else if (*at != '\r' || at[1] != '\n') {
-            row->has_junk |= place == CLOSED;
-            add_run(field, *at, 1);
-            place = BARE;
-        }
-    }
-    return NULL;
-}
-
-/* Rows of spaces and empty fields, and the header again, have tests of their own. */
-static bool is_skipped(oriel_text raw, char delimiter, size_t width)
-{
-    return raw.length == 0 || ori_is_filler_row(raw, delimiter, NAMES, width);
-}
-
-static buffer model_read(const char *at, char delimiter, size_t width)
-{
-    buffer transcript = {0};
-    for (int64_t line = 1; *at != '\0';) {
-        model_row row = {0};
-        const char *end = model_split(at, delimiter, &row);
-        assert_non_null(end);
-        oriel_text raw = ori_line_text(at, end);
-        if (!is_skipped(raw, delimiter, width)) {
-            bool is_bad = row.has_junk || row.count != width;
-            add(&transcript, "%" PRId64 ":%s", line, is_bad ? " bad" : "");
-            for (size_t i = 0; !is_bad && i < width; i++) {
-                oriel_text text = contents(&row.fields[i]);
-                transcribe_value(
-                    &transcript,
-                    (oriel_value){text.length > 0 ? ORIEL_TEXT : ORIEL_NULL, .text = text});
-            }
-            add(&transcript, " <%.*s>\n", (int)raw.length, raw.bytes);
-        }
-        for (size_t i = 0; i < ORI_COUNT(row.fields); i++) {
-            free(row.fields[i].bytes);
-        }
-        line += 1 + (int64_t)ori_count_line_feeds(raw);
-        at = end + 1;
-    }
-    return transcript;
-}
-
 static void add_field(dice *d, buffer *to, char delimiter, int wildness)
 {
     const char noise[] = {'"', '"', delimiter, '\n', '\r', ' ', 'x', '\xe9'};
@@ -203,18 +130,7 @@ static void add_row(dice *d, buffer *to, char delimiter, size_t width, int wildn
         to->bytes[dice_between(d, (int64_t)start, (int64_t)to->length - 1)] = PICK(d, damage);
     }
     add(to, dice_chance(d, 30) ? "\r\n" : "\n");
-    for (const char *at = to->bytes + start; *at != '\0';) {
-        model_row row = {0};
-        const char *end = model_split(at, delimiter, &row);
-        for (size_t i = 0; i < ORI_COUNT(row.fields); i++) {
-            free(row.fields[i].bytes);
-        }
-        if (end == NULL) {
-            add(to, "\"\n");
-            break;
-        }
-        at = end + 1;
-    }
+    close_last_row(to, start, delimiter);
 }
 
 static buffer random_csv(dice *d, char delimiter, size_t width, int64_t most_rows)
@@ -238,16 +154,10 @@ static void agrees_with_the_model(void **state)
     for (uint64_t seed = 1; seed <= (is_brief() ? 100 : 400); seed++) {
         dice d = {seed};
         size_t width = (size_t)dice_between(&d, 1, 3);
-        reading how = {.options = {.delimiter = PICK(&d, delimiters),
-                                   .column_names = NAMES,
-                                   .column_name_count = width,
-                                   .keeps_raw_rows = true}};
-        for (size_t i = 0; i < width; i++) {
-            how.requests[i].name = NAMES[i];
-        }
+        const reading how = csv_reading(PICK(&d, delimiters), width);
         bool is_long = seed % 20 == 0;
         buffer input = random_csv(&d, how.options.delimiter, width, is_long ? 12000 : 30);
-        buffer expected = model_read(input.bytes, how.options.delimiter, width);
+        buffer expected = read_csv_plainly(input.bytes, how.options.delimiter, width);
         size_t piece = (size_t)(is_long ? 4096 : seed % 2 == 0 ? 1 : dice_between(&d, 2, 200));
         buffer actual[] = {read_as_file(&how, contents(&input)),
                            read_in_pieces(&how, contents(&input), piece)};

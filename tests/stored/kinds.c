@@ -11,6 +11,19 @@ static const oriel_field fields[COLUMN_COUNT] = {{"key", ORIEL_TEXT},
                                                  {"note", ORIEL_TEXT}};
 static const oriel_field total_field = {"total", ORIEL_INT64};
 
+int64_t make_row(int64_t number, oriel_value *row)
+{
+    static const char words[] = "a key that is longer than the short ones";
+    const oriel_value null = {ORIEL_NULL};
+    const int64_t now_ms = 10 * number;
+    row[KEY] = number % 23 == 0 ? null : oriel_text_value(words, number * number % 7 * 9);
+    row[TIME] = oriel_int64_value(now_ms - number * 37 % (number % 11 == 0 ? 500 : 90));
+    row[NUMBER] = oriel_int64_value(number * 29 % 50);
+    row[REAL] = number % 13 == 0 ? null : oriel_double_value((double)(number * number) / 7 - 99);
+    row[NOTE] = oriel_text_value(words + number % 19, number % 21);
+    return now_ms;
+}
+
 /* ---- Functions and state of the user's ---- */
 
 static oriel_status add_number(void *user, void *state, const oriel_value *row)
@@ -41,6 +54,9 @@ static size_t save_inverted(void *user, const void *state, void *bytes, size_t c
 
 static oriel_status load_inverted(void *user, void *state, const void *bytes, size_t length)
 {
+    if (length != 1) {
+        return ORIEL_ERR_SNAPSHOT;
+    }
     *(uint8_t *)state = (uint8_t) ~*(const uint8_t *)bytes;
     return ORIEL_OK;
 }
@@ -50,19 +66,19 @@ static const oriel_state_ops inverted = {sizeof inverted, .save = save_inverted,
 
 static oriel_status fold_number(void *user, oriel_value *total, const oriel_value *row)
 {
-    total->integer = (total->integer * 3 + row[NUMBER].integer) % 1000;
+    total->integer = (total->integer % 1000 * 3 + row[NUMBER].integer) % 1000;
     return ORIEL_OK;
 }
 
 static oriel_status reduce_numbers(void *user, oriel_value *total, const oriel_value *row)
 {
-    total[NUMBER].integer += row[NUMBER].integer;
+    total[NUMBER].integer = total[NUMBER].integer % 1000000 + row[NUMBER].integer;
     return ORIEL_OK;
 }
 
 static double distance(void *user, const oriel_value *a, const oriel_value *b)
 {
-    return fabs((double)(a[NUMBER].integer - b[NUMBER].integer));
+    return fabs((double)a[NUMBER].integer - (double)b[NUMBER].integer);
 }
 
 static oriel_action on_third_row(void *user, oriel_context *context, void *state,
@@ -276,7 +292,8 @@ static void recall(void *user, oriel_context *context, oriel_domain domain, int6
         oriel_value row[COLUMN_COUNT];
         memcpy(row, oriel_list_get(context, WAITING, i), sizeof row);
         const oriel_value *match = oriel_map_get(context, BY_NUMBER, row[NUMBER]);
-        row[NOTE] = match != NULL ? match[NOTE - NUMBER] : oriel_state_get(context, LAST_ROW)[NOTE];
+        const oriel_value *last = oriel_state_get(context, LAST_ROW);
+        row[NOTE] = match != NULL ? match[NOTE - NUMBER] : (last != NULL ? last : row)[NOTE];
         oriel_context_emit(context, row);
     }
     oriel_state_clear(context, WAITING);

@@ -13,6 +13,9 @@ enum {
     COLUMN_COUNT
 };
 
+/* Returns the time at which it comes. */
+int64_t make_row(int64_t number, oriel_value *row);
+
 typedef struct kind {
     const char *name;
     void (*define)(oriel_spec *spec);

@@ -74,16 +74,9 @@ static void start(run *r, const kind *of, const oriel_text *saved)
 
 static void push_rows(run *r, int64_t first, int64_t end)
 {
-    static const char keys[] = "a key that is longer than the short ones";
     for (int64_t i = first; i < end; i++) {
-        r->now_ms = 10 * i;
-        const oriel_value row[COLUMN_COUNT] = {
-            i % 23 == 0 ? (oriel_value){ORIEL_NULL} : oriel_text_value(keys, i * i % 7 * 9),
-            oriel_int64_value(r->now_ms - i * 37 % (i % 11 == 0 ? 500 : 90)),
-            oriel_int64_value(i * 29 % 50),
-            i % 13 == 0 ? (oriel_value){ORIEL_NULL} : oriel_double_value((double)(i * i) / 7 - 99),
-            oriel_text_value(keys + i % 19, i % 21),
-        };
+        oriel_value row[COLUMN_COUNT];
+        r->now_ms = make_row(i, row);
         if (r->job != NULL) {
             succeed(oriel_source_push_row(r->sources[i % 3 == 2], i % 3 == 1, row, &err));
             continue;

@@ -158,7 +158,7 @@ static oriel_status pass_through(text_input *input, layer *self, char *out, size
 static bool run_decoder(layer *self, char *out, size_t capacity, arrival *got)
 {
     size_t available = self->held.count - self->used;
-    transfer bytes = {self->held.items + self->used, available, out, capacity};
+    transfer bytes = {available > 0 ? self->held.items + self->used : "", available, out, capacity};
     oriel_status status = self->codec->decode(self->codec, &bytes, &self->failure);
     bool is_stuck = status == ORIEL_OK && bytes.in_left == available && bytes.out == out;
     if (is_stuck && self->has_all_input) {

@@ -52,7 +52,7 @@ static inline const char *keep(field_cells *field, size_t row, oriel_text text, 
     return end;
 }
 
-static ORI_ALWAYS_INLINE const char *skip_plain(primitives use, const char *at)
+static ORI_ALWAYS_INLINE const char *skip_plain(span_counters use, const char *at)
 {
     size_t length;
     do {
@@ -81,8 +81,9 @@ static const char *take_unusual_string(const char *at, field_cells *field, cell_
     return keep(field, row, text, false, end);
 }
 
-static ORI_ALWAYS_INLINE const char *
-take_value(primitives use, const char *at, const layout_step *step, cell_table *table, size_t row)
+static ORI_ALWAYS_INLINE const char *take_value(span_counters use, const char *at,
+                                                const layout_step *step, cell_table *table,
+                                                size_t row)
 {
     field_cells *field = step->field;
     if (*at == '"') {
@@ -110,9 +111,10 @@ static ORI_ALWAYS_INLINE bool has_literal(oriel_text literal, size_t fitting, or
 }
 
 /* Each of these takes a step's literal and its value if it can, and moves the cursor past them. */
-typedef bool (*take_fn)(primitives use, const layout_step *step, const context *in, cursor *line);
+typedef bool (*take_fn)(span_counters use, const layout_step *step, const context *in,
+                        cursor *line);
 
-static ORI_ALWAYS_INLINE bool take_integer(primitives use, const layout_step *step,
+static ORI_ALWAYS_INLINE bool take_integer(span_counters use, const layout_step *step,
                                            const context *in, cursor *line)
 {
     const char *at = in->text.bytes + line->offset;
@@ -126,7 +128,7 @@ static ORI_ALWAYS_INLINE bool take_integer(primitives use, const layout_step *st
     return true;
 }
 
-static ORI_ALWAYS_INLINE bool take_plain_string(primitives use, const layout_step *step,
+static ORI_ALWAYS_INLINE bool take_plain_string(span_counters use, const layout_step *step,
                                                 const context *in, cursor *line)
 {
     const char *at = in->text.bytes + line->offset;
@@ -143,8 +145,8 @@ static ORI_ALWAYS_INLINE bool take_plain_string(primitives use, const layout_ste
     return true;
 }
 
-static ORI_ALWAYS_INLINE bool take_any(primitives use, const layout_step *step, const context *in,
-                                       cursor *line)
+static ORI_ALWAYS_INLINE bool take_any(span_counters use, const layout_step *step,
+                                       const context *in, cursor *line)
 {
     const char *at = in->text.bytes + line->offset;
     if (!has_literal(step->literal, use.count_fitting(at, &step->pattern), in->text,
@@ -159,8 +161,8 @@ static ORI_ALWAYS_INLINE bool take_any(primitives use, const layout_step *step, 
 }
 
 /* No value or literal has a line feed inside it, so a match cannot run on into another line. */
-static ORI_ALWAYS_INLINE bool match_line(primitives use, const layout_step *step, const context *in,
-                                         cursor line)
+static ORI_ALWAYS_INLINE bool match_line(span_counters use, const layout_step *step,
+                                         const context *in, cursor line)
 {
     while (step != NULL) {
         if (!step->ends_line && take_integer(use, step, in, &line)) {
@@ -179,7 +181,7 @@ static ORI_ALWAYS_INLINE bool match_line(primitives use, const layout_step *step
 /* ---- Groups ---- */
 
 /* Leaves the lines that have the step's literal in the group, and returns the others. */
-static ORI_ALWAYS_INLINE group split_group(primitives use, oriel_text text, group *lines)
+static ORI_ALWAYS_INLINE group split_group(span_counters use, oriel_text text, group *lines)
 {
     const layout_step step = *lines->step;
     cursor *cursors = lines->cursors;
@@ -197,8 +199,9 @@ static ORI_ALWAYS_INLINE group split_group(primitives use, oriel_text text, grou
     return (group){step.alternative, cursors + kept, count - kept};
 }
 
-static ORI_ALWAYS_INLINE cursor *take_while(take_fn take, primitives use, const layout_step *step,
-                                            const context *in, cursor *line, const cursor *end)
+static ORI_ALWAYS_INLINE cursor *take_while(take_fn take, span_counters use,
+                                            const layout_step *step, const context *in,
+                                            cursor *line, const cursor *end)
 {
     while (line < end && ORI_LIKELY(take(use, step, in, line))) {
         line++;
@@ -207,7 +210,7 @@ static ORI_ALWAYS_INLINE cursor *take_while(take_fn take, primitives use, const 
 }
 
 /* Moves the lines past their value and to the next step. It returns those that have none. */
-static ORI_ALWAYS_INLINE group take_values(primitives use, context in, group *lines)
+static ORI_ALWAYS_INLINE group take_values(span_counters use, context in, group *lines)
 {
     const layout_step step = *lines->step;
     cursor *line = lines->cursors;
@@ -232,7 +235,7 @@ static ORI_ALWAYS_INLINE group take_values(primitives use, context in, group *li
     return others;
 }
 
-static ORI_ALWAYS_INLINE void match_with(primitives use, group lines, attempt *all)
+static ORI_ALWAYS_INLINE void match_with(span_counters use, group lines, attempt *all)
 {
     group waiting[CHUNK_ROWS]; /* none is empty, and no line is in two */
     size_t waiting_count = 0;
@@ -269,14 +272,14 @@ static ORI_ALWAYS_INLINE void match_with(primitives use, group lines, attempt *a
 
 static void match_portably(group lines, attempt *all)
 {
-    const primitives portable = {count_fitting_portably, count_plain_portably};
+    const span_counters portable = {count_fitting_portably, count_plain_portably};
     match_with(portable, lines, all);
 }
 
 #ifdef ORI_HAS_AVX2_CODE
 ORI_WITH_AVX2 static void match_with_avx2(group lines, attempt *all)
 {
-    const primitives avx2 = {count_fitting_with_avx2, count_plain_with_avx2};
+    const span_counters avx2 = {count_fitting_with_avx2, count_plain_with_avx2};
     match_with(avx2, lines, all);
 }
 #endif
@@ -284,7 +287,7 @@ ORI_WITH_AVX2 static void match_with_avx2(group lines, attempt *all)
 #ifdef ORI_HAS_NEON_CODE
 static void match_with_neon(group lines, attempt *all)
 {
-    const primitives neon = {count_fitting_with_neon, count_plain_with_neon};
+    const span_counters neon = {count_fitting_with_neon, count_plain_with_neon};
     match_with(neon, lines, all);
 }
 #endif

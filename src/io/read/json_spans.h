@@ -6,10 +6,10 @@
 #include "io/words.h"
 
 /* Each counts the bytes of some kind at the start of a span. */
-typedef struct primitives {
+typedef struct span_counters {
     size_t (*count_fitting)(const char *at, const span_pattern *pattern);
     size_t (*count_plain)(const char *at); /* printable ASCII but for quotes and backslashes */
-} primitives;
+} span_counters;
 
 /* ---- Any processor ---- */
 

@@ -209,7 +209,8 @@ static oriel_status add_row(const aggregator *self, collection *all, const chunk
     const collection_rule *rule = self->def->user;
     oriel_value *values = self->tools->row;
     size_t length = 0;
-    for (const sorted_column *by = rule->order; by < rule->order + rule->order_count; by++) {
+    for (size_t i = 0; i < rule->order_count; i++) {
+        const sorted_column *by = &rule->order[i];
         ori_vector_read(&input->columns[by->column], index, &values[by->column]);
         length += 2 * ori_packed_size(&values[by->column]);
     }
@@ -218,7 +219,8 @@ static oriel_status add_row(const aggregator *self, collection *all, const chunk
         return ORIEL_ERR_NOMEM;
     }
     char *end = (char *)(row + 1);
-    for (const sorted_column *by = rule->order; by < rule->order + rule->order_count; by++) {
+    for (size_t i = 0; i < rule->order_count; i++) {
+        const sorted_column *by = &rule->order[i];
         end = put_sortable(end, by, values[by->column]);
     }
     const oriel_text sort_key = ori_text_between((char *)(row + 1), end);

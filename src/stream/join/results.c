@@ -77,8 +77,12 @@ oriel_status ori_outflow_add(outflow *out, const chunk *rows, size_t row, oriel_
 
 oriel_status ori_join_give_mark(joiner *j, int64_t time_ms, int64_t cause, oriel_error *err)
 {
-    watermark_array *const marks[] = {&j->result_marks, &j->arrivals.marks, &j->late.marks};
-    const size_t counts[] = {j->results.count, j->arrivals.rows.row_count, j->late.rows.row_count};
+    watermark_array *const marks[] = {[JOIN_RESULTS] = &j->result_marks,
+                                      [JOIN_ARRIVALS] = &j->arrivals.marks,
+                                      [JOIN_LATE_ROWS] = &j->late.marks};
+    const size_t counts[] = {[JOIN_RESULTS] = j->results.count,
+                             [JOIN_ARRIVALS] = j->arrivals.rows.row_count,
+                             [JOIN_LATE_ROWS] = j->late.rows.row_count};
     for (size_t i = 0; i < JOIN_OUTPUT_COUNT; i++) {
         const oriel_watermark mark = {counts[i], time_ms, cause};
         if (j->stage.outputs[i].needs_watermarks && !ori_array_push(&j->mem, marks[i], mark)) {
