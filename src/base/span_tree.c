@@ -1,42 +1,23 @@
 #include "base/span_tree.h"
 
-/* Sleator and Tarjan's top-down splay. The new root has the span, or is one of its neighbours. */
-static span_node *splay(span_node *node, oriel_span span)
+static inline int order_of(const void *wanted, const tree_node *node)
 {
-    span_node *lesser = NULL;
-    span_node *greater = NULL;
-    span_node **lesser_end = &lesser;
-    span_node **greater_end = &greater;
-    for (;;) {
-        if (node->left != NULL && ori_span_less(span, node->span)) {
-            span_node *child = node->left;
-            if (child->left != NULL && ori_span_less(span, child->span)) {
-                node->left = child->right;
-                child->right = node;
-                node = child;
-            }
-            *greater_end = node;
-            greater_end = &node->left;
-            node = node->left;
-        } else if (node->right != NULL && ori_span_less(node->span, span)) {
-            span_node *child = node->right;
-            if (child->right != NULL && ori_span_less(child->span, span)) {
-                node->right = child->left;
-                child->left = node;
-                node = child;
-            }
-            *lesser_end = node;
-            lesser_end = &node->right;
-            node = node->right;
-        } else {
-            break;
-        }
-    }
-    *lesser_end = node->left;
-    *greater_end = node->right;
-    node->left = lesser;
-    node->right = greater;
-    return node;
+    const oriel_span span = *(const oriel_span *)wanted;
+    const oriel_span own = ((const span_node *)node)->span;
+    return ori_span_less(span, own) ? -1 : ori_span_less(own, span);
+}
+
+static span_node *splay(tree_node *tree, oriel_span span)
+{
+    return (span_node *)ori_splay(tree, &span, order_of);
+}
+
+/* Splays a subtree, which may be empty, in its place. */
+static span_node *splay_below(tree_node **link, oriel_span span)
+{
+    span_node *top = *link == NULL ? NULL : splay(*link, span);
+    *link = (tree_node *)top;
+    return top;
 }
 
 span_node *ori_span_at_or_before(span_node **root, oriel_span span)
@@ -44,11 +25,8 @@ span_node *ori_span_at_or_before(span_node **root, oriel_span span)
     if (*root == NULL) {
         return NULL;
     }
-    span_node *top = *root = splay(*root, span);
-    if (!ori_span_less(span, top->span)) {
-        return top;
-    }
-    return top->left == NULL ? NULL : (top->left = splay(top->left, span));
+    span_node *top = *root = splay(&(*root)->links, span);
+    return ori_span_less(span, top->span) ? splay_below(&top->links.left, span) : top;
 }
 
 span_node *ori_span_after(span_node **root, oriel_span span)
@@ -56,11 +34,8 @@ span_node *ori_span_after(span_node **root, oriel_span span)
     if (*root == NULL) {
         return NULL;
     }
-    span_node *top = *root = splay(*root, span);
-    if (ori_span_less(span, top->span)) {
-        return top;
-    }
-    return top->right == NULL ? NULL : (top->right = splay(top->right, span));
+    span_node *top = *root = splay(&(*root)->links, span);
+    return ori_span_less(span, top->span) ? top : splay_below(&top->links.right, span);
 }
 
 span_node *ori_span_first_touching(span_node **root, oriel_span span)
@@ -74,34 +49,24 @@ span_node *ori_span_first_touching(span_node **root, oriel_span span)
 
 span_node *ori_span_first(span_node **root)
 {
-    return *root == NULL ? NULL : (*root = splay(*root, (oriel_span){INT64_MIN, INT64_MIN}));
+    const oriel_span least = {INT64_MIN, INT64_MIN};
+    return *root == NULL ? NULL : (*root = splay(&(*root)->links, least));
 }
 
 void ori_span_insert(span_node **root, span_node *node)
 {
-    node->left = node->right = NULL;
-    if (*root != NULL) {
-        span_node *top = splay(*root, node->span);
-        if (ori_span_less(node->span, top->span)) {
-            node->left = top->left;
-            node->right = top;
-            top->left = NULL;
-        } else {
-            node->right = top->right;
-            node->left = top;
-            top->right = NULL;
-        }
-    }
+    tree_node *top = *root == NULL ? NULL : &splay(&(*root)->links, node->span)->links;
+    ori_splay_crown(&node->links, top, top != NULL && order_of(&node->span, top) < 0 ? -1 : 1);
     *root = node;
 }
 
 void ori_span_remove(span_node **root, span_node *node)
 {
-    span_node *top = splay(*root, node->span);
-    if (top->left == NULL) {
-        *root = top->right;
-        return;
+    tree_node *top = &splay(&(*root)->links, node->span)->links;
+    *root = splay_below(&top->left, node->span);
+    if (*root == NULL) {
+        *root = (span_node *)top->right;
+    } else {
+        (*root)->links.right = top->right;
     }
-    *root = splay(top->left, node->span);
-    (*root)->right = top->right;
 }

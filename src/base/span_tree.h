@@ -1,18 +1,18 @@
 /*
- * Spans in the order of their start and then their end: a splay tree. Whatever was used last is the
- * root, which suits streams, and rows in any order still cost only a logarithm. Every call may
- * change the root. An empty tree is NULL.
+ * Spans in the order of their start and then their end: a splay tree, so every call may change the
+ * root. An empty tree is NULL.
  */
 #ifndef ORIEL_BASE_SPAN_TREE_H
 #define ORIEL_BASE_SPAN_TREE_H
 
 #include <oriel/base.h>
 
+#include "base/splay.h"
+
 /* A member of whatever has the span. The span may change if its place in the order does not. */
 typedef struct span_node {
+    tree_node links; /* first, so that a link is its node */
     oriel_span span;
-    struct span_node *left;
-    struct span_node *right;
 } span_node;
 
 static inline bool ori_span_equal(oriel_span a, oriel_span b)

@@ -253,12 +253,12 @@ __attribute__((always_inline)) static inline oriel_status take(window_operator *
         /* The usual case: the row joins the key's newest session, and reaches no other. */
         session *one = slot->entry;
         span_node *node = &one->node;
-        bool reaches_back = (node->left != NULL) & (span.start_ms < node->span.start_ms);
+        bool reaches_back = (node->links.left != NULL) & (span.start_ms < node->span.start_ms);
         oriel_span cover = ori_span_cover(node->span, span);
         bool fits = !is_limited ||
                     cover.end_ms <= ori_add_saturating(cover.start_ms, op->def.longest_session_ms);
-        if (ORI_LIKELY(ori_span_touches(node->span, span) && node->right == NULL && !reaches_back &&
-                       !one->has_fired && fits)) {
+        if (ORI_LIKELY(ori_span_touches(node->span, span) && node->links.right == NULL &&
+                       !reaches_back && !one->has_fired && fits)) {
             node->span = cover;
             return ori_accumulator_add(&op->accumulators, one->accumulator, row);
         }
@@ -340,7 +340,7 @@ static oriel_status sessions_push(window_operator *op)
 static void expect_save(const window_operator *op, const void *entry)
 {
     (void)op;
-    span_node *earlier = ((const session *)entry)->node.left;
+    const tree_node *earlier = ((const session *)entry)->node.links.left;
     if (earlier != NULL) {
         ori_prefetch(earlier, CACHE_LINE);
     }
@@ -366,7 +366,7 @@ static void sessions_save(window_operator *op, void *holder, void *state, wire_w
     (void)holder;
     session *one = state;
     span_node *root = &one->node;
-    if (root->left == NULL && root->right == NULL) {
+    if (root->links.left == NULL && root->links.right == NULL) {
         save_session(op, root, out);
         return;
     }

@@ -31,17 +31,16 @@ stored_row *ori_stored_row_new(memory *mem, const oriel_value *row, size_t count
 void ori_pile_add(stored_row **pile, stored_row *tree)
 {
     /* Rotations in place of recursion, because a splay tree can be as deep as it is large. */
-    while (tree != NULL) {
-        stored_row *next = tree->left;
+    for (tree_node *node = (tree_node *)tree, *next; node != NULL; node = next) {
+        next = node->left;
         if (next != NULL) {
-            tree->left = next->right;
-            next->right = tree;
+            node->left = next->right;
+            next->right = node;
         } else {
-            next = tree->right;
-            tree->right = *pile;
-            *pile = tree;
+            next = node->right;
+            node->right = (tree_node *)*pile;
+            *pile = (stored_row *)node;
         }
-        tree = next;
     }
 }
 
@@ -49,7 +48,7 @@ void ori_pile_free(stored_row **pile, memory *mem)
 {
     while (*pile != NULL) {
         stored_row *row = *pile;
-        *pile = row->right;
+        *pile = (stored_row *)row->links.right;
         ori_free(mem, row, row->size);
     }
 }
@@ -68,89 +67,47 @@ int ori_map_key_compare(const oriel_value *a, const oriel_value *b)
 }
 
 /* No key comes before all. */
-static int compare(const oriel_value *k, const stored_row *row)
+static int order_of(const void *k, const tree_node *node)
 {
-    return k == NULL ? -1 : ori_map_key_compare(k, row->values);
+    return k == NULL ? -1 : ori_map_key_compare(k, ((const stored_row *)node)->values);
 }
 
-/* Sleator and Tarjan's top-down splay. The new root has the key, or is one of its neighbours. */
-static stored_row *splay(stored_row *node, const oriel_value *k)
+/* Accepts an empty tree. */
+static tree_node *splay(tree_node *tree, const oriel_value *k)
 {
-    stored_row *lesser = NULL;
-    stored_row *greater = NULL;
-    stored_row **lesser_end = &lesser;
-    stored_row **greater_end = &greater;
-    for (;;) {
-        int order = compare(k, node);
-        if (order < 0 && node->left != NULL) {
-            stored_row *child = node->left;
-            if (child->left != NULL && compare(k, child) < 0) {
-                node->left = child->right;
-                child->right = node;
-                node = child;
-            }
-            *greater_end = node;
-            greater_end = &node->left;
-            node = node->left;
-        } else if (order > 0 && node->right != NULL) {
-            stored_row *child = node->right;
-            if (child->right != NULL && compare(k, child) > 0) {
-                node->right = child->left;
-                child->left = node;
-                node = child;
-            }
-            *lesser_end = node;
-            lesser_end = &node->right;
-            node = node->right;
-        } else {
-            break;
-        }
-    }
-    *lesser_end = node->left;
-    *greater_end = node->right;
-    node->left = lesser;
-    node->right = greater;
-    return node;
+    return tree == NULL ? NULL : ori_splay(tree, k, order_of);
+}
+
+static tree_node *splay_root(stored_row **root, const oriel_value *k)
+{
+    tree_node *top = splay((tree_node *)*root, k);
+    *root = (stored_row *)top;
+    return top;
 }
 
 stored_row *ori_row_tree_find(stored_row **root, const oriel_value *k)
 {
-    if (*root == NULL) {
-        return NULL;
-    }
-    *root = splay(*root, k);
-    return compare(k, *root) == 0 ? *root : NULL;
+    const tree_node *top = splay_root(root, k);
+    return top != NULL && order_of(k, top) == 0 ? *root : NULL;
 }
 
 stored_row *ori_row_tree_after(stored_row **root, const oriel_value *k)
 {
-    if (*root == NULL) {
-        return NULL;
+    tree_node *top = splay_root(root, k);
+    if (top == NULL || order_of(k, top) < 0) {
+        return *root;
     }
-    stored_row *top = *root = splay(*root, k);
-    if (compare(k, top) < 0) {
-        return top;
-    }
-    return top->right == NULL ? NULL : (top->right = splay(top->right, k));
+    top->right = splay(top->right, k);
+    return (stored_row *)top->right;
 }
 
 stored_row *ori_row_tree_put(stored_row **root, stored_row *row)
 {
-    stored_row *top = *root == NULL ? NULL : splay(*root, row->values);
+    tree_node *top = splay_root(root, row->values);
+    const int side = top == NULL ? 0 : order_of(row->values, top);
+    ori_splay_crown(&row->links, top, side);
     *root = row;
-    if (top == NULL) {
-        return NULL;
-    }
-    int order = compare(row->values, top);
-    row->left = order <= 0 ? top->left : top;
-    row->right = order >= 0 ? top->right : top;
-    if (order <= 0) {
-        top->left = NULL;
-    }
-    if (order >= 0) {
-        top->right = NULL;
-    }
-    return order == 0 ? top : NULL;
+    return side == 0 ? (stored_row *)top : NULL;
 }
 
 stored_row *ori_row_tree_remove(stored_row **root, const oriel_value *k)
@@ -159,12 +116,11 @@ stored_row *ori_row_tree_remove(stored_row **root, const oriel_value *k)
     if (row == NULL) {
         return NULL;
     }
-    if (row->left == NULL) {
-        *root = row->right;
-    } else {
-        *root = splay(row->left, k);
-        (*root)->right = row->right;
+    tree_node *top = splay(row->links.left, k);
+    if (top != NULL) {
+        top->right = row->links.right;
     }
-    row->left = row->right = NULL;
+    *root = (stored_row *)(top != NULL ? top : row->links.right);
+    row->links = (tree_node){0};
     return row;
 }

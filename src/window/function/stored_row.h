@@ -8,10 +8,10 @@
 #include <oriel/batch.h>
 
 #include "base/memory.h"
+#include "base/splay.h"
 
 typedef struct stored_row {
-    struct stored_row *left;
-    struct stored_row *right;
+    tree_node links; /* first, so that a link is its row */
     size_t size;
     oriel_value values[]; /* and then their text */
 } stored_row;
