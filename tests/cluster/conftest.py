@@ -14,13 +14,17 @@ from cluster import JARS, Cluster  # noqa: E402
 def pytest_addoption(parser):
     parser.addoption("--short", action="store_true", help="fewer scenarios and records")
     parser.addoption("--seed", type=int, default=1)
+    parser.addoption("--record", metavar="VERSION", help="only store a savepoint of this release")
 
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "long: left out by --short")
+    config.addinivalue_line("markers", "recording: all that --record runs")
 
 
 def pytest_collection_modifyitems(config, items):
+    is_recording = config.option.record is not None
+    items[:] = [one for one in items if bool(one.get_closest_marker("recording")) == is_recording]
     if config.option.short:
         items[:] = [item for item in items if not item.get_closest_marker("long")]
 

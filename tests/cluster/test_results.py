@@ -64,7 +64,7 @@ def test_a_batch_goes_out_by_itself_with_copies_of_reused_records(cluster, tmp_p
 
 
 def test_rows_that_are_dropped_are_counted(cluster, tmp_path, pace):
-    pace(20_000)
+    pace(200_000)
     job = cluster.submit("Cases", case="counts", count=10**6, pace=pace.file, output=tmp_path / "o")
     job.wait_for("late rows", lambda: job.metric("numLateRecordsDropped") > 40)
     assert job.metric("numLateRecordsDropped") < job.metric("numRecordsIn") / 10

@@ -1,5 +1,6 @@
 #include "support.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
 #include <poll.h>
@@ -114,7 +115,7 @@ static void transcribe_row(buffer *to, const chunk *rows, size_t row, const char
 void wait_for(source from)
 {
     struct pollfd watched = {.fd = from.descriptor(from.self), .events = POLLIN};
-    assert_int_equal(poll(&watched, 1, -1), 1);
+    assert_true(poll(&watched, 1, -1) == 1 || errno == EINTR);
 }
 
 source_event transcribe(source from, buffer *to)
@@ -185,10 +186,11 @@ static void *feed(void *self)
     feeder *job = self;
     while (job->rest.length > 0) {
         size_t length = ori_min_size(job->piece, job->rest.length);
-        if (send(job->descriptor, job->rest.bytes, length, MSG_NOSIGNAL) < 0) {
+        if (send(job->descriptor, job->rest.bytes, length, MSG_NOSIGNAL) >= 0) {
+            job->rest = (oriel_text){job->rest.bytes + length, job->rest.length - length};
+        } else if (errno != EINTR) {
             break;
         }
-        job->rest = (oriel_text){job->rest.bytes + length, job->rest.length - length};
     }
     (void)close(job->descriptor);
     return NULL;

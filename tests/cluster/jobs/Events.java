@@ -8,6 +8,7 @@ import org.apache.flink.connector.file.sink.FileSink;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.api.functions.sink.filesystem.rollingpolicies.OnCheckpointRollingPolicy;
+import org.apache.flink.streaming.api.functions.sink.v2.DiscardingSink;
 import org.apache.flink.util.ParameterTool;
 
 import java.nio.file.Files;
@@ -30,6 +31,11 @@ final class Events {
     }
 
     static void write(DataStream<String> lines, ParameterTool options) {
+        // A savepoint that is kept must name no file.
+        if (options.getBoolean("discard", false)) {
+            lines.sinkTo(new DiscardingSink<>());
+            return;
+        }
         var folder = new org.apache.flink.core.fs.Path(options.get("output"));
         lines.sinkTo(
                         FileSink.forRowFormat(folder, new SimpleStringEncoder<String>())
