@@ -135,6 +135,26 @@ static void damage_and_trailing_junk_fail(void **state)
     free(text.bytes);
 }
 
+static void the_rows_before_a_damaged_block_are_read(void **state)
+{
+    static const int counts[] = {1, 100, 5000, 40000};
+    for (size_t i = 0; i < ORI_COUNT(counts) * ORI_COUNT(COMPRESSORS); i++) {
+        buffer text = numbered_lines(counts[i / ORI_COUNT(COMPRESSORS)]);
+        buffer input = {0};
+        COMPRESSORS[i % ORI_COUNT(COMPRESSORS)](&input, contents(&text), false);
+        add_run(&input, '\xff', 50); /* in both, a type of block that does not exist */
+        buffer whole = read_as_file(&LINES, contents(&text));
+        buffer damaged = read_as_file(&LINES, contents(&input));
+        assert_true(damaged.length > whole.length);
+        assert_memory_equal(damaged.bytes, whole.bytes, whole.length);
+        assert_contains(damaged.bytes + whole.length, "data is corrupt");
+        free(damaged.bytes);
+        free(whole.bytes);
+        free(input.bytes);
+        free(text.bytes);
+    }
+}
+
 /* Opens a named pipe before it has a writer, and reads `bytes` while the writer stays. */
 static void check_live_pipe(oriel_text bytes, const char *expected)
 {
@@ -215,6 +235,7 @@ int main(void)
         cmocka_unit_test(reads_more_than_its_buffers_hold),
         cmocka_unit_test(truncation_anywhere_fails_after_whole_rows),
         cmocka_unit_test(damage_and_trailing_junk_fail),
+        cmocka_unit_test(the_rows_before_a_damaged_block_are_read),
         cmocka_unit_test(withholds_no_row_that_has_arrived),
         cmocka_unit_test(converts_encodings),
         cmocka_unit_test(names_a_file_that_cannot_be_read),

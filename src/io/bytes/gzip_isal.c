@@ -1,5 +1,6 @@
 /* gzip through ISA-L, which inflates more than twice as fast as zlib. */
 #include <isa-l/igzip_lib.h>
+#include <string.h>
 
 #include "io/bytes/gzip.h"
 
@@ -13,6 +14,7 @@ typedef struct gzip_decoder {
     /* isal_inflate can read the header too, but forgets its flags if it comes in pieces. */
     struct isal_gzip_header header;
     struct inflate_state state;
+    int failure;
 } gzip_decoder;
 
 static const char *cause_of(int result)
@@ -45,10 +47,25 @@ static int inflate_member(gzip_decoder *gzip)
     return result;
 }
 
+/* What came before the damage may lie in ISA-L's own buffer, and no further call would give it. */
+static oriel_status drain_and_fail(gzip_decoder *gzip, transfer *bytes, oriel_error *err)
+{
+    struct inflate_state *state = &gzip->state;
+    const size_t held = (size_t)(state->tmp_out_valid - state->tmp_out_processed);
+    const size_t length = ori_min_size(held, bytes->out_left);
+    memcpy(bytes->out, state->tmp_out_buffer + state->tmp_out_processed, length);
+    state->tmp_out_processed += (int32_t)length;
+    ori_transfer_advance(bytes, 0, length);
+    return length < held ? ORIEL_OK : ori_gzip_fail(cause_of(gzip->failure), err);
+}
+
 static oriel_status decode(decoder *self, transfer *bytes, oriel_error *err)
 {
     gzip_decoder *gzip = (gzip_decoder *)self;
     struct inflate_state *state = &gzip->state;
+    if (gzip->failure != ISAL_DECOMP_OK) {
+        return drain_and_fail(gzip, bytes, err);
+    }
     if (gzip->place == BETWEEN_MEMBERS) {
         if (!ori_gzip_has_member(bytes)) {
             return ORIEL_OK;
@@ -61,10 +78,10 @@ static oriel_status decode(decoder *self, transfer *bytes, oriel_error *err)
     state->avail_in = (uint32_t)bytes->in_left;
     state->next_out = (uint8_t *)bytes->out;
     state->avail_out = (uint32_t)bytes->out_left;
-    int result = inflate_member(gzip);
+    gzip->failure = inflate_member(gzip);
     ori_transfer_advance(bytes, bytes->in_left - state->avail_in,
                          bytes->out_left - state->avail_out);
-    return result == ISAL_DECOMP_OK ? ORIEL_OK : ori_gzip_fail(cause_of(result), err);
+    return gzip->failure == ISAL_DECOMP_OK ? ORIEL_OK : drain_and_fail(gzip, bytes, err);
 }
 
 static oriel_status finish(decoder *self, transfer *bytes, oriel_error *err)
