@@ -48,6 +48,15 @@ def test_the_examples_print_what_the_page_shows(page):
         assert shell(command).stdout == shown, command
 
 
+@pytest.mark.parametrize(("command", "page"), [("window", "README.md"), ("sql", "docs/sql.md")])
+def test_the_examples_of_reports_run_on_the_files_of_other_pages(command, page):
+    test_the_examples_print_what_the_page_shows(page)
+    text = (ROOT / "docs/report.md").read_text()
+    example = re.search(rf"^oriel {command} (?:.*\\\n)*.* --report (.*)", text, re.M)
+    assert shell(example[0]).returncode == 0
+    assert "<svg" in Path(example[1]).read_text()
+
+
 def test_links_and_paths_lead_somewhere():
     pages = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("[bet]*/README.md")]
     for page in pages:

@@ -234,3 +234,12 @@ def test_ipv6():
 )
 def test_what_is_no_address_is_a_wrong_call(address):
     assert "expected a port" in window(f"--count 1 --metrics {address}", status=2).err
+
+
+def test_the_example_of_the_manual():
+    page = (Path(__file__).parents[2] / "docs/monitoring.md").read_text()
+    arguments, port = re.search(r"```sh\noriel (.*) --metrics (\d+)\n", page).groups()
+    assert f"\ncurl http://127.0.0.1:{port}/metrics\n" in page
+    Path("access.jsonl").write_text('{"ts":1767225600000,"client":"c"}\n')
+    with running(arguments) as job:
+        job.shows({"read_rows_total": 1, ("operator_open_windows", 0): 1})

@@ -4,6 +4,7 @@ import csv
 import json
 import os
 import random
+import re
 import shlex
 import signal
 import subprocess
@@ -437,3 +438,19 @@ def test_a_job_stops_with_a_checkpoint_while_its_broker_is_away(broker):
         await_that(first, lambda: "waiting for a broker" in text_of("err.txt"))
         stop(first)
     assert "the group's offsets stay behind those of the checkpoint" in text_of("err.txt")
+
+
+def test_the_examples_of_the_manual(broker):
+    topic = broker.topic()
+    page = (Path(__file__).parents[2] / "docs/kafka.md").read_text()
+    page = page.replace("localhost:9092", broker.address).replace("/clicks", f"/{topic}")
+    page = page.replace("'clicks'", f"'{topic}'")
+    clicks = [json.dumps({"ts": ms, "page": "home"}) for ms in (1000, 2000, 66_000)]
+    broker.produce(topic, [{"value": click} for click in clicks])
+
+    command = re.search(r"```sh\noriel (.*?) --output minutes.csv\n", page, re.S)[1]
+    with running(command.replace("\\\n", "")) as job:
+        await_results(job, ["home 0 60000 2"])
+        stop(job)
+    create = re.search(r"```sql\n(.*?)```", page, re.S)[1]
+    assert sql(f"{create} SELECT page FROM clicks LIMIT 3").cells == [["home"]] * 3

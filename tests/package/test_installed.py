@@ -52,6 +52,9 @@ def test_the_examples_are_a_project_of_their_own():
     said = shell("cmake --build build && ctest --test-dir build --output-on-failure")
     assert f"0 tests failed out of {len(list(ROOT.glob('examples/*.c')))}" in said
 
+    command, shown = blocks("examples/README.md", "console")[0].removeprefix("$ ").split("\n", 1)
+    assert shell(command.replace("build/examples/", "build/")) == shown
+
 
 @pytest.mark.parametrize("target", ["oriel::oriel", "oriel::static"])
 def test_a_cmake_project(target, readme_program):
