@@ -112,7 +112,7 @@ static inline uint64_t word_at(const key *k, size_t offset)
     }
     uint64_t tail = k->tail & ~UINT64_C(0xff);
     if (offset >= 8) {
-        return tail << (8 * offset - 64);
+        return tail << 8 * (offset % 8);
     }
     return offset == 0 ? k->head : k->head << 8 * offset | tail >> (64 - 8 * offset);
 }

@@ -99,7 +99,7 @@ reading csv_reading(char delimiter, size_t width)
                                .column_names = CSV_NAMES,
                                .column_name_count = width,
                                .keeps_raw_rows = true}};
-    for (size_t i = 0; i < width; i++) {
+    for (size_t i = 0; i < width && i < ORI_COUNT(CSV_NAMES); i++) {
         how.requests[i].name = CSV_NAMES[i];
     }
     return how;

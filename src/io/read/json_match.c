@@ -165,9 +165,8 @@ static ORI_ALWAYS_INLINE bool match_line(span_counters use, const layout_step *s
                                          const context *in, cursor line)
 {
     while (step != NULL) {
-        if (!step->ends_line && take_integer(use, step, in, &line)) {
-            step = step->next;
-        } else if (!take_any(use, step, in, &line)) {
+        const bool has_integer = !step->ends_line && take_integer(use, step, in, &line);
+        if (!has_integer && !take_any(use, step, in, &line)) {
             step = step->alternative;
         } else if (step->ends_line) {
             return true;

@@ -1,5 +1,7 @@
 #include "stream/join/held_rows.h"
 
+#include <assert.h>
+
 #include "base/time_math.h"
 
 enum {
@@ -128,6 +130,7 @@ static bool append_column(held_block *block, memory *mem, vector *to, vector fro
 
 static bool append_to_last(const held_rows *held, const new_rows *rows, size_t first, size_t count)
 {
+    assert(held->blocks.items != NULL);
     held_block *block = held->blocks.items[held->blocks.count - 1];
     memory *mem = held->mem;
     const size_t at = block->row_count;

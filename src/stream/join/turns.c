@@ -133,7 +133,9 @@ static oriel_status take_turns(joiner *j, int least_sides, oriel_error *err)
            least_sides) {
         const int64_t left = next_sequence(&j->sides[0]);
         const int64_t right = next_sequence(&j->sides[1]);
-        ORI_TRY(left <= right ? take_turn(j, 0, right, err) : take_turn(j, 1, left - 1, err));
+        const bool is_left = j->sides[0].first_waiting != NULL &&
+                             (j->sides[1].first_waiting == NULL || left <= right);
+        ORI_TRY(is_left ? take_turn(j, 0, right, err) : take_turn(j, 1, left - 1, err));
     }
     return ORIEL_OK;
 }

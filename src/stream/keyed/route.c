@@ -30,8 +30,9 @@ static void deal_rows(const keyed_stage *k, routing_room *own, const chunk *rows
     size_t row = 0;
     for (size_t mark = 0;; mark++) {
         bool is_end = mark == rows->watermark_count;
-        for (size_t end = is_end ? rows->row_count : rows->watermarks[mark].before_row; row < end;
-             row++) {
+        const size_t end = is_end ? rows->row_count : rows->watermarks[mark].before_row;
+        for (; row < end; row++) {
+            /* NOLINTNEXTLINE(clang-analyzer-core.uninitialized.ArraySubscript) */
             places[lanes[row]][counts[lanes[row]]++] = (uint16_t)row;
         }
         if (is_end) {
