@@ -68,8 +68,7 @@ typedef struct model {
 static int compare_keys(size_t a, size_t b)
 {
     int order = 0;
-    for (size_t i = 0; order == 0 && i < ori_min_size(rule.key_count, ORI_COUNT(key_columns));
-         i++) {
+    for (size_t i = 0; order == 0 && i < rule.key_count && i < ORI_COUNT(key_columns); i++) {
         const size_t column = key_columns[i];
         order = table.nulls[column][b] - table.nulls[column][a];
         if (order == 0 && !table.nulls[column][a]) {
