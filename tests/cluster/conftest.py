@@ -25,6 +25,8 @@ def pytest_configure(config):
 def pytest_collection_modifyitems(config, items):
     is_recording = config.option.record is not None
     items[:] = [one for one in items if bool(one.get_closest_marker("recording")) == is_recording]
+    # After a TaskManager is killed, Flink may give no fresh metrics for 100 s.
+    items.sort(key=lambda item: item.path.name == "test_recovery.py")
     if config.option.short:
         items[:] = [item for item in items if not item.get_closest_marker("long")]
 
