@@ -2,18 +2,11 @@
 
 #include <string.h>
 
-static size_t cell_size(oriel_type storage)
-{
-    return storage == TYPE_ANY     ? sizeof(oriel_value)
-           : storage == ORIEL_TEXT ? sizeof(oriel_text)
-                                   : sizeof(int64_t);
-}
-
 vector ori_vector_from(const vector *column, size_t first)
 {
     vector rest = *column;
     if (column->cells != NULL) {
-        rest.cells = (const char *)column->cells + first * cell_size(column->storage);
+        rest.cells = (const char *)column->cells + first * ori_cell_size(column->storage);
     }
     rest.nulls = column->nulls == NULL ? NULL : column->nulls + first;
     return rest;
@@ -22,12 +15,12 @@ vector ori_vector_from(const vector *column, size_t first)
 bool ori_vector_buffer_init(vector_buffer *buffer, memory *mem, oriel_type type)
 {
     *buffer = (vector_buffer){.storage = ori_type_storage(type)};
-    buffer->size = (uint32_t)(CHUNK_ROWS * (cell_size(buffer->storage) + 1));
+    buffer->size = (uint32_t)(CHUNK_ROWS * (ori_cell_size(buffer->storage) + 1));
     buffer->cells = ori_alloc(mem, buffer->size);
     if (buffer->cells == NULL) {
         return false;
     }
-    buffer->nulls = (uint8_t *)buffer->cells + CHUNK_ROWS * cell_size(buffer->storage);
+    buffer->nulls = (uint8_t *)buffer->cells + CHUNK_ROWS * ori_cell_size(buffer->storage);
     return true;
 }
 
@@ -85,4 +78,31 @@ vector ori_vector_gather(const vector *column, const uint16_t *rows, size_t coun
         gathered.nulls = room->nulls;
     }
     return gathered;
+}
+
+bool ori_texts_keep(const vector *column, const uint16_t *order, size_t count, arena *store,
+                    memory *mem, oriel_text *copies)
+{
+    const oriel_text *texts = column->texts;
+    const bool are_padded = column->padded;
+    size_t total = 0;
+    for (size_t i = 0; i < count; i++) {
+        total += texts[i].length;
+    }
+    char *at = ori_arena_alloc(store, mem, total + TEXT_PADDING);
+    if (at == NULL) {
+        return false;
+    }
+    for (size_t i = 0; i < count; i++) {
+        const oriel_text text = texts[order == NULL ? i : order[i]];
+        if (are_padded && text.length <= TEXT_PADDING) {
+            memcpy(at, text.bytes, TEXT_PADDING);
+        } else if (text.length > 0) {
+            memcpy(at, text.bytes, text.length);
+        }
+        copies[i] = (oriel_text){at, text.length};
+        at += text.length;
+    }
+    memset(at, 0, TEXT_PADDING);
+    return true;
 }

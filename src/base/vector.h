@@ -31,6 +31,13 @@ typedef struct vector {
     const uint8_t *nulls;
 } vector;
 
+static inline size_t ori_cell_size(oriel_type storage)
+{
+    return storage == TYPE_ANY     ? sizeof(oriel_value)
+           : storage == ORIEL_TEXT ? sizeof(oriel_text)
+                                   : sizeof(int64_t);
+}
+
 static inline bool ori_vector_is_null(const vector *column, size_t row)
 {
     return column->nulls != NULL && column->nulls[row];
@@ -122,5 +129,10 @@ static inline vector ori_vector_buffer_view(const vector_buffer *buffer)
 /* The chosen rows of `column`, in its storage, copied into `room`. */
 vector ori_vector_gather(const vector *column, const uint16_t *rows, size_t count,
                          vector_buffer *room);
+
+/* Padded copies of a text column's first `count` cells, whose bytes are in `store`. `order` is
+ * NULL, or says which of them each copy is of. False without memory. */
+bool ori_texts_keep(const vector *column, const uint16_t *order, size_t count, arena *store,
+                    memory *mem, oriel_text *copies);
 
 #endif

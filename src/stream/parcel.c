@@ -90,29 +90,11 @@ static oriel_text *copy_texts(copier *c, const oriel_text *texts, bool are_padde
     if (texts == NULL) {
         return NULL;
     }
-    const size_t count = c->count;
-    const uint16_t *order = c->order;
-    size_t total = 0;
-    for (size_t i = 0; i < count; i++) {
-        total += texts[i].length;
-    }
-    oriel_text *copies = room_for(c, count * sizeof *copies);
-    char *at = room_for(c, total + TEXT_PADDING);
-    if (c->has_failed) {
-        return NULL;
-    }
-    for (size_t i = 0; i < count; i++) {
-        const oriel_text text = texts[order == NULL ? i : order[i]];
-        if (are_padded && text.length <= TEXT_PADDING) {
-            memcpy(at, text.bytes, TEXT_PADDING);
-        } else if (text.length > 0) {
-            memcpy(at, text.bytes, text.length);
-        }
-        copies[i] = (oriel_text){at, text.length};
-        at += text.length;
-    }
-    memset(at, 0, TEXT_PADDING);
-    return copies;
+    const vector column = {.storage = ORIEL_TEXT, .padded = are_padded, .texts = texts};
+    oriel_text *copies = room_for(c, c->count * sizeof *copies);
+    c->has_failed = c->has_failed || !ori_texts_keep(&column, c->order, c->count, &c->into->store,
+                                                     &c->into->mem, copies);
+    return c->has_failed ? NULL : copies;
 }
 
 static oriel_value *copy_values(copier *c, const oriel_value *values)

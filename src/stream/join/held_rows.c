@@ -9,16 +9,11 @@ enum {
     MOST_SPARES = 256, /* about what a long round brings */
 };
 
-static size_t cell_size(oriel_type storage)
-{
-    return storage == ORIEL_TEXT ? sizeof(oriel_text) : sizeof(int64_t);
-}
-
 void ori_held_init(held_rows *held, memory *mem, schema fields)
 {
     size_t size = sizeof(held_block);
     for (size_t i = 0; i < fields.count; i++) {
-        size += sizeof(vector) + BLOCK_ROWS * cell_size(fields.fields[i].type);
+        size += sizeof(vector) + BLOCK_ROWS * ori_cell_size(fields.fields[i].type);
     }
     *held = (held_rows){mem, fields, size, .first = BLOCK_ROWS, .end = BLOCK_ROWS};
 }
@@ -77,39 +72,12 @@ static bool add_block(held_rows *held)
     for (size_t i = 0; i < width; i++) {
         const oriel_type storage = held->fields.fields[i].type;
         block->columns[i] = (vector){storage, .padded = storage == ORIEL_TEXT, .cells = cells};
-        cells += BLOCK_ROWS * cell_size(storage);
+        cells += BLOCK_ROWS * ori_cell_size(storage);
     }
     return true;
 }
 
 /* ---- Appending ---- */
-
-static bool keep_texts(arena *store, memory *mem, const vector *from, size_t count,
-                       oriel_text *copies)
-{
-    const oriel_text *texts = from->texts;
-    const bool are_padded = from->padded;
-    size_t total = 0;
-    for (size_t i = 0; i < count; i++) {
-        total += texts[i].length;
-    }
-    char *at = ori_arena_alloc(store, mem, total + TEXT_PADDING);
-    if (at == NULL) {
-        return false;
-    }
-    for (size_t i = 0; i < count; i++) {
-        const oriel_text text = texts[i];
-        if (are_padded && text.length <= TEXT_PADDING) {
-            memcpy(at, text.bytes, TEXT_PADDING);
-        } else if (text.length > 0) {
-            memcpy(at, text.bytes, text.length);
-        }
-        copies[i] = (oriel_text){at, text.length};
-        at += text.length;
-    }
-    memset(at, 0, TEXT_PADDING);
-    return true;
-}
 
 static bool append_column(held_block *block, memory *mem, vector *to, vector from, size_t count)
 {
@@ -122,7 +90,8 @@ static bool append_column(held_block *block, memory *mem, vector *to, vector fro
         memcpy((uint8_t *)to->nulls + at, from.nulls, count);
     }
     if (to->storage == ORIEL_TEXT) {
-        return keep_texts(&block->extras, mem, &from, count, (oriel_text *)to->texts + at);
+        return ori_texts_keep(&from, NULL, count, &block->extras, mem,
+                              (oriel_text *)to->texts + at);
     }
     memcpy((int64_t *)to->integers + at, from.cells, count * sizeof(int64_t));
     return true;
