@@ -156,7 +156,7 @@ static void push_events(oriel_window *window, const events *e, size_t first, int
 run_report run_operator(const oriel_spec *spec, const events *e, int64_t last_watermark_ms)
 {
     run_report report = {0};
-    oriel_sink sink = {.size = sizeof sink, .user = &report, .on_results = tally};
+    oriel_window_sink sink = {.size = sizeof sink, .user = &report, .on_results = tally};
     oriel_window *window;
     oriel_error err;
     if (oriel_window_new(spec, &sink, &window, &err) != ORIEL_OK) {

@@ -1,12 +1,8 @@
 #include "delays.h"
 
+#include "base/dates.h"
 #include "base/error.h"
 #include "base/time_math.h"
-
-#define SECOND INT64_C(1000)
-#define MINUTE (60 * SECOND)
-#define HOUR (60 * MINUTE)
-#define DAY (24 * HOUR)
 
 /* Each goes on from the end of the one before. After the last, delays double. */
 static const struct stretch {
@@ -15,12 +11,12 @@ static const struct stretch {
 } stretches[] = {
     {1, 10},
     {10, 100},
-    {100, SECOND},
-    {SECOND, 2 * MINUTE},
-    {MINUTE, 2 * HOUR},
-    {10 * MINUTE, 24 * HOUR},
-    {HOUR, 4 * DAY},
-    {DAY, 128 * DAY},
+    {100, SECOND_MS},
+    {SECOND_MS, 2 * MINUTE_MS},
+    {MINUTE_MS, 2 * HOUR_MS},
+    {10 * MINUTE_MS, 24 * HOUR_MS},
+    {HOUR_MS, 4 * DAY_MS},
+    {DAY_MS, 128 * DAY_MS},
 };
 
 int64_t round_delay(size_t index)

@@ -7,7 +7,7 @@
 #include "command.h"
 #include "signals.h"
 #include "sql/speller.h"
-#include "terminal_text.h"
+#include "words/terminal_text.h"
 
 enum {
     EXIT_DONE = 0,

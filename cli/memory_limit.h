@@ -4,7 +4,7 @@
 
 #include "base/budget.h"
 #include "explain/voice.h"
-#include "options.h"
+#include "options/options.h"
 #include "stream/graph.h"
 
 /* Leaves the limit 0 if it was not given. */

@@ -3,7 +3,7 @@
 #define ORIEL_CLI_METRICS_H
 
 #include "io/metrics/server.h"
-#include "options.h"
+#include "options/options.h"
 
 /* Zeroed, there are none. */
 typedef struct metrics {

@@ -6,13 +6,13 @@
 
 #include "cores.h"
 #include "explain/state.h"
-#include "file_identity.h"
+#include "files/file_identity.h"
 #include "io/kafka/address.h"
 #include "io/number.h"
+#include "options/values.h"
 #include "progress.h"
 #include "signals.h"
-#include "terminal_text.h"
-#include "values.h"
+#include "words/terminal_text.h"
 
 #define AT(member) offsetof(run_arguments, member)
 

@@ -3,9 +3,9 @@
 #define ORIEL_CLI_RUN_H
 
 #include "explain/explainer.h"
+#include "files/outputs.h"
 #include "memory_limit.h"
 #include "metrics.h"
-#include "outputs.h"
 #include "report/report.h"
 #include "stream/checkpoint/keeping.h"
 

@@ -102,7 +102,7 @@ int main(void)
     oriel_spec_sliding(spec, 120000, 60000, 0);
     oriel_spec_custom_aggregate(spec, &vwap, NULL);
 
-    oriel_sink sink = {.size = sizeof sink, .user = stdout, .on_results = print_prices};
+    oriel_window_sink sink = {.size = sizeof sink, .user = stdout, .on_results = print_prices};
     oriel_window *window;
     oriel_error err;
     bool failed = oriel_window_new(spec, &sink, &window, &err) ||

@@ -73,7 +73,7 @@ int main(void)
     oriel_spec_aggregate(spec, ORIEL_COUNT, NULL, "readings");
     oriel_spec_aggregate(spec, ORIEL_MAX, "pressure", "highest");
 
-    oriel_sink sink = {.size = sizeof sink, .user = stdout, .on_results = print_reports};
+    oriel_window_sink sink = {.size = sizeof sink, .user = stdout, .on_results = print_reports};
     oriel_window *window;
     oriel_error err;
     bool failed = oriel_window_new(spec, &sink, &window, &err) ||

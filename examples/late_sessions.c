@@ -74,7 +74,7 @@ int main(void)
     oriel_spec_allowed_lateness(spec, LATENESS_MS);
     oriel_spec_aggregate(spec, ORIEL_COUNT, NULL, "clicks");
 
-    oriel_sink sink = {
+    oriel_window_sink sink = {
         .size = sizeof sink,
         .user = stdout,
         .on_results = print_visits,

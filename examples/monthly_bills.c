@@ -56,7 +56,7 @@ int main(void)
     oriel_spec_fill(spec, 0);
     oriel_spec_aggregate(spec, ORIEL_SUM, "units", "used");
 
-    oriel_sink sink = {.size = sizeof sink, .user = stdout, .on_results = print_bills};
+    oriel_window_sink sink = {.size = sizeof sink, .user = stdout, .on_results = print_bills};
     oriel_window *window;
     bool failed = oriel_window_new(spec, &sink, &window, &err) ||
                   oriel_window_push(window, &rows, &err) ||

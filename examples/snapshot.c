@@ -42,7 +42,7 @@ static oriel_status push_usage(oriel_window *window, int64_t time_ms, int64_t me
     return oriel_window_push_row(window, row, err);
 }
 
-static oriel_status first_run(const oriel_spec *spec, const oriel_sink *sink, store *saved,
+static oriel_status first_run(const oriel_spec *spec, const oriel_window_sink *sink, store *saved,
                               oriel_error *err)
 {
     oriel_window *window;
@@ -53,8 +53,8 @@ static oriel_status first_run(const oriel_spec *spec, const oriel_sink *sink, st
     return failed ? err->status : ORIEL_OK;
 }
 
-static oriel_status second_run(const oriel_spec *spec, const oriel_sink *sink, const store *saved,
-                               oriel_error *err)
+static oriel_status second_run(const oriel_spec *spec, const oriel_window_sink *sink,
+                               const store *saved, oriel_error *err)
 {
     oriel_text snapshot = {saved->bytes, saved->length};
     oriel_window *window;
@@ -74,7 +74,7 @@ int main(void)
     oriel_spec_tumbling(spec, 3600000, 0);
     oriel_spec_aggregate(spec, ORIEL_SUM, "wh", "total");
 
-    oriel_sink sink = {.size = sizeof sink, .user = stdout, .on_results = print_totals};
+    oriel_window_sink sink = {.size = sizeof sink, .user = stdout, .on_results = print_totals};
     store saved = {0};
     oriel_error err;
     bool failed = first_run(spec, &sink, &saved, &err) || second_run(spec, &sink, &saved, &err);

@@ -36,7 +36,7 @@ int main(void)
     oriel_spec_tumbling(spec, 1000, 0);
     oriel_spec_aggregate(spec, ORIEL_MAX, "celsius", "highest");
 
-    oriel_sink sink = {.size = sizeof sink, .user = stdout, .on_results = print_results};
+    oriel_window_sink sink = {.size = sizeof sink, .user = stdout, .on_results = print_results};
     oriel_window *window;
     oriel_error err;
     bool failed = oriel_window_new(spec, &sink, &window, &err) ||

@@ -41,7 +41,7 @@ static const oriel_field fields[] = {{"order", ORIEL_INT64}, {"time", ORIEL_TIME
  * its time. */
 static void keep(oriel_context *context, size_t state, const oriel_element *element)
 {
-    oriel_state_set(context, state, element->row);
+    oriel_value_state_set(context, state, element->row);
     oriel_context_set_timer(context, ORIEL_EVENT_TIME, element->time_ms + TERM_MS);
 }
 
@@ -60,8 +60,8 @@ static void on_payment(void *user, oriel_context *context, const oriel_element *
 static void on_timer(void *user, oriel_context *context, oriel_domain domain, int64_t time_ms)
 {
     (void)user, (void)domain;
-    const oriel_value *order = oriel_state_get(context, ORDER);
-    const oriel_value *payment = oriel_state_get(context, PAYMENT);
+    const oriel_value *order = oriel_value_state_get(context, ORDER);
+    const oriel_value *payment = oriel_value_state_get(context, PAYMENT);
     if (order != NULL && (payment == NULL || payment[1].integer > time_ms)) {
         oriel_context_emit(context, order);
     }
@@ -116,7 +116,7 @@ int main(void)
 
     oriel_state states[] = {[ORDER] = {"order", ORIEL_VALUE_STATE, fields, 2},
                             [PAYMENT] = {"payment", ORIEL_VALUE_STATE, fields, 2}};
-    oriel_function_ops watch = {
+    oriel_process_ops watch = {
         .size = sizeof watch,
         .fields = fields,
         .field_count = 2,

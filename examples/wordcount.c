@@ -109,7 +109,7 @@ int main(void)
     oriel_stream *words = oriel_stream_flat_map(lines, &word_field, 1, split_words, NULL);
 
     oriel_side_output long_words = {"long", &word_field, 1};
-    oriel_function_ops route = {
+    oriel_process_ops route = {
         .size = sizeof route,
         .fields = &word_field,
         .field_count = 1,

@@ -21,11 +21,13 @@ add_library(oriel_objects OBJECT
     base/key_table.c
     base/memory.c
     base/row.c
+    base/sized.c
     base/span_tree.c
     base/timer_queue.c
     base/timer_wheel.c
     base/value.c
     base/vector.c
+    base/version.c
     base/wire.c
     stream/api/checkpoints.c
     stream/api/connect.c
@@ -126,8 +128,10 @@ add_library(oriel_objects OBJECT
     window/output.c
     window/row_check.c
     window/session_rule.c
+    window/snapshot/capture.c
+    window/snapshot/ordered.c
     window/snapshot/restore.c
-    window/snapshot/save.c
+    window/snapshot/saver.c
     window/snapshot/section.c
     window/spec/builder.c
     window/spec/functions.c

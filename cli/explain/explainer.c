@@ -135,7 +135,7 @@ oriel_status explainer_watch(explainer *self, const watched_job *given, oriel_er
                         .count_user = given->user};
     for (stream *results = NULL; (results = ori_next_operator(given->job, results)) != NULL;) {
         const definition *def = ori_stream_definition(results);
-        const bool can_be_late = !ori_is_function(def) && def->domain == ORIEL_EVENT_TIME;
+        const bool can_be_late = !ori_is_process_function(def) && def->domain == ORIEL_EVENT_TIME;
         const operator_watch op = {
             results, .late = can_be_late
                                  ? lateness_watch(results, given->thread_count, &self->store)

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "base/dates.h"
 #include "base/time_math.h"
 #include "explain/misses.h"
 #include "explain/order.h"
@@ -11,7 +12,6 @@
 #define YEAR_MS (INT64_C(365) * DAY_MS)
 
 enum {
-    DAY_MS = 86400000,
     /* A leap is out of the ordinary if it is this many times a window and the delay. */
     FAR = 10,
 };

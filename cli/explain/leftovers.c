@@ -123,7 +123,7 @@ void explain_open_windows(const stream *results, const operator_figures *op, voi
 {
     const definition *def = ori_stream_definition(results);
     const int64_t count = op->open_windows;
-    if (ori_is_function(def) || op->waits_for_watermarks) {
+    if (ori_is_process_function(def) || op->waits_for_watermarks) {
         return;
     }
     if (!op->has_timed_windows && rows_per_firing(def) > 0) {

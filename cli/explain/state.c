@@ -4,7 +4,7 @@
 #include <stdio.h>
 
 #include "explain/waiting.h"
-#include "terminal_text.h"
+#include "words/terminal_text.h"
 
 enum {
     MOST_LISTED_PARTITIONS = 32

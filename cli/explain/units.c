@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-#include "inputs.h"
+#include "files/inputs.h"
 #include "io/text.h"
 #include "number_times.h"
 

@@ -3,8 +3,8 @@
 #define ORIEL_CLI_EXPLAIN_VOICE_H
 
 #include "io/time_format.h"
-#include "spelling.h"
 #include "stream/figures.h"
+#include "words/spelling.h"
 
 /* The two commands have other words for the same remedies. */
 typedef enum job_language {

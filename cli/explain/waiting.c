@@ -275,7 +275,7 @@ static bool note_changes(waiting *watch, const job_figures *figures, int64_t now
 
 static bool fires_only_at_the_end(const definition *def)
 {
-    return !ori_is_function(def) && def->windows.kind == WINDOWS_GLOBAL &&
+    return !ori_is_process_function(def) && def->windows.kind == WINDOWS_GLOBAL &&
            def->triggers[0].kind == TRIGGER_AT_END && def->trigger_count == 1;
 }
 

@@ -2,7 +2,7 @@
 #ifndef ORIEL_CLI_INSPECT_ARGUMENTS_H
 #define ORIEL_CLI_INSPECT_ARGUMENTS_H
 
-#include "inputs.h"
+#include "files/inputs.h"
 
 typedef struct inspect_arguments {
     input_arguments input;

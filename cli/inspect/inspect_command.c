@@ -7,17 +7,17 @@
 #include "inspect/naming.h"
 #include "inspect/page.h"
 #include "io/kafka/address.h"
-#include "spelling.h"
+#include "options/values.h"
 #include "sql/speller.h"
-#include "values.h"
+#include "words/spelling.h"
 
 #define AT(member) offsetof(inspect_arguments, member)
 
 static const option_entry time_options[] = {
     {"--time", "COLUMN", AT(time), "Examine this column as the event time, not the likeliest."},
     {"--time-format", "FORMAT", AT(time_format),
-     "s, ms, us, ns or a strptime pattern, for that column. The default takes the usual dates, "
-     "and numbers in the unit that suits them."},
+     "s, ms, us, ns, excel or a strptime pattern, for that column. The default takes the usual "
+     "dates, and numbers in the unit that suits them."},
     {"--time-zone", "ZONE", AT(time_zone),
      "Such as Europe/Paris or +08:00: for times that have no offset, and for the bounds of "
      "windows. The default is UTC."},

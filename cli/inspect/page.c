@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <stdarg.h>
 
-#include "terminal_text.h"
+#include "words/terminal_text.h"
 
 /* ---- Paragraphs ---- */
 

@@ -4,8 +4,8 @@
 
 #include "inspect/findings.h"
 #include "inspect/page.h"
-#include "spelling.h"
-#include "terminal_text.h"
+#include "words/spelling.h"
+#include "words/terminal_text.h"
 
 enum {
     WIDEST_NAME = 40,

@@ -3,9 +3,9 @@
 #include "inspect/findings.h"
 #include "inspect/naming.h"
 #include "inspect/page.h"
-#include "spelling.h"
 #include "sql/syntax/parser.h"
-#include "terminal_text.h"
+#include "words/spelling.h"
+#include "words/terminal_text.h"
 
 /* ---- Words for a shell ---- */
 

@@ -8,8 +8,8 @@
 #include "inspect/sql_columns.h"
 #include "inspect/sql_time.h"
 #include "io/calendar.h"
-#include "spelling.h"
-#include "terminal_text.h"
+#include "words/spelling.h"
+#include "words/terminal_text.h"
 
 enum {
     MOST_SQL_COLUMNS = 3900,        /* a query may have 4,000, with the time and the bounds */

@@ -4,7 +4,7 @@
 #include "inspect/findings.h"
 #include "inspect/page.h"
 #include "io/calendar.h"
-#include "spelling.h"
+#include "words/spelling.h"
 
 enum {
     MOST_OTHER_TIMES = 5

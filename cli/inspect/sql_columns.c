@@ -1,7 +1,7 @@
 #include "inspect/sql_columns.h"
 
 #include "io/text.h"
-#include "terminal_text.h"
+#include "words/terminal_text.h"
 
 enum {
     DEEPEST_ROW = 20,

@@ -2,7 +2,7 @@
 #ifndef ORIEL_CLI_INSPECT_SURVEY_H
 #define ORIEL_CLI_INSPECT_SURVEY_H
 
-#include "inputs.h"
+#include "files/inputs.h"
 #include "inspect/columns.h"
 
 /* Set `columns`, and open `sources` with raw rows. */

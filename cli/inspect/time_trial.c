@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/time_math.h"
 #include "base/vector.h"
 #include "io/calendar.h"
 #include "io/text.h"
@@ -166,12 +167,6 @@ bool is_number(oriel_text text)
     return number.with_point.type != ORIEL_NULL || number.with_comma.type != ORIEL_NULL;
 }
 
-static int by_time(const void *a, const void *b)
-{
-    return (*(const int64_t *)a > *(const int64_t *)b) -
-           (*(const int64_t *)a < *(const int64_t *)b);
-}
-
 static int64_t typical_time(const time_trial *trial, time_format format)
 {
     int64_t times_ms[HELD_CELLS];
@@ -179,7 +174,7 @@ static int64_t typical_time(const time_trial *trial, time_format format)
     for (size_t i = 0; i < trial->held_count; i++) {
         count += ori_parse_time(&format, trial->held_texts[i], &times_ms[count]);
     }
-    qsort(times_ms, count, sizeof *times_ms, by_time);
+    qsort(times_ms, count, sizeof *times_ms, ori_int64_order);
     return count > 0 ? times_ms[(count - 1) / 2] : 0;
 }
 

@@ -60,12 +60,8 @@ typedef struct closings {
 
 static closings closings_of(arrivals *seen, int64_t time_ms)
 {
-    const definition *def = seen->def;
     closings at;
-    if (!ori_time_kept_until_by(def, &seen->local, time_ms, &at.first_ms, &at.last_ms)) {
-        at.first_ms = at.last_ms =
-            ori_add_saturating(time_ms, def->lateness_ms + def->watermark_lag_ms);
-    }
+    (void)ori_time_kept_until(seen->def, &seen->local, time_ms, &at.first_ms, &at.last_ms);
     return at;
 }
 
@@ -140,7 +136,7 @@ bool arrivals_matter(const stream *results)
 {
     const definition *def = ori_stream_definition(results);
     const time_rule *rule = ori_stream_time_rule(ori_operator_rows(results));
-    return !ori_is_function(def) && def->domain == ORIEL_EVENT_TIME &&
+    return !ori_is_process_function(def) && def->domain == ORIEL_EVENT_TIME &&
            (rule == NULL || rule->source == TIME_COLUMN);
 }
 

@@ -6,7 +6,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-#include "spelling.h"
+#include "words/spelling.h"
 
 /* Sums and differences of numbers up to this size are finite. */
 #define LARGEST_DRAWN 1e300

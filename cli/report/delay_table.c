@@ -1,6 +1,7 @@
 /* What other delays would have lost of the same rows, in the same windows. */
 #include <stdlib.h>
 
+#include "base/time_math.h"
 #include "report/charts.h"
 
 /* The table has the least delay that loses no more than one in each of these: of all rows, and of
@@ -19,12 +20,6 @@ typedef struct table {
     bool has_overlaps;
     bool is_exact; /* a session that is still open may take a row that its own gap would lose */
 } table;
-
-static int by_length(const void *a, const void *b)
-{
-    return (*(const int64_t *)a > *(const int64_t *)b) -
-           (*(const int64_t *)a < *(const int64_t *)b);
-}
 
 static void put_count(const table *all, int64_t count, bool is_exact)
 {
@@ -69,7 +64,7 @@ static void put_rows(const table *all)
     for (size_t i = 0; own < seen->count / 100 && i < ORI_COUNT(own_aims); i++) {
         *next++ = delay_tally_enough(lost, own / own_aims[i]);
     }
-    qsort(delays_ms, MOST_DELAYS, sizeof *delays_ms, by_length);
+    qsort(delays_ms, MOST_DELAYS, sizeof *delays_ms, ori_int64_order);
     for (size_t i = 0; i < MOST_DELAYS; i++) {
         if (i == 0 || delays_ms[i] != delays_ms[i - 1]) {
             put_row(all, delays_ms[i]);

@@ -20,11 +20,6 @@ void page_print(page *out, const char *format, ...)
     text->count += length;
 }
 
-static bool turns_text_around(uint32_t code)
-{
-    return (code >= 0x202a && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
-}
-
 /* Writes the character that starts the text, and returns its length. */
 static size_t put_character(page *out, oriel_text text)
 {
@@ -37,7 +32,7 @@ static size_t put_character(page *out, oriel_text text)
     if (length > 1) {
         (void)ori_decode_utf8(text.bytes, length, &code);
     }
-    if (turns_text_around(code)) {
+    if (ori_turns_text_around(code)) {
         page_print(out, "\\u%04x", code);
     } else if (length == 1 && strchr("<>&\"'", (int)code) != NULL) {
         page_print(out, "&#%u;", code);

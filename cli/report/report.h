@@ -6,7 +6,7 @@
 #define ORIEL_CLI_REPORT_REPORT_H
 
 #include "explain/explainer.h"
-#include "outputs.h"
+#include "files/outputs.h"
 #include "report/page.h"
 #include "sql/run/job.h"
 

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "base/span_tree.h"
 #include "io/calendar.h"
 
 /* Each divides the next. They are hours, days and weeks, since the means of other lengths would
@@ -34,11 +35,6 @@ int64_t series_width_ms(const series *all)
                                   : widths_ms[last] << (all->widenings - last);
 }
 
-static bool is_same_window(oriel_span a, oriel_span b)
-{
-    return a.start_ms == b.start_ms && a.end_ms == b.end_ms;
-}
-
 static void join_summaries(value_summary *into, const value_summary *later)
 {
     if (into->count == 0 || later->count == 0) {
@@ -53,7 +49,7 @@ static void join_summaries(value_summary *into, const value_summary *later)
 
 static void join_buckets(bucket *into, const bucket *later)
 {
-    into->has_one_window &= later->has_one_window && is_same_window(into->covered, later->covered);
+    into->has_one_window &= later->has_one_window && ori_span_equal(into->covered, later->covered);
     into->covered.start_ms = ori_min(into->covered.start_ms, later->covered.start_ms);
     into->covered.end_ms = ori_max(into->covered.end_ms, later->covered.end_ms);
     for (size_t i = 0; i < MOST_VALUES; i++) {
@@ -121,7 +117,7 @@ static bool add_to_opening(series *all, memory *mem, window_value one)
     while (at > 0 && items[at - 1].window.end_ms > one.window.end_ms) {
         at--;
     }
-    if (at > 0 && is_same_window(items[at - 1].window, one.window)) {
+    if (at > 0 && ori_span_equal(items[at - 1].window, one.window)) {
         items[at - 1] = one;
         return true;
     }

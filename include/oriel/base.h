@@ -30,6 +30,7 @@ typedef struct oriel_span {
     int64_t end_ms;
 } oriel_span;
 
+/* A later version may add kinds of failure. */
 typedef enum oriel_status {
     ORIEL_OK = 0,
     ORIEL_ERR_INVALID = 1,  /* a wrong call or definition; nothing has changed */

@@ -23,12 +23,6 @@ typedef void (*oriel_flat_map_fn)(void *user, oriel_context *context, const orie
 
 /* ---- Process functions ---- */
 
-typedef struct oriel_side_output {
-    const char *tag;
-    const oriel_field *fields;
-    size_t field_count;
-} oriel_side_output;
-
 typedef enum oriel_state_kind {
     ORIEL_VALUE_STATE = 1, /* one row, or none */
     ORIEL_LIST_STATE = 2,  /* rows in the order in which they were added */
@@ -52,8 +46,8 @@ typedef struct oriel_state {
  * the past waits for the next rise of the watermark, or the next clock reading. As in Flink, an
  * event timer that always sets another runs without end at the last watermark, ORIEL_TIME_MAX.
  */
-typedef struct oriel_function_ops {
-    size_t size;               /* sizeof(oriel_function_ops) */
+typedef struct oriel_process_ops {
+    size_t size;               /* sizeof(oriel_process_ops) */
     const oriel_field *fields; /* of the rows that it emits */
     size_t field_count;
     const oriel_side_output *side_outputs;
@@ -65,7 +59,7 @@ typedef struct oriel_function_ops {
     void (*on_second_row)(void *user, oriel_context *context, const oriel_element *element);
     /* Needed if it sets timers. */
     void (*on_timer)(void *user, oriel_context *context, oriel_domain domain, int64_t time_ms);
-} oriel_function_ops;
+} oriel_process_ops;
 
 /*
  * The state of the current key, where `state` is an index into `states`. Rows are copied in. A row
@@ -75,20 +69,21 @@ typedef struct oriel_function_ops {
  * A call that is wrong, or finds no memory, changes nothing and fails the job once the callback
  * returns. Until then the state still works, so a row that was there can be read without a check.
  */
-ORIEL_API const oriel_value *oriel_state_get(oriel_context *context, size_t state);
-ORIEL_API void oriel_state_set(oriel_context *context, size_t state, const oriel_value *row);
+ORIEL_API const oriel_value *oriel_value_state_get(oriel_context *context, size_t state);
+ORIEL_API void oriel_value_state_set(oriel_context *context, size_t state, const oriel_value *row);
 
-ORIEL_API const oriel_value *oriel_list_get(oriel_context *context, size_t state, size_t index);
-ORIEL_API void oriel_list_add(oriel_context *context, size_t state, const oriel_value *row);
+ORIEL_API const oriel_value *oriel_list_state_get(oriel_context *context, size_t state,
+                                                  size_t index);
+ORIEL_API void oriel_list_state_add(oriel_context *context, size_t state, const oriel_value *row);
 
-ORIEL_API const oriel_value *oriel_map_get(oriel_context *context, size_t state,
-                                           oriel_value map_key);
-ORIEL_API void oriel_map_put(oriel_context *context, size_t state, const oriel_value *row);
-ORIEL_API void oriel_map_remove(oriel_context *context, size_t state, oriel_value map_key);
+ORIEL_API const oriel_value *oriel_map_state_get(oriel_context *context, size_t state,
+                                                 oriel_value map_key);
+ORIEL_API void oriel_map_state_put(oriel_context *context, size_t state, const oriel_value *row);
+ORIEL_API void oriel_map_state_remove(oriel_context *context, size_t state, oriel_value map_key);
 
 /* The row with the next key after that of `row`, or the first if `row` is NULL. */
-ORIEL_API const oriel_value *oriel_map_next(oriel_context *context, size_t state,
-                                            const oriel_value *row);
+ORIEL_API const oriel_value *oriel_map_state_next(oriel_context *context, size_t state,
+                                                  const oriel_value *row);
 
 /* For state of any kind. */
 ORIEL_API size_t oriel_state_count(oriel_context *context, size_t state);

@@ -29,14 +29,19 @@ typedef struct oriel_sql_counts {
 } oriel_sql_counts;
 
 /*
- * All but `size` are optional. Callbacks run on the calling thread and borrow their arguments. One
- * that returns anything but ORIEL_OK stops the script, with ORIEL_ERR_CALLBACK.
+ * All but `size` are optional. Callbacks run on the calling thread and borrow their arguments. A
+ * status other than ORIEL_OK fails the script, with ORIEL_ERR_CALLBACK.
  */
 typedef struct oriel_sql_options {
     size_t size;      /* sizeof(oriel_sql_options) */
     const char *name; /* of the script, for messages */
     size_t threads;   /* for each job, the caller's included; 0 is 1, and the most is 256 */
-    void *user;
+    /*
+     * A folder for checkpoints, from which the same script resumes. Tables are then exactly-once as
+     * far as their connectors are, while on_rows gets the rows since the last checkpoint again. The
+     * period is the script's 'execution.checkpointing.interval', or 10 s.
+     */
+    const char *checkpoint_folder;
     /* Before the rows of each SELECT. EXPLAIN gives one row, with the text column "plan". */
     oriel_status (*on_columns)(void *user, const oriel_sql_column *columns, size_t count);
     /* The batch has only its columns. */
@@ -46,11 +51,12 @@ typedef struct oriel_sql_options {
     /* Such as that a sum has wrapped around. */
     void (*on_warning)(void *user, const char *message);
     /*
-     * A folder for checkpoints, from which the same script resumes. Tables are then exactly-once as
-     * far as their connectors are, while on_rows gets the rows since the last checkpoint again. The
-     * period is the script's 'execution.checkpointing.interval', or 10 s.
+     * Is asked between rounds of rows, and every 100 ms while the input is quiet. True ends the
+     * script as oriel_job_stop ends a run: with ORIEL_OK, open windows unwritten, and a checkpoint
+     * if it keeps them. Neither on_end nor a later statement runs.
      */
-    const char *checkpoint_folder;
+    bool (*should_stop)(void *user);
+    void *user;
 } oriel_sql_options;
 
 /*

@@ -32,15 +32,15 @@ typedef struct oriel_job_options {
      */
     size_t threads;
     const oriel_allocator *allocator; /* NULL for malloc */
-    /* Replaces the system's clock, in milliseconds since 1970. Optional. */
-    int64_t (*clock)(void *user);
-    void *user;
     /*
      * Once every partition has been quiet for this long, event time moves on with the clock while
      * any window is open: the watermarks are the newest, plus the time since the last row. Rows
      * that come after that may be late. 0 is never.
      */
     int64_t advance_after_ms;
+    /* Replaces the system's clock, in milliseconds since 1970. Optional. */
+    int64_t (*clock)(void *user);
+    void *user;
 } oriel_job_options;
 
 /* `options` may be NULL. Without memory it returns NULL, which oriel_job_start reports. */
@@ -52,19 +52,19 @@ ORIEL_API void oriel_job_free(oriel_job *job);
 /* ---- Sources and time ---- */
 
 /* Where the watermarks come from. Those that a source gives itself count in every case. */
-typedef enum oriel_watermarks {
+typedef enum oriel_watermark_kind {
     /* After each row: the newest time - delay_ms - 1. Ascending times need no delay. */
     ORIEL_WATERMARKS_BOUNDED = 0,
     ORIEL_WATERMARKS_CUSTOM = 1,    /* from on_row */
     ORIEL_WATERMARKS_NONE = 2,      /* only the last, at the end of the input */
     ORIEL_WATERMARKS_INGESTION = 3, /* rows are stamped with the clock, which is the watermark */
-} oriel_watermarks;
+} oriel_watermark_kind;
 
 /* Flink's WatermarkStrategy: gives each row its timestamp, and makes the watermarks. */
 typedef struct oriel_timing {
     size_t size;        /* sizeof(oriel_timing) */
     const char *column; /* of timestamps or integers; NULL for ingestion time */
-    oriel_watermarks watermarks;
+    oriel_watermark_kind watermarks;
     int64_t delay_ms;
     /* Returns the watermark that follows a row; one that does not rise is ignored. It runs on the
      * driving thread. Each partition has `state_size` bytes, which start as zeros and are copied
@@ -92,6 +92,14 @@ typedef struct oriel_source {
     /* A partition that has had no push, or has only said ORIEL_SUPPLY_WAIT, for this long is idle;
      * 0 for never. Time in which a slow sink kept it waiting does not make it so. */
     int64_t idle_ms;
+    /*
+     * Rejects a lone row from the far future, which would make the rest late; 0 for no limit. A row
+     * that is a partition's first, or more than this ahead of its newest time, is held back with up
+     * to three rows after it. It is rejected if most of those are more than this behind it, so a
+     * pause in the stream passes. Rows that are held back are not yet in a snapshot or the
+     * counters.
+     */
+    int64_t max_jump_ms;
 
     /*
      * NULL for a source that the caller pushes into. Otherwise it fills in `batch`, which comes
@@ -106,21 +114,12 @@ typedef struct oriel_source {
     /* A file descriptor that becomes readable when a waiting partition has more. If this is NULL or
      * gives -1, the partition is asked again every 10 ms. */
     int (*descriptor)(void *user, size_t partition);
-    void *user;
     /* Optional. When the job is restored or resumed, and before any pull: the partition is to go on
      * after its first `rows` rows. */
     oriel_status (*seek)(void *user, size_t partition, int64_t rows);
-
-    /*
-     * Rejects a lone row from the far future, which would make the rest late; 0 for no limit. A row
-     * that is a partition's first, or more than this ahead of its newest time, is held back with up
-     * to three rows after it. It is rejected if most of those are more than this behind it, so a
-     * pause in the stream passes. Rows that are held back are not yet in a snapshot or the
-     * counters.
-     */
-    int64_t max_jump_ms;
-    /* Optional: gets each row that is so rejected. */
+    /* Optional: gets each row that `max_jump_ms` rejects. */
     void (*on_jump)(void *user, size_t partition, const oriel_value *row);
+    void *user;
 } oriel_source;
 
 ORIEL_API oriel_stream *oriel_job_source(oriel_job *job, const oriel_source *described);
@@ -155,19 +154,20 @@ ORIEL_API oriel_spec *oriel_stream_spec(oriel_stream *input);
 
 /*
  * Windows the stream that `spec` came from; one with no key is Flink's windowAll. The results have
- * the columns that oriel_sink describes, and their window's last millisecond as their timestamp.
+ * the columns that oriel_window_sink describes, and their window's last millisecond as their
+ * timestamp.
  */
 ORIEL_API oriel_stream *oriel_stream_window(oriel_stream *input, const oriel_spec *spec);
 
 /* Flink's KeyedProcessFunction or, on a stream with no key, its ProcessFunction, which runs on the
  * driving thread as if all rows had one key. */
-ORIEL_API oriel_stream *oriel_stream_process(oriel_stream *input,
-                                             const oriel_function_ops *function, void *user);
+ORIEL_API oriel_stream *oriel_stream_process(oriel_stream *input, const oriel_process_ops *function,
+                                             void *user);
 
 /* Flink's connect and process: one function over two streams, each with its own schema. Their keys
  * have the same types, or neither has one. */
 ORIEL_API oriel_stream *oriel_stream_connect(oriel_stream *first, oriel_stream *second,
-                                             const oriel_function_ops *function, void *user);
+                                             const oriel_process_ops *function, void *user);
 
 /* A side output of the window, process or connect that made `results`. */
 ORIEL_API oriel_stream *oriel_stream_side_output(oriel_stream *results, const char *tag);
@@ -199,8 +199,7 @@ ORIEL_API void oriel_stream_sink(oriel_stream *input, const oriel_sink_ops *sink
 /* Ends the building, and reports its first mistake. The calls below start a job that is not. */
 ORIEL_API oriel_status oriel_job_start(oriel_job *job, oriel_error *err);
 
-/* Ends the sources that are pushed into, and runs the others to their end, or until it is stopped.
- */
+/* Ends the sources that are pushed into, and runs the others to their end, or to a stop. */
 ORIEL_API oriel_status oriel_job_run(oriel_job *job, oriel_error *err);
 
 /*
@@ -320,11 +319,11 @@ typedef struct oriel_stream_stats {
 
 typedef struct oriel_partition_stats {
     size_t size; /* sizeof(oriel_partition_stats), set by the caller */
-    int64_t rows;
-    int64_t watermark_ms;
     bool is_idle;
     bool has_ended;
+    int64_t rows;
     int64_t rejected_rows; /* for max_jump_ms; they are among `rows` */
+    int64_t watermark_ms;
 } oriel_partition_stats;
 
 /* These fill as much of `stats` as its `size` has room for, once the job is built. */

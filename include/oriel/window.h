@@ -18,23 +18,23 @@
 typedef struct oriel_window oriel_window;
 
 /* Where the output goes. Each function is optional, and returns ORIEL_OK to go on. */
-typedef struct oriel_sink {
-    size_t size; /* sizeof(oriel_sink) */
+typedef struct oriel_window_sink {
+    size_t size; /* sizeof(oriel_window_sink) */
     void *user;
     /* The columns are the keys, then window_start and window_end unless the windows are global or
-     * counted, then those of the aggregates or the process function. */
+     * counted, then those of the aggregates or the window function. */
     oriel_status (*on_results)(void *user, const oriel_batch *results);
     /* A row that came after all its windows had expired, in the input's schema. */
     oriel_status (*on_late)(void *user, const oriel_value *row);
-    /* Rows that the process function sent to the side output `tag`, in its fields alone. */
+    /* Rows that the window function sent to the side output `tag`, in its fields alone. */
     oriel_status (*on_side_output)(void *user, const char *tag, const oriel_batch *rows);
-} oriel_sink;
+} oriel_window_sink;
 
 /*
  * Makes an operator from copies of `spec` and `sink`, or reports the first mistake in `spec`.
  * The `user` pointers in both must outlive the operator. On failure *out is NULL.
  */
-ORIEL_API oriel_status oriel_window_new(const oriel_spec *spec, const oriel_sink *sink,
+ORIEL_API oriel_status oriel_window_new(const oriel_spec *spec, const oriel_window_sink *sink,
                                         oriel_window **out, oriel_error *err);
 
 /* Open windows are dropped. Accepts NULL. */
@@ -119,7 +119,7 @@ ORIEL_API oriel_status oriel_window_snapshot(oriel_window *window, oriel_section
  * from any number of operators. Every key group that `spec` owns must be there once; the sections
  * of other groups are passed over. Anything else fails with ORIEL_ERR_SNAPSHOT and the reason.
  */
-ORIEL_API oriel_status oriel_window_restore(const oriel_spec *spec, const oriel_sink *sink,
+ORIEL_API oriel_status oriel_window_restore(const oriel_spec *spec, const oriel_window_sink *sink,
                                             const oriel_text *pieces, size_t piece_count,
                                             oriel_window **out, oriel_error *err);
 

@@ -62,15 +62,15 @@ ORIEL_API void oriel_context_set_timer(oriel_context *context, oriel_domain doma
 ORIEL_API void oriel_context_delete_timer(oriel_context *context, oriel_domain domain,
                                           int64_t time_ms);
 
-/* For process functions of every kind. Emits a copy of `row` as a result, which a flat map can do
+/* For window and process functions. Emits a copy of `row` as a result, which a flat map can do
  * too, or to the side output `tag`. */
 ORIEL_API void oriel_context_emit(oriel_context *context, const oriel_value *row);
 ORIEL_API void oriel_context_emit_to(oriel_context *context, const char *tag,
                                      const oriel_value *row);
 
 /*
- * For oriel_process_ops; NULL on failure. Key state lives until it is zeros again. Window state
- * lives until the window is cleared, and merging windows have none: asking for it fails.
+ * For oriel_window_function_ops; NULL on failure. Key state lives until it is zeros again. Window
+ * state lives until the window is cleared, and merging windows have none: asking for it fails.
  */
 ORIEL_API void *oriel_context_key_state(oriel_context *context);
 ORIEL_API void *oriel_context_window_state(oriel_context *context);
@@ -157,11 +157,20 @@ typedef struct oriel_aggregate_ops {
 /* Changes `total` to take in `row`. oriel copies the text of `total` afterwards. */
 typedef oriel_status (*oriel_combine_fn)(void *user, oriel_value *total, const oriel_value *row);
 
-/* Flink's WindowFunction and ProcessWindowFunction. The state members and `clear` are optional. */
-typedef struct oriel_process_ops {
-    size_t size;               /* sizeof(oriel_process_ops) */
+/* A further output of a function, to which oriel_context_emit_to writes. */
+typedef struct oriel_side_output {
+    const char *tag;
+    const oriel_field *fields;
+    size_t field_count;
+} oriel_side_output;
+
+/* Flink's WindowFunction and ProcessWindowFunction. Only `fields` and `process` are needed. */
+typedef struct oriel_window_function_ops {
+    size_t size;               /* sizeof(oriel_window_function_ops) */
     const oriel_field *fields; /* of the rows that it emits */
     size_t field_count;
+    const oriel_side_output *side_outputs;
+    size_t side_output_count;
     size_t key_state_size;
     const oriel_state_ops *key_state_ops;
     size_t window_state_size;
@@ -170,6 +179,6 @@ typedef struct oriel_process_ops {
                     size_t count);
     /* Runs when a window is cleaned up. */
     void (*clear)(void *user, oriel_context *context);
-} oriel_process_ops;
+} oriel_window_function_ops;
 
 #endif

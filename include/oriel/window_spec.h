@@ -117,7 +117,7 @@ ORIEL_API void oriel_spec_custom_windows(oriel_spec *spec, const oriel_assigner_
                                          void *user);
 
 /*
- * For tumbling, sliding and cumulating windows in event time, with no process function. From the
+ * For tumbling, sliding and cumulating windows in event time, with no window function. From the
  * first window that takes one of a key's rows on, each window that the watermark closes without a
  * row of that key gives the aggregates of no rows. ORIEL_TIME_MAX does so only for the windows that
  * start by the time of the newest row, of any key. The operator remembers every key.
@@ -161,7 +161,7 @@ enum {
 };
 
 /* Wraps the trigger set so far, to fire as well once a row has waited this long on the clock. */
-ORIEL_API void oriel_spec_trigger_timeout(oriel_spec *spec, int64_t timeout_ms, unsigned flags);
+ORIEL_API void oriel_spec_trigger_timeout(oriel_spec *spec, int64_t timeout_ms, uint64_t flags);
 
 /* ---- Evictors: at most one. With one, windows store their rows. ---- */
 
@@ -217,7 +217,7 @@ ORIEL_API void oriel_spec_custom_aggregate(oriel_spec *spec, const oriel_aggrega
 /* Combines the rows of a window into one of the input's schema, so its columns repeat the keys.
  * `flags` is 0 or ORIEL_ANY_ORDER. */
 ORIEL_API void oriel_spec_reduce(oriel_spec *spec, oriel_combine_fn reduce, void *user,
-                                 unsigned flags);
+                                 uint64_t flags);
 
 /* Folds the rows of a window into `initial`, a row of `fields`. A fold cannot merge sessions. */
 ORIEL_API void oriel_spec_fold(oriel_spec *spec, const oriel_field *fields, size_t field_count,
@@ -227,11 +227,8 @@ ORIEL_API void oriel_spec_fold(oriel_spec *spec, const oriel_field *fields, size
  * Flink's apply and process: the results are what this function emits. It gets all the rows of the
  * window or, if the spec has aggregates, one row of their results.
  */
-ORIEL_API void oriel_spec_process(oriel_spec *spec, const oriel_process_ops *ops, void *user);
-
-/* Declares a side output that the process function may write to. */
-ORIEL_API void oriel_spec_side_output(oriel_spec *spec, const char *tag, const oriel_field *fields,
-                                      size_t field_count);
+ORIEL_API void oriel_spec_window_function(oriel_spec *spec, const oriel_window_function_ops *ops,
+                                          void *user);
 
 /* ---- Running ---- */
 
@@ -255,6 +252,6 @@ enum {
 };
 
 /* Switches for tests and replays. */
-ORIEL_API void oriel_spec_flags(oriel_spec *spec, unsigned flags);
+ORIEL_API void oriel_spec_flags(oriel_spec *spec, uint64_t flags);
 
 #endif

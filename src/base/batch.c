@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/row.h"
+#include "base/sized.h"
 #include "base/time_math.h"
 
 static const struct layout_info {

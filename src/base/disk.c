@@ -78,10 +78,3 @@ bool ori_make_folder(const char *path)
     }
     return make_one_folder(path);
 }
-
-failure_cause ori_errno_cause(void)
-{
-    failure_cause cause = {""};
-    (void)strerror_r(errno, cause.text, sizeof cause.text);
-    return cause;
-}

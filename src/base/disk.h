@@ -2,7 +2,7 @@
 #ifndef ORIEL_BASE_DISK_H
 #define ORIEL_BASE_DISK_H
 
-#include <oriel/batch.h>
+#include "base/error.h"
 
 bool ori_write_whole(int descriptor, oriel_text bytes);
 
@@ -14,12 +14,5 @@ bool ori_sync_name(const char *path);
 
 /* With those above it that are missing, and so that they last. */
 bool ori_make_folder(const char *path);
-
-typedef struct failure_cause {
-    char text[128];
-} failure_cause;
-
-/* The words for errno, on any thread. */
-failure_cause ori_errno_cause(void);
 
 #endif

@@ -1,13 +1,9 @@
 #include "base/error.h"
 
+#include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
-
-const char *oriel_version(void)
-{
-    return ORIEL_VERSION;
-}
 
 void ori_error_set(oriel_error *err, oriel_status status, size_t row, const char *format, ...)
 {
@@ -91,42 +87,14 @@ quoted ori_quote_string(const char *string)
     return ori_quote((oriel_text){string, strlen(string)});
 }
 
-oriel_status ori_copy_sized(void *known, size_t known_size, const void *given, const char *name,
-                            oriel_error *err)
+failure_cause ori_cause_of(int code)
 {
-    memset(known, 0, known_size);
-    if (given == NULL) {
-        return ori_fail(err, ORIEL_ERR_INVALID, "the %s is NULL", name);
-    }
-    size_t given_size;
-    memcpy(&given_size, given, sizeof given_size);
-    if (given_size <= sizeof given_size || given_size % sizeof given_size != 0) {
-        return ori_fail(err, ORIEL_ERR_INVALID, "%s.size is %zu; set it to sizeof(%s)", name,
-                        given_size, name);
-    }
-    for (size_t i = known_size; i < given_size; i++) {
-        if (((const char *)given)[i] != 0) {
-            return ori_fail(err, ORIEL_ERR_INVALID, "%s sets members that oriel %s does not know",
-                            name, ORIEL_VERSION);
-        }
-    }
-    memcpy(known, given, given_size < known_size ? given_size : known_size);
-    return ORIEL_OK;
+    failure_cause cause = {""};
+    (void)strerror_r(code, cause.text, sizeof cause.text);
+    return cause;
 }
 
-void ori_fill_sized(void *given, const void *known, size_t known_size)
+failure_cause ori_errno_cause(void)
 {
-    size_t size;
-    memcpy(&size, given, sizeof size);
-    memcpy(given, known, size < known_size ? size : known_size);
-    memcpy(given, &size, sizeof size);
-}
-
-oriel_status ori_copy_allocator(oriel_allocator *known, const oriel_allocator *given,
-                                oriel_error *err)
-{
-    ORI_TRY(ori_copy_sized(known, sizeof *known, given, "oriel_allocator", err));
-    return known->resize == NULL
-               ? ori_fail(err, ORIEL_ERR_INVALID, "oriel_allocator has no resize function")
-               : ORIEL_OK;
+    return ori_cause_of(errno);
 }

@@ -41,18 +41,12 @@ typedef struct quoted {
 quoted ori_quote(oriel_text text);
 quoted ori_quote_string(const char *string);
 
-/*
- * Copies a caller's struct that starts with its size. An older caller's missing members become
- * zero. A newer caller's extra members must be zero, because ignoring one would change results.
- */
-oriel_status ori_copy_sized(void *known, size_t known_size, const void *given, const char *name,
-                            oriel_error *err);
+typedef struct failure_cause {
+    char text[128];
+} failure_cause;
 
-/* The other way: fills as much of the caller's struct as its size has room for. */
-void ori_fill_sized(void *given, const void *known, size_t known_size);
-
-/* Copies the caller's allocator, or refuses it. */
-oriel_status ori_copy_allocator(oriel_allocator *known, const oriel_allocator *given,
-                                oriel_error *err);
+/* The words for a value of errno, or for errno itself, on any thread. */
+failure_cause ori_cause_of(int code);
+failure_cause ori_errno_cause(void);
 
 #endif

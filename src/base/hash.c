@@ -1,6 +1,5 @@
 #include "base/hash.h"
 
-#include <errno.h>
 #include <sys/random.h>
 
 #define XXH_INLINE_ALL
@@ -9,7 +8,8 @@
 oriel_status ori_hash_secret_draw(hash_secret *secret, oriel_error *err)
 {
     if (getentropy(secret->bytes, sizeof secret->bytes) != 0) {
-        return ori_fail(err, ORIEL_ERR_IO, "the system gives no random bytes (errno %d)", errno);
+        return ori_fail(err, ORIEL_ERR_IO, "the system gives no random bytes: %s",
+                        ori_errno_cause().text);
     }
     return ORIEL_OK;
 }

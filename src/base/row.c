@@ -38,7 +38,7 @@ oriel_status ori_row_check(const oriel_field *fields, size_t count, const oriel_
     return ORIEL_OK;
 }
 
-static size_t block_size(const oriel_value *row, size_t count)
+size_t ori_row_size(const oriel_value *row, size_t count)
 {
     size_t size = count * sizeof *row;
     for (size_t i = 0; i < count; i++) {
@@ -47,12 +47,8 @@ static size_t block_size(const oriel_value *row, size_t count)
     return size;
 }
 
-oriel_value *ori_row_copy(memory *mem, const oriel_value *row, size_t count)
+oriel_value *ori_row_copy_into(oriel_value *copy, const oriel_value *row, size_t count)
 {
-    oriel_value *copy = ori_alloc(mem, block_size(row, count));
-    if (copy == NULL) {
-        return NULL;
-    }
     char *text = (char *)(copy + count);
     for (size_t i = 0; i < count; i++) {
         copy[i] = row[i];
@@ -67,10 +63,16 @@ oriel_value *ori_row_copy(memory *mem, const oriel_value *row, size_t count)
     return copy;
 }
 
+oriel_value *ori_row_copy(memory *mem, const oriel_value *row, size_t count)
+{
+    oriel_value *copy = ori_alloc(mem, ori_row_size(row, count));
+    return copy == NULL ? NULL : ori_row_copy_into(copy, row, count);
+}
+
 void ori_row_free(memory *mem, oriel_value *row, size_t count)
 {
     if (row != NULL) {
-        ori_free(mem, row, block_size(row, count));
+        ori_free(mem, row, ori_row_size(row, count));
     }
 }
 

@@ -17,6 +17,10 @@ oriel_status ori_value_check(const oriel_field *field, const oriel_value *value,
 oriel_status ori_row_check(const oriel_field *fields, size_t count, const oriel_value *row,
                            oriel_status status, oriel_error *err);
 
+/* The room for the values followed by their text, and a copy into such room, which it returns. */
+size_t ori_row_size(const oriel_value *row, size_t count);
+oriel_value *ori_row_copy_into(oriel_value *copy, const oriel_value *row, size_t count);
+
 /* A copy in one block with its text, or NULL without memory. Its texts must keep their lengths. */
 oriel_value *ori_row_copy(memory *mem, const oriel_value *row, size_t count);
 

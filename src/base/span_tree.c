@@ -53,6 +53,16 @@ span_node *ori_span_first(span_node **root)
     return *root == NULL ? NULL : (*root = splay(&(*root)->links, least));
 }
 
+size_t ori_span_count(span_node **root)
+{
+    size_t count = 0;
+    for (span_node *node = ori_span_first(root); node != NULL;
+         node = ori_span_after(root, node->span)) {
+        count++;
+    }
+    return count;
+}
+
 void ori_span_insert(span_node **root, span_node *node)
 {
     tree_node *top = *root == NULL ? NULL : &splay(&(*root)->links, node->span)->links;

@@ -61,6 +61,9 @@ span_node *ori_span_first_touching(span_node **root, oriel_span span);
 span_node *ori_span_first(span_node **root);
 span_node *ori_span_after(span_node **root, oriel_span span);
 
+/* It walks the whole tree. */
+size_t ori_span_count(span_node **root);
+
 /* The tree has no node with this span. */
 void ori_span_insert(span_node **root, span_node *node);
 void ori_span_remove(span_node **root, span_node *node);

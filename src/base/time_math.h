@@ -19,6 +19,14 @@ static inline int64_t ori_clamp(int64_t number, int64_t least, int64_t greatest)
     return ori_min(ori_max(number, least), greatest);
 }
 
+/* For qsort. */
+static inline int ori_int64_order(const void *a, const void *b)
+{
+    const int64_t one = *(const int64_t *)a;
+    const int64_t other = *(const int64_t *)b;
+    return (one > other) - (one < other);
+}
+
 static inline int64_t ori_add_saturating(int64_t a, int64_t b)
 {
     int64_t sum;

@@ -26,11 +26,6 @@ void ori_timer_move(timer_queue *queue, timer *t, int64_t time_ms);
 void ori_timer_remove(timer_queue *queue, memory *mem, timer *t);
 void ori_timer_queue_free(timer_queue *queue, memory *mem);
 
-static inline int64_t ori_timer_time(const timer_queue *queue, const timer *t)
-{
-    return queue->heap.items[t->position].time_ms;
-}
-
 /* ORIEL_TIME_MAX if there is none. */
 static inline int64_t ori_timer_next_time(const timer_queue *queue)
 {

@@ -4,6 +4,7 @@
 #include <strings.h>
 
 #include "base/error.h"
+#include "base/sized.h"
 #include "io/time_parts.h"
 #include "io/zone_rules.h"
 

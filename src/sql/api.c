@@ -2,9 +2,15 @@
 #include <oriel/sql.h>
 
 #include "base/batch.h"
+#include "base/sized.h"
 #include "sql/plan/script.h"
 #include "sql/run/job.h"
 #include "sql/syntax/description.h"
+#include "stream/onlookers.h"
+
+enum {
+    STOP_POLL_MS = 100
+};
 
 typedef struct script_run {
     oriel_sql_options options;
@@ -12,6 +18,7 @@ typedef struct script_run {
     checkpoint_folder *checkpoints;
     sql_job *job;
     batch_exporter exporter;
+    bool is_stopped;
 } script_run;
 
 static oriel_status unless_refused(oriel_status answer, const char *callback, oriel_error *err)
@@ -72,15 +79,31 @@ static oriel_status explain(script_run *run, oriel_error *err)
     return give_rows(run, &(chunk){1, &column, .column_count = 1}, err);
 }
 
+/* A rest_fn. */
+static int64_t stop_if_asked(void *user, const graph *job)
+{
+    script_run *run = user;
+    if (!ori_graph_has_ended(job) && !run->is_stopped &&
+        run->options.should_stop(run->options.user)) {
+        run->is_stopped = true;
+        ori_graph_stop(ori_sql_job_graph(run->job));
+    }
+    return STOP_POLL_MS;
+}
+
 static oriel_status execute(script_run *run, const plan *steps, oriel_error *err)
 {
     ORI_TRY(steps->sinks.items[0].table == NULL ? describe_results(run, steps->sinks.items, err)
                                                 : ORIEL_OK);
+    graph *job = ori_sql_job_graph(run->job);
+    if (run->options.should_stop != NULL) {
+        ori_graph_at_each_rest(job, stop_if_asked, run);
+    }
     const stream_sink results = {run, .write = give_rows};
     ORI_TRY(ori_sql_job_start(run->job, &results, err));
     ORI_TRY(ori_sql_job_run(run->job, err));
     ori_sql_job_warn(run->job);
-    if (run->options.on_end != NULL) {
+    if (run->options.on_end != NULL && !run->is_stopped) {
         const graph_counts counts = ori_sql_job_counts(run->job);
         run->options.on_end(run->options.user,
                             &(oriel_sql_counts){sizeof(oriel_sql_counts), counts.read,
@@ -111,7 +134,8 @@ static oriel_status run_script(script_run *run, oriel_text text, oriel_error *er
     }
     sql_job_options options = {ori_max_size(run->options.threads, 1), .style = FOR_PROGRAM,
                                .warnings = warnings, .checkpoints = run->checkpoints};
-    for (const plan *steps = planned.jobs; steps != NULL; steps = steps->next, options.step++) {
+    for (const plan *steps = planned.jobs; steps != NULL && !run->is_stopped;
+         steps = steps->next, options.step++) {
         if (ori_step_is_done(run->checkpoints, options.step)) {
             continue;
         }

@@ -230,6 +230,16 @@ oriel_status ori_stream_push(const stream *from, const trip *way, const chunk *r
  * rows, which are then not copied. */
 oriel_status ori_stream_send(stream *from, const chunk *rows, parcel *keeper, oriel_error *err);
 
+/* The same with the watermarks that were collected for the rows, of which it leaves none. */
+static inline oriel_status ori_stream_send_marked(stream *from, chunk rows, watermark_array *marks,
+                                                  parcel *keeper, oriel_error *err)
+{
+    rows.watermarks = marks->items;
+    rows.watermark_count = marks->count;
+    marks->count = 0;
+    return ori_stream_send(from, &rows, keeper, err);
+}
+
 /* Ends a chain: the stage takes the chunk, now or when its turn comes. */
 oriel_status ori_stage_hand_over(stage *self, const trip *way, const chunk *rows, oriel_error *err);
 

@@ -27,7 +27,8 @@ oriel_status ori_stop_request_listen(stop_request *request, oriel_error *err)
     if (request->readable < 0) {
         int ends[2];
         if (pipe(ends) != 0) {
-            return ori_fail(err, ORIEL_ERR_IO, "the system gives no pipe (errno %d)", errno);
+            return ori_fail(err, ORIEL_ERR_IO, "the system gives no pipe: %s",
+                            ori_errno_cause().text);
         }
         for (size_t i = 0; i < ORI_COUNT(ends); i++) {
             (void)fcntl(ends[i], F_SETFD, FD_CLOEXEC);

@@ -36,17 +36,18 @@ static bool find_outer_windows(const definition *def, int64_t time_ms, oriel_spa
            ori_grid_latest(g, time_ms, last);
 }
 
-bool ori_time_kept_until_by(const definition *def, local_clock *local, int64_t time_ms,
-                            int64_t *first_ms, int64_t *last_ms)
+bool ori_time_kept_until(const definition *def, local_clock *local, int64_t time_ms,
+                         int64_t *first_ms, int64_t *last_ms)
 {
     oriel_span first;
     oriel_span last;
+    const int64_t lateness_ms = def->lateness_ms + def->watermark_lag_ms;
     if (def->domain != ORIEL_EVENT_TIME ||
         !find_outer_windows(def, def->zone == NULL ? time_ms : ori_local_time(local, time_ms),
                             &first, &last)) {
+        *first_ms = *last_ms = ori_add_saturating(time_ms, lateness_ms);
         return false;
     }
-    const int64_t lateness_ms = def->lateness_ms + def->watermark_lag_ms;
     *first_ms = ori_add_saturating(first.end_ms - 1, lateness_ms);
     *last_ms = ori_add_saturating(last.end_ms - 1, lateness_ms);
     if (def->zone != NULL) {
@@ -56,19 +57,12 @@ bool ori_time_kept_until_by(const definition *def, local_clock *local, int64_t t
     return true;
 }
 
-bool ori_time_kept_until(const definition *def, int64_t time_ms, int64_t *first_ms,
-                         int64_t *last_ms)
-{
-    local_clock local = ori_local_clock(def->zone);
-    return ori_time_kept_until_by(def, &local, time_ms, first_ms, last_ms);
-}
-
 /* It counts as a global window that never fires, which no row can be wrong for. */
 static oriel_status complete_process_function(definition *def, oriel_error *err)
 {
     if (def->windows.kind != WINDOWS_UNSET || def->trigger_count > 0 ||
         def->evictor.kind != EVICTOR_NONE || def->aggregate_count > 0 ||
-        def->process.ops.process != NULL) {
+        def->window_function.ops.process != NULL) {
         return refuse(err, "a process function takes no windows, trigger, evictor or aggregate");
     }
     def->windows.kind = WINDOWS_GLOBAL;
@@ -112,9 +106,9 @@ static oriel_status check_extensions(const definition *def, oriel_error *err)
         return refuse(err,
                       "only tumbling, sliding and cumulating windows in event time can be filled");
     }
-    if (def->process.ops.process != NULL) {
-        return refuse(
-            err, "a process function does not run for empty windows, so they cannot be filled");
+    if (def->window_function.ops.process != NULL) {
+        return refuse(err,
+                      "a window function does not run for empty windows, so they cannot be filled");
     }
     if (def->lateness_ms > FURTHEST_FILLED_MS) {
         return refuse(err, "the allowed lateness of windows that are filled is at most 2^61 ms");
@@ -167,10 +161,6 @@ static oriel_status complete_trigger(definition *def, oriel_error *err)
 
 static oriel_status check_function(const definition *def, oriel_error *err)
 {
-    bool has_process = def->process.ops.process != NULL || ori_is_function(def);
-    if (def->side_output_count > 0 && !has_process) {
-        return refuse(err, "only a process function can write to a side output");
-    }
     /* With an evictor it is the stored rows that merge. */
     if (!ori_windows_merge(&def->windows) || def->evictor.kind != EVICTOR_NONE) {
         return ORIEL_OK;
@@ -213,7 +203,7 @@ static void simplify_last_firing(definition *def)
 
 oriel_status ori_definition_complete(definition *def, oriel_error *err)
 {
-    if (ori_is_function(def)) {
+    if (ori_is_process_function(def)) {
         ORI_TRY(complete_process_function(def, err));
     }
     ORI_TRY(complete_windows(def, err));

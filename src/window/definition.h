@@ -71,7 +71,7 @@ typedef struct trigger_def {
     trigger_kind kind;
     oriel_domain domain;
     int64_t amount; /* rows or milliseconds */
-    unsigned flags;
+    uint64_t flags;
     double threshold;
     oriel_distance_fn distance;
     oriel_trigger_ops ops;
@@ -115,13 +115,13 @@ typedef struct aggregate_def {
     void *user;
 } aggregate_def;
 
-typedef struct process_def {
-    oriel_process_ops ops; /* zeros if there is no process function */
+typedef struct window_function_def {
+    oriel_window_function_ops ops; /* zeros if there is no window function */
     schema results;
     state_def key_state;
     state_def window_state;
     void *user;
-} process_def;
+} window_function_def;
 
 typedef struct keyed_state_def {
     const char *name;
@@ -134,8 +134,7 @@ static inline const char *ori_state_kind_name(oriel_state_kind kind)
     return kind == ORIEL_VALUE_STATE ? "value" : kind == ORIEL_LIST_STATE ? "list" : "map";
 }
 
-/* A process function that has no windows. */
-typedef struct function_def {
+typedef struct process_function_def {
     /* By side. */
     void (*on_row[2])(void *user, oriel_context *context, const oriel_element *element);
     void (*on_timer)(void *user, oriel_context *context, oriel_domain domain, int64_t time_ms);
@@ -144,7 +143,7 @@ typedef struct function_def {
     schema results;
     const keyed_state_def *states;
     size_t state_count;
-} function_def;
+} process_function_def;
 
 typedef struct side_output_def {
     const char *tag;
@@ -171,8 +170,8 @@ typedef struct definition {
     evictor_def evictor;
     aggregate_def *aggregates;
     size_t aggregate_count;
-    process_def process;
-    function_def function; /* zeros if there are windows */
+    window_function_def window_function;
+    process_function_def process_function; /* zeros if there are windows */
     side_output_def *side_outputs;
     size_t side_output_count;
 
@@ -182,7 +181,7 @@ typedef struct definition {
     uint32_t owned_group_count;
     oriel_allocator allocator;
     size_t memory_limit;
-    unsigned flags;
+    uint64_t flags;
 
     bool last_firing_only;
     bool keep_firing_kinds;
@@ -190,9 +189,9 @@ typedef struct definition {
     int64_t watermark_lag_ms;
 } definition;
 
-static inline bool ori_is_function(const definition *def)
+static inline bool ori_is_process_function(const definition *def)
 {
-    return def->function.on_row[0] != NULL;
+    return def->process_function.on_row[0] != NULL;
 }
 
 static inline bool ori_windows_merge(const windows_def *windows)
@@ -208,7 +207,7 @@ static inline bool ori_windows_are_timed(const windows_def *windows)
 static inline bool ori_windows_store_rows(const definition *def)
 {
     return def->evictor.kind != EVICTOR_NONE ||
-           (def->aggregate_count == 0 && def->process.ops.process != NULL);
+           (def->aggregate_count == 0 && def->window_function.ops.process != NULL);
 }
 
 static inline size_t ori_encoded_key_count(const definition *def)
@@ -255,14 +254,11 @@ bool ori_definition_has_default_trigger(const definition *def);
 /*
  * The watermarks at which the earliest and the latest window of an event time stop taking rows. For
  * sessions with a fixed gap both are those of the row's own window. False if the time is in no
- * window, or the time alone does not tell. All three times are instants.
+ * window, or the time alone does not tell: both are then as if a window ended with it. All three
+ * times are instants, and `local` is the caller's own clock of the definition's zone.
  */
-bool ori_time_kept_until(const definition *def, int64_t time_ms, int64_t *first_ms,
-                         int64_t *last_ms);
-
-/* The same, and quicker for many times, with the caller's own clock of the definition's zone. */
-bool ori_time_kept_until_by(const definition *def, local_clock *local, int64_t time_ms,
-                            int64_t *first_ms, int64_t *last_ms);
+bool ori_time_kept_until(const definition *def, local_clock *local, int64_t time_ms,
+                         int64_t *first_ms, int64_t *last_ms);
 
 /* Writes a line for each setting that the stored state depends on. */
 void ori_definition_describe(const definition *def, wire_writer *out);

@@ -118,7 +118,7 @@ static void say_trigger(wire_writer *out, const trigger_def *trigger)
         say(out, " purging");
         break;
     case TRIGGER_TIMEOUT:
-        say(out, " timeout %" PRId64 " flags %u", trigger->amount, trigger->flags);
+        say(out, " timeout %" PRId64 " flags %" PRIu64, trigger->amount, trigger->flags);
         break;
     }
 }
@@ -157,16 +157,16 @@ static void say_function(wire_writer *out, const definition *def)
         say_types(out, aggregate->results);
     }
     say(out, "\nprocess:");
-    if (def->process.ops.process == NULL) {
+    if (def->window_function.ops.process == NULL) {
         say(out, " none");
         return;
     }
-    say_state(out, &def->process.key_state);
-    say_state(out, &def->process.window_state);
+    say_state(out, &def->window_function.key_state);
+    say_state(out, &def->window_function.window_state);
 }
 
 /* States go by name too: two of one type that swap places would swap their rows. */
-static void say_states(wire_writer *out, const function_def *function)
+static void say_states(wire_writer *out, const process_function_def *function)
 {
     say(out, "\nstates: %zu", function->state_count);
     for (size_t i = 0; i < function->state_count; i++) {
@@ -190,8 +190,8 @@ void ori_definition_describe(const definition *def, wire_writer *out)
     say_column(out, "from column", def->group_column);
     say(out, "\ntime:");
     say_column(out, "column", def->time_column);
-    if (ori_is_function(def)) {
-        say_states(out, &def->function);
+    if (ori_is_process_function(def)) {
+        say_states(out, &def->process_function);
         return;
     }
     say_windows(out, def);

@@ -23,9 +23,9 @@ static oriel_field *append_fields(oriel_field *end, schema more)
 static bool make_result_schema(window_operator *op)
 {
     const definition *def = &op->def;
-    bool is_function = ori_is_function(def);
-    bool has_process = is_function || def->process.ops.process != NULL;
-    schema emitted = is_function ? def->function.results : def->process.results;
+    bool is_function = ori_is_process_function(def);
+    bool has_process = is_function || def->window_function.ops.process != NULL;
+    schema emitted = is_function ? def->process_function.results : def->window_function.results;
     size_t key_count = is_function ? 0 : def->key_count;
     bool has_bounds = ori_windows_are_timed(&def->windows);
     op->function_column = key_count + (has_bounds ? 2 : 0);
@@ -256,7 +256,7 @@ static bool make_watermarks_local(window_operator *op, chunk *rows)
 bool ori_operator_reads_column(const window_operator *op, size_t column)
 {
     const definition *def = &op->def;
-    bool is_read = op->strategy == &ori_general_strategy || ori_is_function(def) ||
+    bool is_read = op->strategy == &ori_general_strategy || ori_is_process_function(def) ||
                    op->accumulators.call_user || column == def->time_column ||
                    (def->windows.kind == WINDOWS_SESSIONS && column == def->windows.gap_column);
     for (size_t i = 0; i < def->aggregate_count; i++) {

@@ -33,7 +33,7 @@ typedef struct function_inputs {
  * and its rows' times are their timestamps unless a column is named. `inputs` is NULL for one
  * stream.
  */
-void ori_spec_function(oriel_spec *spec, const oriel_function_ops *ops, void *user,
-                       const function_inputs *inputs);
+void ori_spec_process_function(oriel_spec *spec, const oriel_process_ops *ops, void *user,
+                               const function_inputs *inputs);
 
 #endif

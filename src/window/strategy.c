@@ -13,7 +13,7 @@ bool ori_suits_fast_strategies(const definition *def)
             return false;
         }
     }
-    return (def->flags & ORIEL_GENERAL_STRATEGY) == 0 && def->process.ops.process == NULL &&
+    return (def->flags & ORIEL_GENERAL_STRATEGY) == 0 && def->window_function.ops.process == NULL &&
            !def->last_firing_only;
 }
 

@@ -1,12 +1,13 @@
 /* The public face of the operator: batches and rows are turned into chunks, and chunks back. */
 #include "base/batch.h"
 #include "base/row.h"
+#include "base/sized.h"
 #include "window/strategy.h"
 #include "window/user_state.h"
 
 struct oriel_window {
     window_operator *op;
-    oriel_sink sink;
+    oriel_window_sink sink;
     batch_importer importer;
     batch_exporter exporter;
     oriel_value *late_row;
@@ -16,7 +17,7 @@ struct oriel_window {
 static oriel_status write_output(void *self, size_t index, const chunk *rows, oriel_error *err)
 {
     oriel_window *window = self;
-    const oriel_sink *sink = &window->sink;
+    const oriel_window_sink *sink = &window->sink;
     oriel_batch batch = ori_export_chunk(&window->exporter, rows);
     if (index == MAIN_OUTPUT && sink->on_results != NULL) {
         return ori_callback_status(sink->on_results(sink->user, &batch), "on_results", err);
@@ -53,15 +54,15 @@ static bool set_up(oriel_window *window)
            ori_exporter_init(&window->exporter, &op->mem, widest);
 }
 
-oriel_status oriel_window_new(const oriel_spec *spec, const oriel_sink *sink, oriel_window **out,
-                              oriel_error *err)
+oriel_status oriel_window_new(const oriel_spec *spec, const oriel_window_sink *sink,
+                              oriel_window **out, oriel_error *err)
 {
     if (out == NULL) {
         return ori_fail(err, ORIEL_ERR_INVALID, "there is no place to put the new operator");
     }
     *out = NULL;
-    oriel_sink known;
-    ORI_TRY(ori_copy_sized(&known, sizeof known, sink, "oriel_sink", err));
+    oriel_window_sink known;
+    ORI_TRY(ori_copy_sized(&known, sizeof known, sink, "oriel_window_sink", err));
     window_operator *op;
     ORI_TRY(ori_operator_new(spec, (group_share){0, 1}, &(operator_sink){.write = write_output},
                              &op, err));
@@ -83,7 +84,7 @@ oriel_status oriel_window_new(const oriel_spec *spec, const oriel_sink *sink, or
     return ORIEL_OK;
 }
 
-oriel_status oriel_window_restore(const oriel_spec *spec, const oriel_sink *sink,
+oriel_status oriel_window_restore(const oriel_spec *spec, const oriel_window_sink *sink,
                                   const oriel_text *pieces, size_t piece_count, oriel_window **out,
                                   oriel_error *err)
 {

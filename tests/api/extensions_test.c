@@ -72,7 +72,7 @@ static void a_long_stretch_takes_no_memory(void **state)
     size_t count = 0;
     r.spec = filled("slices", 0);
     oriel_spec_memory_limit(r.spec, 500000);
-    const oriel_sink sink = {sizeof sink, &count, count_results};
+    const oriel_window_sink sink = {sizeof sink, &count, count_results};
     assert_int_equal(oriel_window_new(r.spec, &sink, &r.window, NULL), ORIEL_OK);
     assert_int_equal(rig_play(&r, "a 0 1; b 0 1; a 1999999 1; end"), ORIEL_OK);
     assert_int_equal(count, 400000);
@@ -223,7 +223,7 @@ static oriel_status fill_on_a_budget(budget *b, unsigned flags)
     oriel_spec_sliding(in_zone(r.spec, "here"), 20, 10, 0);
     oriel_spec_fill(r.spec, 0);
     oriel_spec_flags(r.spec, flags);
-    const oriel_sink sink = rig_sink(&r);
+    const oriel_window_sink sink = rig_sink(&r);
     oriel_status status = oriel_window_new(r.spec, &sink, &r.window, &r.err);
     if (status == ORIEL_OK) {
         status =

@@ -46,7 +46,7 @@ static void a_sink_that_fails_is_not_called_again(void **state)
     for (size_t s = 0; s < COUNT_OF(strategies); s++) {
         int calls = 0;
         r.spec = spec_for_strategy(strategies[s]);
-        const oriel_sink sink = {sizeof sink, &calls, refuse_results};
+        const oriel_window_sink sink = {sizeof sink, &calls, refuse_results};
         assert_int_equal(oriel_window_new(r.spec, &sink, &r.window, NULL), ORIEL_OK);
         assert_fails(&r, rig_play(&r, "a 1 1; a 2 2; end"), ORIEL_ERR_CALLBACK,
                      "on_results failed with status 2");
@@ -117,7 +117,7 @@ static void a_batch_stops_at_the_late_row_that_is_refused(void **state)
     for (size_t s = 0; s < 3; s++) {
         r.spec = spec_for_strategy(strategies[s]);
         r.output[0] = '\0';
-        oriel_sink sink = rig_sink(&r);
+        oriel_window_sink sink = rig_sink(&r);
         sink.on_late = refuse_late;
         assert_int_equal(oriel_window_new(r.spec, &sink, &r.window, NULL), ORIEL_OK);
         assert_fails(&r, push_as_batch(rows, COUNT_OF(rows)), ORIEL_ERR_CALLBACK, "on_late failed");
@@ -175,8 +175,9 @@ static void a_misused_context_fails_the_operator(void **state)
         oriel_error inner;
         oriel_spec *spec = keyed_spec();
         oriel_spec_count_windows(spec, 1, 0);
-        const oriel_process_ops ops = {sizeof ops, &rig_fields[VALUE], 1, .process = misbehave};
-        oriel_spec_process(spec, &ops, &inner);
+        const oriel_window_function_ops ops = {sizeof ops, &rig_fields[VALUE], 1,
+                                               .process = misbehave};
+        oriel_spec_window_function(spec, &ops, &inner);
         rig_open(&r, spec);
         assert_fails(&r, rig_push(&r, "a", 1, (int64_t)i), ORIEL_ERR_CALLBACK, messages[i]);
         check_stuck_and_close();

@@ -203,9 +203,10 @@ static void key_state_outlives_windows_and_window_state_does_not(void **state)
     oriel_spec_tumbling(spec, 10, 0);
     oriel_spec_allowed_lateness(spec, 5);
     const oriel_field fields[] = {{"of_key", ORIEL_TEXT}, {"of_window", ORIEL_TEXT}};
-    const oriel_process_ops ops = {sizeof ops, fields,       2,         sizeof(note),
-                                   &note_ops,  sizeof(note), &note_ops, note_firings};
-    oriel_spec_process(spec, &ops, NULL);
+    const oriel_window_function_ops ops = {
+        sizeof ops, fields,       2,         .key_state_size = sizeof(note),
+        &note_ops,  sizeof(note), &note_ops, note_firings};
+    oriel_spec_window_function(spec, &ops, NULL);
     rig_open(&r, spec);
     assert_plays(&r, "a 1 1; watermark 9; restart; a 2 2", "a 0 10 1 1; a 0 10 12 12");
     assert_plays(&r, "watermark 14", "");

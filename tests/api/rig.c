@@ -69,16 +69,16 @@ static oriel_status write_late(void *user, const oriel_value *row)
     return ORIEL_OK;
 }
 
-oriel_sink rig_sink(rig *r)
+oriel_window_sink rig_sink(rig *r)
 {
-    return (oriel_sink){sizeof(oriel_sink), r, write_results, write_late, NULL};
+    return (oriel_window_sink){sizeof(oriel_window_sink), r, write_results, write_late, NULL};
 }
 
 void rig_open(rig *r, oriel_spec *spec)
 {
     r->spec = spec;
     r->output[0] = '\0';
-    oriel_sink sink = rig_sink(r);
+    oriel_window_sink sink = rig_sink(r);
     if (oriel_window_new(spec, &sink, &r->window, &r->err) != ORIEL_OK) {
         fail_msg("%s", r->err.message);
     }
@@ -88,7 +88,7 @@ oriel_status rig_restore(rig *r, oriel_spec *spec, const oriel_text *pieces, siz
 {
     r->spec = spec;
     r->output[0] = '\0';
-    oriel_sink sink = rig_sink(r);
+    oriel_window_sink sink = rig_sink(r);
     return oriel_window_restore(spec, &sink, pieces, count, &r->window, &r->err);
 }
 
@@ -134,7 +134,7 @@ static oriel_status restart(rig *r)
     static saved snapshot;
     rig_save(r, &snapshot);
     oriel_window_free(r->window);
-    oriel_sink sink = rig_sink(r);
+    oriel_window_sink sink = rig_sink(r);
     return oriel_window_restore(r->spec, &sink, &(oriel_text){snapshot.bytes, snapshot.length}, 1,
                                 &r->window, &r->err);
 }
@@ -186,7 +186,7 @@ static void emit_values(void *user, oriel_context *context, const oriel_element 
 
 void list_values(oriel_spec *spec)
 {
-    const oriel_process_ops ops = {sizeof ops, &(oriel_field){"values", ORIEL_TEXT}, 1,
-                                   .process = emit_values};
-    oriel_spec_process(spec, &ops, NULL);
+    const oriel_window_function_ops ops = {sizeof ops, &(oriel_field){"values", ORIEL_TEXT}, 1,
+                                           .process = emit_values};
+    oriel_spec_window_function(spec, &ops, NULL);
 }

@@ -35,7 +35,7 @@ typedef struct saved {
 oriel_spec *keyed_spec(void);
 
 /* Writes cells with spaces between them, and rows with "; ". */
-oriel_sink rig_sink(rig *r);
+oriel_window_sink rig_sink(rig *r);
 
 /* The rig takes the spec over. */
 void rig_open(rig *r, oriel_spec *spec);

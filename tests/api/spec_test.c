@@ -6,7 +6,7 @@ static oriel_spec *s;
 
 static void check_refused(oriel_spec *spec, oriel_status status, const char *message)
 {
-    oriel_sink sink = rig_sink(&r);
+    oriel_window_sink sink = rig_sink(&r);
     assert_fails(&r, oriel_window_new(spec, &sink, &r.window, &r.err), status, message);
     assert_null(r.window);
     oriel_spec_free(spec);
@@ -70,7 +70,7 @@ static void extensions_must_suit_the_windows(void **state)
     REFUSED("can be filled", oriel_spec_sessions(s, 5), oriel_spec_fill(s, 0));
     REFUSED("can be filled", oriel_spec_tumbling(s, 5, 0), oriel_spec_processing_time(s),
             oriel_spec_fill(s, 0));
-    REFUSED("a process function does not run", oriel_spec_tumbling(s, 5, 0), list_values(s),
+    REFUSED("a window function does not run", oriel_spec_tumbling(s, 5, 0), list_values(s),
             oriel_spec_fill(s, 0));
     REFUSED("the longest session is 0", oriel_spec_max_session(s, 0));
     REFUSED("goes only with sessions", oriel_spec_global(s), oriel_spec_max_session(s, 5));
@@ -121,12 +121,25 @@ static void triggers_and_evictors_must_suit_the_windows(void **state)
     REFUSED("the oriel_evictor_ops is NULL", oriel_spec_custom_evictor(s, NULL, NULL));
 }
 
+static void emit_nothing(void *user, oriel_context *context, const oriel_element *elements,
+                         size_t count)
+{
+    (void)user, (void)context, (void)elements, (void)count;
+}
+
+static void declare_side_outputs(oriel_spec *spec, const oriel_side_output *sides, size_t count)
+{
+    const oriel_window_function_ops ops = {sizeof ops, .side_outputs = sides,
+                                           .side_output_count = count, .process = emit_nothing};
+    oriel_spec_window_function(spec, &ops, NULL);
+}
+
 static void functions_must_be_complete(void **state)
 {
     const oriel_value nulls[COLUMN_COUNT] = {0};
     const oriel_value number = oriel_int64_value(1);
     const oriel_aggregate_ops aggregate = {sizeof aggregate};
-    const oriel_process_ops process = {sizeof process};
+    const oriel_window_function_ops process = {sizeof process};
     REFUSED("the aggregate 99 is unknown", oriel_spec_aggregate(s, 99, "value", NULL));
     REFUSED("must be from 0 to 1", oriel_spec_approx_percentile(s, "value", 50, NULL));
     REFUSED("needs add and result", oriel_spec_custom_aggregate(s, &aggregate, NULL));
@@ -136,21 +149,22 @@ static void functions_must_be_complete(void **state)
             oriel_spec_fold(s, rig_fields, 1, &number, keep_total, NULL));
     REFUSED("sessions merge, and a fold", oriel_spec_sessions(s, 1),
             oriel_spec_fold(s, rig_fields, 1, nulls, keep_total, NULL));
-    REFUSED("needs process", oriel_spec_process(s, &process, NULL));
-    REFUSED("one process function", list_values(s), list_values(s));
-    REFUSED("a side output has no name", oriel_spec_side_output(s, NULL, rig_fields, 1));
-    REFUSED("'x' is declared twice", oriel_spec_side_output(s, "x", rig_fields, 1),
-            oriel_spec_side_output(s, "x", rig_fields, 1));
-    REFUSED("only a process function", oriel_spec_global(s),
-            oriel_spec_side_output(s, "x", rig_fields, 1));
+    REFUSED("needs process", oriel_spec_window_function(s, &process, NULL));
+    REFUSED("one window function", list_values(s), list_values(s));
+    const oriel_side_output sides[] = {
+        {"x", rig_fields, 1}, {"x", rig_fields, 1}, {NULL, rig_fields, 1}};
+    REFUSED("'x' is declared twice", declare_side_outputs(s, sides, 2));
+    REFUSED("a side output has no name", declare_side_outputs(s, sides + 1, 2));
+    REFUSED("side outputs are NULL", declare_side_outputs(s, NULL, 1));
+    REFUSED("has 4097 side outputs", declare_side_outputs(s, sides, 4097));
 }
 
 static void an_older_struct_lacks_its_later_members(void **state)
 {
     r.spec = spec_for_strategy("slices");
     r.output[0] = '\0';
-    oriel_sink sink = rig_sink(&r);
-    sink.size = offsetof(oriel_sink, on_late);
+    oriel_window_sink sink = rig_sink(&r);
+    sink.size = offsetof(oriel_window_sink, on_late);
     assert_int_equal(oriel_window_new(r.spec, &sink, &r.window, NULL), ORIEL_OK);
     assert_plays(&r, "a 1 1; watermark 9; a 2 2", "a 0 10 1");
     oriel_window_stats stats = {.size = offsetof(oriel_window_stats, late_rows), .late_rows = -7};
@@ -173,6 +187,8 @@ static void a_newer_struct_is_taken_if_its_extra_members_are_zero(void **state)
     rig_close(&r);
     newer.extra = 1;
     REFUSED("oriel_trigger_ops sets members that", oriel_spec_custom_trigger(s, &newer.ops, NULL));
+    newer.ops.size = SIZE_MAX - 7;
+    REFUSED("set it to sizeof(oriel_trigger_ops)", oriel_spec_custom_trigger(s, &newer.ops, NULL));
     newer.ops.size = 0;
     REFUSED("set it to sizeof(oriel_trigger_ops)", oriel_spec_custom_trigger(s, &newer.ops, NULL));
 }

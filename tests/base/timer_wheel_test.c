@@ -41,7 +41,8 @@ static void set(rig *r, twin *t, int64_t time)
 
 static int64_t time_on_heap(const void *r, timer *t)
 {
-    return ori_timer_time(&((const rig *)r)->heap, &ORI_CONTAINER(t, twin, on_wheel)->on_heap);
+    const size_t position = ORI_CONTAINER(t, twin, on_wheel)->on_heap.position;
+    return ((const rig *)r)->heap.heap.items[position].time_ms;
 }
 
 static void run_until(rig *r, int64_t now)
@@ -56,7 +57,7 @@ static void run_until(rig *r, int64_t now)
         }
         twin *t = ORI_CONTAINER(due->items[0].timer, twin, on_wheel);
         assert_int_equal(due->items[0].time_ms, ori_timer_next_time(&r->heap));
-        assert_int_equal(due->items[0].time_ms, ori_timer_time(&r->heap, &t->on_heap));
+        assert_int_equal(due->items[0].time_ms, time_on_heap(r, &t->on_wheel));
         unset(r, t);
     }
 }

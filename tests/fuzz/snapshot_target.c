@@ -49,9 +49,9 @@ static bool try_operator(const kind *of, oriel_text saved, buffer *again)
     size_t count = 0;
     oriel_spec *spec = spec_of(of);
     oriel_window *window;
-    const oriel_status status =
-        oriel_window_restore(spec, &(oriel_sink){sizeof(oriel_sink), &count, take_some_results},
-                             &saved, 1, &window, NULL);
+    const oriel_status status = oriel_window_restore(
+        spec, &(oriel_window_sink){sizeof(oriel_window_sink), &count, take_some_results}, &saved, 1,
+        &window, NULL);
     oriel_spec_free(spec);
     if (status != ORIEL_OK) {
         assert_true(status == ORIEL_ERR_SNAPSHOT || status == ORIEL_ERR_CALLBACK);

@@ -56,8 +56,14 @@ static void on_warning(void *user, const char *message)
 
 static oriel_status run(const char *script, size_t threads, transcript *t, oriel_error *err)
 {
-    const oriel_sql_options options = {sizeof options, "test",  threads, t,
-                                       on_columns,     on_rows, on_end,  on_warning};
+    const oriel_sql_options options = {sizeof options,
+                                       "test",
+                                       threads,
+                                       .on_columns = on_columns,
+                                       .on_rows = on_rows,
+                                       .on_end = on_end,
+                                       .on_warning = on_warning,
+                                       .user = t};
     return oriel_sql_run(script, strlen(script), &options, err);
 }
 
@@ -115,6 +121,37 @@ static void a_callback_stops_the_script(void **state)
     assert_string_equal(t.text, "a INT 1; 1");
 }
 
+static bool has_had_rows(void *user)
+{
+    return ((const transcript *)user)->row_count > 0;
+}
+
+static void a_script_with_no_end_stops_when_asked_and_resumes(void **state)
+{
+    (void)state;
+    const char *script =
+        "CREATE TABLE t (n BIGINT) WITH ('connector' = 'datagen', 'rows-per-second' = '1', "
+        "'fields.n.kind' = 'sequence', 'fields.n.start' = '1', 'fields.n.end' = '1000000');"
+        "SELECT n FROM t; SELECT 'later' AS s";
+    scratch folder = scratch_open();
+    transcript heard = {0};
+    const oriel_sql_options options = {
+        sizeof options,   .checkpoint_folder = folder.path, .on_rows = on_rows,
+        .on_end = on_end, .should_stop = has_had_rows,      .user = &heard};
+    assert_int_equal(oriel_sql_run(script, strlen(script), &options, NULL), ORIEL_OK);
+    const size_t first_count = heard.row_count;
+    heard.row_count = 0;
+    assert_int_equal(oriel_sql_run(script, strlen(script), &options, NULL), ORIEL_OK);
+    assert_true(first_count > 0 && heard.row_count > 0);
+
+    transcript each_once = {0};
+    for (size_t n = 1; n <= first_count + heard.row_count; n++) {
+        say(&each_once, " %zu", n);
+    }
+    assert_string_equal(heard.text, each_once.text);
+    scratch_remove(&folder);
+}
+
 static void mistakes_run_nothing(void **state)
 {
     (void)state;
@@ -162,6 +199,7 @@ int main(void)
         cmocka_unit_test(windows_give_results_counts_and_warnings),
         cmocka_unit_test(explain_is_one_row_of_text),
         cmocka_unit_test(a_callback_stops_the_script),
+        cmocka_unit_test(a_script_with_no_end_stops_when_asked_and_resumes),
         cmocka_unit_test(mistakes_run_nothing),
         cmocka_unit_test(the_script_needs_no_terminator_and_the_options_may_be_absent),
     };

@@ -44,7 +44,8 @@ static oriel_status on_section(void *user, uint32_t group, const void *bytes, si
     return ORIEL_OK;
 }
 
-static oriel_window *restart(oriel_window *window, const oriel_spec *spec, const oriel_sink *sink)
+static oriel_window *restart(oriel_window *window, const oriel_spec *spec,
+                             const oriel_window_sink *sink)
 {
     recording saved = {0};
     assert_int_equal(oriel_window_snapshot(window, on_section, &saved, NULL), ORIEL_OK);
@@ -91,7 +92,7 @@ static void run(dice d, unsigned flags, int restart_percent, recording *out)
 {
     static const oriel_text words[] = {{"", 0}, {"a", 1}, {"a\0", 2}, {"ab", 2}, {"\xff", 1}};
     oriel_spec *spec = describe(dice_chance(&d, 50), flags);
-    const oriel_sink sink = {sizeof sink, out, .on_results = on_results};
+    const oriel_window_sink sink = {sizeof sink, out, .on_results = on_results};
     oriel_window *window;
     assert_int_equal(oriel_window_new(spec, &sink, &window, NULL), ORIEL_OK);
     for (int64_t now = 0; now < ROWS; now++) {

@@ -229,11 +229,11 @@ static void by_the_clock(oriel_spec *spec)
 static void own_trigger_and_process(oriel_spec *spec)
 {
     const oriel_trigger_ops trigger = {sizeof trigger, 1, &inverted, on_third_row, on_any_timer};
-    const oriel_process_ops process = {sizeof process, &total_field, 1, 1, NULL, 1,
-                                       &inverted,      count_firings};
+    const oriel_window_function_ops process = {
+        sizeof process, &total_field, 1, .key_state_size = 1, NULL, 1, &inverted, count_firings};
     oriel_spec_tumbling(spec, 700, 0);
     oriel_spec_custom_trigger(spec, &trigger, NULL);
-    oriel_spec_process(spec, &process, NULL);
+    oriel_spec_window_function(spec, &process, NULL);
 }
 
 const kind kinds[] = {
@@ -276,23 +276,23 @@ enum {
 
 static void remember(void *user, oriel_context *context, const oriel_element *element)
 {
-    oriel_state_set(context, LAST_ROW, element->row);
-    oriel_list_add(context, WAITING, element->row);
+    oriel_value_state_set(context, LAST_ROW, element->row);
+    oriel_list_state_add(context, WAITING, element->row);
     oriel_context_set_timer(context, ORIEL_EVENT_TIME, element->time_ms / 400 * 400 + 400);
 }
 
 static void index_by_number(void *user, oriel_context *context, const oriel_element *element)
 {
-    oriel_map_put(context, BY_NUMBER, &element->row[NUMBER]);
+    oriel_map_state_put(context, BY_NUMBER, &element->row[NUMBER]);
 }
 
 static void recall(void *user, oriel_context *context, oriel_domain domain, int64_t time_ms)
 {
     for (size_t i = 0; i < oriel_state_count(context, WAITING); i++) {
         oriel_value row[COLUMN_COUNT];
-        memcpy(row, oriel_list_get(context, WAITING, i), sizeof row);
-        const oriel_value *match = oriel_map_get(context, BY_NUMBER, row[NUMBER]);
-        const oriel_value *last = oriel_state_get(context, LAST_ROW);
+        memcpy(row, oriel_list_state_get(context, WAITING, i), sizeof row);
+        const oriel_value *match = oriel_map_state_get(context, BY_NUMBER, row[NUMBER]);
+        const oriel_value *last = oriel_value_state_get(context, LAST_ROW);
         row[NOTE] = match != NULL ? match[NOTE - NUMBER] : (last != NULL ? last : row)[NOTE];
         oriel_context_emit(context, row);
     }
@@ -320,14 +320,14 @@ oriel_stream *build_job(oriel_job *job, oriel_stream **sources)
     source.timing = &custom;
     sources[1] = oriel_job_source(job, &source);
 
-    const oriel_function_ops function = {sizeof function,
-                                         fields,
-                                         COLUMN_COUNT,
-                                         .states = states,
-                                         .state_count = 3,
-                                         .on_row = remember,
-                                         .on_second_row = index_by_number,
-                                         .on_timer = recall};
+    const oriel_process_ops function = {sizeof function,
+                                        fields,
+                                        COLUMN_COUNT,
+                                        .states = states,
+                                        .state_count = 3,
+                                        .on_row = remember,
+                                        .on_second_row = index_by_number,
+                                        .on_timer = recall};
     oriel_stream *both[] = {
         oriel_stream_connect(oriel_stream_key_by(sources[0], "key"),
                              oriel_stream_key_by(sources[1], "key"), &function, NULL),

@@ -66,7 +66,7 @@ static void start(run *r, const kind *of, const oriel_text *saved)
         return;
     }
     oriel_spec *spec = spec_of(of);
-    const oriel_sink sink = {sizeof sink, r, digest_results};
+    const oriel_window_sink sink = {sizeof sink, r, digest_results};
     succeed(saved == NULL ? oriel_window_new(spec, &sink, &r->window, &err)
                           : oriel_window_restore(spec, &sink, saved, 1, &r->window, &err));
     oriel_spec_free(spec);

@@ -65,12 +65,14 @@ static void each_operator_and_partition_has_its_own(void **state)
         assert_int_equal(stats_of(counts).open_windows, 3);
         assert_in_range(stats_of(counts).state_bytes, 1, r.memory.live_bytes);
         check_partition(rows, 0, (oriel_partition_stats){.rows = 8, .watermark_ms = 23});
-        check_partition(rows, 1, (oriel_partition_stats){0, 0, ORIEL_TIME_MIN, .is_idle = true});
+        check_partition(rows, 1,
+                        (oriel_partition_stats){.watermark_ms = ORIEL_TIME_MIN, .is_idle = true});
 
         assert_succeeds(&r, oriel_job_run(r.job, &r.err));
         check_stats(counts, 7, 4, ORIEL_TIME_MAX);
         assert_int_equal(stats_of(counts).open_windows, 0);
-        check_partition(rows, 1, (oriel_partition_stats){0, 0, ORIEL_TIME_MAX, .has_ended = true});
+        check_partition(rows, 1,
+                        (oriel_partition_stats){.watermark_ms = ORIEL_TIME_MAX, .has_ended = true});
 
         oriel_stream_stats older = {offsetof(oriel_stream_stats, rows_out), .rows_out = -1};
         oriel_stream_get_stats(counts, &older);

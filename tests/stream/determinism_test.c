@@ -112,7 +112,7 @@ static digest watermarks_seen(uint64_t seed, const oriel_timing *timing)
     described.partition_count = 1 + seed % 2;
     described.timing = timing;
     described.pull = pull_oddly;
-    const oriel_function_ops ops = {sizeof ops, &rig_fields[TIME], 1, .on_row = tell_watermark};
+    const oriel_process_ops ops = {sizeof ops, &rig_fields[TIME], 1, .on_row = tell_watermark};
     digest seen = {0};
     sink_into_digest(oriel_stream_process(oriel_job_source(r.job, &described), &ops, NULL), &seen);
     assert_succeeds(&r, oriel_job_run(r.job, &r.err));

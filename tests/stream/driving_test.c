@@ -128,8 +128,8 @@ static void ring(void *user, oriel_context *context, oriel_domain domain, int64_
 
 static oriel_stream *alarms(void)
 {
-    const oriel_function_ops ops = {sizeof ops, rig_fields, COLUMN_COUNT, .on_row = set_alarm,
-                                    .on_timer = ring};
+    const oriel_process_ops ops = {sizeof ops, rig_fields, COLUMN_COUNT, .on_row = set_alarm,
+                                   .on_timer = ring};
     return oriel_stream_process(oriel_stream_key_by(untimed_source(), "key"), &ops, NULL);
 }
 
@@ -195,7 +195,7 @@ static void a_waiting_job_wakes_by_its_descriptor_or_else_polls(void **state)
         assert_int_equal(fcntl(l.ends[0], F_SETFL, O_NONBLOCK), 0);
         rig_open(&r, way < 2 ? 1 : 3);
         const oriel_source described = {sizeof described,    "pipe",      rig_fields, 1,
-                                        .pull = read_letter, reading_end, &l};
+                                        .pull = read_letter, reading_end, .user = &l};
         oriel_stream *letters = oriel_job_source(r.job, &described);
         rig_print(&r, letters);
         oriel_stream_sink(letters,

@@ -118,14 +118,14 @@ static oriel_status run(size_t threads)
     oriel_stream *rows = oriel_stream_filter(oriel_job_source(r.job, &described), filter, NULL);
     rows = oriel_stream_map(rows, rig_fields, COLUMN_COUNT, map, NULL);
     rows = oriel_stream_flat_map(rows, rig_fields, COLUMN_COUNT, flat_map, NULL);
-    const oriel_function_ops function = {sizeof function, rig_fields, COLUMN_COUNT,
-                                         .on_row = process, .on_timer = timer};
+    const oriel_process_ops function = {sizeof function, rig_fields, COLUMN_COUNT,
+                                        .on_row = process, .on_timer = timer};
     rows = oriel_stream_process(oriel_stream_key_by(rows, "key"), &function, NULL);
     rows = oriel_stream_key_by(rows, "key");
     oriel_spec *spec = oriel_stream_spec(rows);
     oriel_spec_tumbling(spec, 1, 0);
-    const oriel_process_ops ops = {sizeof ops, &rig_fields[VALUE], 1, .process = window};
-    oriel_spec_process(spec, &ops, NULL);
+    const oriel_window_function_ops ops = {sizeof ops, &rig_fields[VALUE], 1, .process = window};
+    oriel_spec_window_function(spec, &ops, NULL);
     oriel_stream_sink(oriel_stream_window(rows, spec),
                       &(oriel_sink_ops){sizeof(oriel_sink_ops), write_rows, flush}, NULL);
     return oriel_job_run(r.job, &r.err);
@@ -212,8 +212,8 @@ static void a_failure_releases_the_threads_that_have_paused(void **state)
         rig_open(&r, thread_counts[run / 2]);
         supplier_init(&s, 1, 200, 0, MOST_BATCH_ROWS);
         const oriel_source described = supplier_source(&s);
-        const oriel_function_ops function = {sizeof function, &rig_fields[VALUE], 1,
-                                             .on_row = flood};
+        const oriel_process_ops function = {sizeof function, &rig_fields[VALUE], 1,
+                                            .on_row = flood};
         oriel_stream *keyed = oriel_stream_key_by(oriel_job_source(r.job, &described), "key");
         oriel_stream_sink(oriel_stream_process(keyed, &function, NULL),
                           &(oriel_sink_ops){sizeof(oriel_sink_ops), write_rows}, NULL);

@@ -19,8 +19,9 @@ static void a_key_with_no_more_rows_fires_by_the_rows_of_another_thread(void **s
     oriel_spec *spec = oriel_stream_spec(keyed);
     oriel_spec_tumbling(spec, 10, 0);
     oriel_spec_key_groups(spec, 2, "value");
-    const oriel_process_ops ops = {sizeof ops, &rig_fields[VALUE], 1, .process = note_thread};
-    oriel_spec_process(spec, &ops, NULL);
+    const oriel_window_function_ops ops = {sizeof ops, &rig_fields[VALUE], 1,
+                                           .process = note_thread};
+    oriel_spec_window_function(spec, &ops, NULL);
     rig_print(&r, oriel_stream_window(keyed, spec));
 
     assert_succeeds(&r, rig_push(&r, rows, 0, "quiet", 1, 1));
@@ -63,8 +64,8 @@ static void pass_on(void *user, oriel_context *context, const oriel_element *ele
 
 static oriel_stream *connected(void)
 {
-    const oriel_function_ops ops = {sizeof ops, rig_fields, COLUMN_COUNT, .on_row = pass_on,
-                                    .on_second_row = pass_on};
+    const oriel_process_ops ops = {sizeof ops, rig_fields, COLUMN_COUNT, .on_row = pass_on,
+                                   .on_second_row = pass_on};
     oriel_stream *first = oriel_stream_key_by(source_of(1), "key");
     oriel_stream *second = oriel_stream_key_by(source_of(1), "key");
     return tumbling_sums(oriel_stream_connect(first, second, &ops, NULL), 10);
@@ -78,7 +79,7 @@ static bool keep(void *user, oriel_context *context, const oriel_value *row)
 /* The news of idleness has to pass a filter, a keyed operator and a union. */
 static oriel_stream *united_downstream(void)
 {
-    const oriel_function_ops ops = {sizeof ops, rig_fields, COLUMN_COUNT, .on_row = pass_on};
+    const oriel_process_ops ops = {sizeof ops, rig_fields, COLUMN_COUNT, .on_row = pass_on};
     oriel_stream *first = source_of(1);
     oriel_stream *second = oriel_stream_filter(source_of(1), keep, NULL);
     second = oriel_stream_process(oriel_stream_key_by(second, "key"), &ops, NULL);

@@ -131,8 +131,8 @@ static void emit_twice(void *user, oriel_context *context, oriel_domain domain, 
 static void each_allocation_fails_while_a_thread_keeps_the_results_of_a_long_key(void **state)
 {
     const oriel_side_output again = {"again", &rig_fields[TIME], 1};
-    const oriel_function_ops ops = {sizeof ops,          &rig_fields[TIME],     1, &again, 1,
-                                    .on_row = set_timer, .on_timer = emit_twice};
+    const oriel_process_ops ops = {sizeof ops,          &rig_fields[TIME],     1, &again, 1,
+                                   .on_row = set_timer, .on_timer = emit_twice};
     const oriel_source described = rig_source();
     for (int64_t n = 1; n == 1 || r.memory.requests >= r.memory.first_refused; n++) {
         rig_open(&r, 2);

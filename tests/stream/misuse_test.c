@@ -100,9 +100,9 @@ static void wrong_timings_of_sources_and_streams(void **state)
 static void wrong_operators(void **state)
 {
     const oriel_timing ingestion = {sizeof ingestion, NULL, ORIEL_WATERMARKS_INGESTION};
-    const oriel_function_ops one = {sizeof one, rig_fields, 3, .on_row = pass_on};
-    const oriel_function_ops two = {sizeof two, rig_fields, 3, .on_row = pass_on,
-                                    .on_second_row = pass_on};
+    const oriel_process_ops one = {sizeof one, rig_fields, 3, .on_row = pass_on};
+    const oriel_process_ops two = {sizeof two, rig_fields, 3, .on_row = pass_on,
+                                   .on_second_row = pass_on};
     assert_mistake(oriel_stream_timestamps(rows, NULL), "oriel_timing");
     assert_mistake(oriel_stream_timestamps(rows, &ingestion), "only a source can take ingestion");
     assert_mistake(oriel_stream_filter(rows, NULL, NULL), "is NULL");
@@ -115,7 +115,7 @@ static void wrong_operators(void **state)
     assert_mistake(oriel_stream_window(keyed, oriel_stream_spec(rows)), "another key");
     assert_mistake(oriel_stream_window(sums, oriel_stream_spec(rows)), "other columns");
     assert_mistake(tumbling_sums(rows, 0), "size");
-    assert_mistake(oriel_stream_process(keyed, NULL, NULL), "oriel_function_ops");
+    assert_mistake(oriel_stream_process(keyed, NULL, NULL), "oriel_process_ops");
     assert_mistake(oriel_stream_process(keyed, &two, NULL), "on_second_row");
     assert_mistake(oriel_stream_connect(keyed, keyed, &one, NULL), "on_second_row");
     assert_mistake(oriel_stream_connect(keyed, rows, &two, NULL), "keys of the same types");
@@ -277,7 +277,7 @@ static void misbehave(void *user, oriel_context *context, const oriel_value *row
         (void)oriel_context_key(context);
         return;
     case 3:
-        (void)oriel_state_get(context, 0);
+        (void)oriel_value_state_get(context, 0);
         return;
     case 4:
         (void)oriel_source_push_row(user, 0, row, &inner);
@@ -296,7 +296,7 @@ static void a_map_may_not_use_what_it_lacks_or_call_its_job(void **state)
     const char *const messages[] = {"column 'key' needs",
                                     "a map cannot call oriel_context_emit",
                                     "a map cannot call oriel_context_key",
-                                    "a map cannot call oriel_state_get",
+                                    "a map cannot call oriel_value_state_get",
                                     "a callback cannot call its own job",
                                     "a callback cannot call its own job",
                                     "a callback cannot call its own job"};

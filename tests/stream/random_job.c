@@ -75,11 +75,11 @@ static void blend_window(void *user, oriel_context *context, const oriel_element
 static void blend_row(void *user, oriel_context *context, const oriel_element *element)
 {
     const oriel_value *row = element->row;
-    const oriel_value *before = oriel_state_get(context, 0);
+    const oriel_value *before = oriel_value_state_get(context, 0);
     int64_t value = blend(blend(row[VALUE].integer, context->watermark_ms),
                           before == NULL ? element->time_ms : before[VALUE].integer);
     const oriel_value made[] = {row[KEY], row[TIME], oriel_int64_value(value)};
-    oriel_state_set(context, 0, made);
+    oriel_value_state_set(context, 0, made);
     if (value % 4 == 0) {
         oriel_context_set_timer(context, ORIEL_EVENT_TIME, element->time_ms / 50 * 50 + 100);
     } else if (value % 4 == 1) {
@@ -97,7 +97,7 @@ static void blend_second_row(void *user, oriel_context *context, const oriel_ele
 
 static void give_state(void *user, oriel_context *context, oriel_domain domain, int64_t time_ms)
 {
-    const oriel_value *held = oriel_state_get(context, 0);
+    const oriel_value *held = oriel_value_state_get(context, 0);
     if (held != NULL) {
         oriel_state_clear(context, 0);
         oriel_context_emit(context, held);
@@ -220,9 +220,9 @@ static void add_window_function(random_job *j, oriel_stream *input)
 {
     input = key_if(dice_chance(&j->choices, 80), input);
     oriel_spec *spec = time_windows(j, input);
-    const oriel_process_ops ops = {sizeof ops, rig_fields, COLUMN_COUNT, .process = blend_window};
-    oriel_spec_process(spec, &ops, NULL);
-    oriel_spec_side_output(spec, aside.tag, rig_fields, COLUMN_COUNT);
+    const oriel_window_function_ops ops = {sizeof ops, rig_fields, COLUMN_COUNT,
+                                           &aside,     1,          .process = blend_window};
+    oriel_spec_window_function(spec, &ops, NULL);
     oriel_stream *results = oriel_stream_window(input, spec);
     add(j, oriel_stream_late_rows(results));
     add(j, oriel_stream_side_output(results, aside.tag));
@@ -242,10 +242,10 @@ static void add_count_window(random_job *j, oriel_stream *input)
 static void add_function(random_job *j, oriel_stream *first, oriel_stream *second, bool connects)
 {
     static const oriel_state last = {"last", ORIEL_VALUE_STATE, rig_fields, COLUMN_COUNT};
-    const oriel_function_ops ops = {sizeof ops, rig_fields, COLUMN_COUNT,
-                                    &aside,     1,          &last,
-                                    1,          blend_row,  connects ? blend_second_row : NULL,
-                                    give_state};
+    const oriel_process_ops ops = {sizeof ops, rig_fields, COLUMN_COUNT,
+                                   &aside,     1,          &last,
+                                   1,          blend_row,  connects ? blend_second_row : NULL,
+                                   give_state};
     const bool is_keyed = dice_chance(&j->choices, 80);
     first = key_if(is_keyed, first);
     oriel_stream *results = connects

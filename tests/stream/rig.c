@@ -69,8 +69,8 @@ void rig_renew(rig *r, size_t threads)
 {
     free_job(r);
     const oriel_allocator allocator = {sizeof allocator, resize, &r->memory};
-    const oriel_job_options options = {sizeof options, threads, &allocator,
-                                       read_clock,     r,       rig_advance_after_ms};
+    const oriel_job_options options = {sizeof options,       threads,    &allocator,
+                                       rig_advance_after_ms, read_clock, r};
     r->job = oriel_job_new(&options);
     (void)buffer_add(&r->output, "", 0);
 }

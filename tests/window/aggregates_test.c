@@ -52,7 +52,8 @@ static answer ask_over(question q, const oriel_value *values, size_t count, int6
     answer a = {0};
     oriel_window *window;
     assert_int_equal(
-        oriel_window_new(spec, &(oriel_sink){sizeof(oriel_sink), &a, keep_last}, &window, NULL),
+        oriel_window_new(spec, &(oriel_window_sink){sizeof(oriel_window_sink), &a, keep_last},
+                         &window, NULL),
         ORIEL_OK);
     oriel_window_stats before = {sizeof before};
     oriel_window_stats after = {sizeof after};

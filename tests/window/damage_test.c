@@ -5,7 +5,7 @@
 #include "window/snapshot/section.h"
 #include "window/spec_internal.h"
 
-static const oriel_sink nowhere = {sizeof nowhere};
+static const oriel_window_sink nowhere = {sizeof nowhere};
 
 /* ---- Records written by hand, for an operator that counts rows and has no key ---- */
 
@@ -142,9 +142,9 @@ static void headings_that_no_operator_writes_are_refused(void **state)
 static void keep_row(void *user, oriel_context *context, const oriel_element *element)
 {
     const oriel_value *kept = element->row + *(const size_t *)user;
-    oriel_state_set(context, 0, kept);
-    oriel_list_add(context, 1, kept);
-    oriel_map_put(context, 2, kept);
+    oriel_value_state_set(context, 0, kept);
+    oriel_list_state_add(context, 1, kept);
+    oriel_map_state_put(context, 2, kept);
     oriel_context_set_timer(context, ORIEL_EVENT_TIME, element->time_ms);
     oriel_context_set_timer(context, ORIEL_PROCESSING_TIME, element->time_ms);
 }
@@ -153,12 +153,13 @@ static void keep_row(void *user, oriel_context *context, const oriel_element *el
 static void emit_kept(void *user, oriel_context *context, oriel_domain domain, int64_t time_ms)
 {
     size_t count = 0;
-    for (const oriel_value *row = NULL; (row = oriel_map_next(context, 2, row)) != NULL; count++) {
+    for (const oriel_value *row = NULL; (row = oriel_map_state_next(context, 2, row)) != NULL;
+         count++) {
         oriel_context_emit(context, row);
     }
     assert_int_equal(count, oriel_state_count(context, 2));
     for (size_t i = 0; i < oriel_state_count(context, 1); i++) {
-        oriel_context_emit(context, oriel_list_get(context, 1, i));
+        oriel_context_emit(context, oriel_list_state_get(context, 1, i));
     }
     oriel_state_clear(context, 1);
 }
@@ -170,10 +171,10 @@ static oriel_spec *with_function(oriel_spec *spec, const size_t *column, oriel_t
     const oriel_state states[] = {{"value", ORIEL_VALUE_STATE, &kept, 1},
                                   {"list", ORIEL_LIST_STATE, &kept, 1},
                                   {"map", ORIEL_MAP_STATE, &kept, 1}};
-    oriel_function_ops ops = {
+    oriel_process_ops ops = {
         sizeof ops,           &kept, 1, .states = states, .state_count = 3, .on_row = keep_row,
         .on_timer = emit_kept};
-    ori_spec_function(spec, &ops, (void *)column, NULL);
+    ori_spec_process_function(spec, &ops, (void *)column, NULL);
     oriel_spec_key_groups(spec, 1, NULL);
     return spec;
 }

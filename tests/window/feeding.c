@@ -44,7 +44,7 @@ static oriel_text recapture(const oriel_spec *spec, oriel_text saved)
 }
 
 /* The restored operator must also save the very same bytes, whatever its hash secret. */
-oriel_window *restart(oriel_window *window, const oriel_spec *spec, const oriel_sink *sink)
+oriel_window *restart(oriel_window *window, const oriel_spec *spec, const oriel_window_sink *sink)
 {
     oriel_text saved = {0};
     oriel_text again = {0};
@@ -65,7 +65,7 @@ record run(const job *j, oriel_spec *spec, feeding how)
 {
     dice d = {~j->seed};
     record r = {0};
-    oriel_sink sink = record_sink(&r);
+    oriel_window_sink sink = record_sink(&r);
     oriel_window *window;
     assert_ok(oriel_window_new(spec, &sink, &window, &err));
     for (size_t from = 0, to; from < j->row_count; from = to) {

@@ -18,7 +18,7 @@ uint64_t seed_count(void);
 record run(const job *j, oriel_spec *spec, feeding how);
 
 /* Both free the window. The first returns one that is restored from it. */
-oriel_window *restart(oriel_window *window, const oriel_spec *spec, const oriel_sink *sink);
+oriel_window *restart(oriel_window *window, const oriel_spec *spec, const oriel_window_sink *sink);
 void finish(const job *j, oriel_window *window, record *r);
 
 #endif

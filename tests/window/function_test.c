@@ -15,31 +15,31 @@ enum {
 
 typedef void row_fn(void *user, oriel_context *context, const oriel_element *element);
 
-static const oriel_sink nowhere = {sizeof nowhere};
+static const oriel_window_sink nowhere = {sizeof nowhere};
 static const oriel_field pair[] = {{"id", ORIEL_INT64}, {"word", ORIEL_TEXT}};
 static const oriel_state states[] = {[LATEST] = {"latest", ORIEL_VALUE_STATE, pair, 2},
                                      [HISTORY] = {"history", ORIEL_LIST_STATE, pair, 2},
                                      [COUNTS] = {"counts", ORIEL_MAP_STATE, pair, 2}};
 
-static oriel_function_ops ops_with(row_fn *on_row)
+static oriel_process_ops ops_with(row_fn *on_row)
 {
-    return (oriel_function_ops){.size = sizeof(oriel_function_ops),
-                                .fields = pair,
-                                .field_count = 2,
-                                .states = states,
-                                .state_count = ORI_COUNT(states),
-                                .on_row = on_row};
+    return (oriel_process_ops){.size = sizeof(oriel_process_ops),
+                               .fields = pair,
+                               .field_count = 2,
+                               .states = states,
+                               .state_count = ORI_COUNT(states),
+                               .on_row = on_row};
 }
 
-static oriel_spec *spec_of(oriel_function_ops ops, void *user)
+static oriel_spec *spec_of(oriel_process_ops ops, void *user)
 {
     oriel_spec *spec = oriel_spec_new(pair, 2, NULL);
     oriel_spec_key(spec, "id");
-    ori_spec_function(spec, &ops, user, NULL);
+    ori_spec_process_function(spec, &ops, user, NULL);
     return spec;
 }
 
-static oriel_window *start(oriel_spec *spec, const oriel_sink *sink)
+static oriel_window *start(oriel_spec *spec, const oriel_window_sink *sink)
 {
     oriel_window *window;
     assert_ok(oriel_window_new(spec, sink, &window, &err));
@@ -62,27 +62,27 @@ static oriel_window_stats stats_of(const oriel_window *window)
 
 static void store_everywhere(void *user, oriel_context *context, const oriel_element *element)
 {
-    oriel_state_set(context, LATEST, element->row);
-    oriel_list_add(context, HISTORY, element->row);
-    oriel_map_put(context, COUNTS, element->row);
+    oriel_value_state_set(context, LATEST, element->row);
+    oriel_list_state_add(context, HISTORY, element->row);
+    oriel_map_state_put(context, COUNTS, element->row);
 }
 
 /* ---- Mistakes ---- */
 
 static const char *const mistakes[] = {
-    "oriel_state_get: the state 'history' is a list, not a value",
-    "oriel_state_set: the state 'counts' is a map, not a value",
-    "oriel_list_get: the state 'latest' is a value, not a list",
-    "oriel_list_add: the state 'counts' is a map, not a list",
-    "oriel_map_get: the state 'history' is a list, not a map",
-    "oriel_map_put: the state 'latest' is a value, not a map",
-    "oriel_map_remove: the state 'latest' is a value, not a map",
-    "oriel_map_next: the state 'history' is a list, not a map",
+    "oriel_value_state_get: the state 'history' is a list, not a value",
+    "oriel_value_state_set: the state 'counts' is a map, not a value",
+    "oriel_list_state_get: the state 'latest' is a value, not a list",
+    "oriel_list_state_add: the state 'counts' is a map, not a list",
+    "oriel_map_state_get: the state 'history' is a list, not a map",
+    "oriel_map_state_put: the state 'latest' is a value, not a map",
+    "oriel_map_state_remove: the state 'latest' is a value, not a map",
+    "oriel_map_state_next: the state 'history' is a list, not a map",
     "oriel_state_count: there is no state 3; the function declares 3",
     "oriel_state_clear: there is no state 9; the function declares 3",
-    "oriel_state_set: the state 'latest': column 'word' needs a value of type",
-    "oriel_list_add: the state 'history': the row is NULL",
-    "oriel_map_get: the state 'counts': column 'id' needs a value of type",
+    "oriel_value_state_set: the state 'latest': column 'word' needs a value of type",
+    "oriel_list_state_add: the state 'history': the row is NULL",
+    "oriel_map_state_get: the state 'counts': column 'id' needs a value of type",
     "a process function without on_timer cannot set a timer",
     "a timer has an unknown time domain",
     "column 'word' needs a value of type",
@@ -100,19 +100,19 @@ static void make_mistake(oriel_context *context, size_t which, const oriel_value
     const oriel_value numbers[] = {oriel_int64_value(1), oriel_int64_value(2)};
     /* clang-format off */
     switch (which) {
-    case 0: assert_null(oriel_state_get(context, HISTORY)); break;
-    case 1: oriel_state_set(context, COUNTS, row); break;
-    case 2: assert_null(oriel_list_get(context, LATEST, 0)); break;
-    case 3: oriel_list_add(context, COUNTS, row); break;
-    case 4: assert_null(oriel_map_get(context, HISTORY, numbers[0])); break;
-    case 5: oriel_map_put(context, LATEST, row); break;
-    case 6: oriel_map_remove(context, LATEST, numbers[0]); break;
-    case 7: assert_null(oriel_map_next(context, HISTORY, NULL)); break;
+    case 0: assert_null(oriel_value_state_get(context, HISTORY)); break;
+    case 1: oriel_value_state_set(context, COUNTS, row); break;
+    case 2: assert_null(oriel_list_state_get(context, LATEST, 0)); break;
+    case 3: oriel_list_state_add(context, COUNTS, row); break;
+    case 4: assert_null(oriel_map_state_get(context, HISTORY, numbers[0])); break;
+    case 5: oriel_map_state_put(context, LATEST, row); break;
+    case 6: oriel_map_state_remove(context, LATEST, numbers[0]); break;
+    case 7: assert_null(oriel_map_state_next(context, HISTORY, NULL)); break;
     case 8: assert_int_equal(oriel_state_count(context, 3), 0); break;
     case 9: oriel_state_clear(context, 9); break;
-    case 10: oriel_state_set(context, LATEST, numbers); break;
-    case 11: oriel_list_add(context, HISTORY, NULL); break;
-    case 12: assert_null(oriel_map_get(context, COUNTS, oriel_double_value(1))); break;
+    case 10: oriel_value_state_set(context, LATEST, numbers); break;
+    case 11: oriel_list_state_add(context, HISTORY, NULL); break;
+    case 12: assert_null(oriel_map_state_get(context, COUNTS, oriel_double_value(1))); break;
     case 13: oriel_context_set_timer(context, ORIEL_EVENT_TIME, 1); break;
     case 14: oriel_context_delete_timer(context, (oriel_domain)3, 1); break;
     case 15: oriel_context_emit(context, numbers); break;
@@ -169,8 +169,8 @@ static void window_functions_and_maps_have_no_such_state(void **state)
     for (size_t which = 0; which < STATE_MISTAKES; which++) {
         oriel_spec *spec = oriel_spec_new(pair, 2, NULL);
         oriel_spec_count_windows(spec, 1, 1);
-        oriel_process_ops ops = {sizeof ops, pair, 2, .process = mistaken_window};
-        oriel_spec_process(spec, &ops, &which);
+        oriel_window_function_ops ops = {sizeof ops, pair, 2, .process = mistaken_window};
+        oriel_spec_window_function(spec, &ops, &which);
         oriel_window *window = start(spec, &nowhere);
         oriel_error err;
         assert_int_equal(push(window, 1, &err), ORIEL_ERR_CALLBACK);
@@ -205,7 +205,7 @@ static void wrong_declarations_are_refused(void **state)
         {{"empty", ORIEL_MAP_STATE, pair, 0}, "the state 'empty' has no fields"},
         {{NULL, ORIEL_MAP_STATE, pair, 2}, "a state"},
     };
-    oriel_function_ops ops = ops_with(store_everywhere);
+    oriel_process_ops ops = ops_with(store_everywhere);
     ops.state_count = 2;
     for (size_t i = 0; i < ORI_COUNT(all); i++) {
         const oriel_state declared[] = {states[LATEST], all[i].second};
@@ -220,7 +220,7 @@ static void wrong_declarations_are_refused(void **state)
     oriel_spec_sessions(spec, 5);
     assert_invalid(spec, "takes no windows");
     spec = oriel_spec_new(pair, 2, NULL);
-    ori_spec_function(spec, &ops, NULL, &(function_inputs){0, {1, 1}});
+    ori_spec_process_function(spec, &ops, NULL, &(function_inputs){0, {1, 1}});
     assert_invalid(spec, "needs on_second_row");
     ops.on_second_row = store_everywhere;
     assert_invalid(spec_of(ops, NULL), "cannot have on_second_row");
@@ -239,13 +239,13 @@ static void forget(void *user, oriel_context *context, oriel_domain domain, int6
 {
     oriel_state_clear(context, LATEST);
     oriel_state_clear(context, HISTORY);
-    oriel_map_remove(context, COUNTS, oriel_context_key(context)[0]);
+    oriel_map_state_remove(context, COUNTS, oriel_context_key(context)[0]);
     oriel_context_delete_timer(context, ORIEL_PROCESSING_TIME, 20);
 }
 
-static oriel_function_ops timed_ops(row_fn *on_row)
+static oriel_process_ops timed_ops(row_fn *on_row)
 {
-    oriel_function_ops ops = ops_with(on_row);
+    oriel_process_ops ops = ops_with(on_row);
     ops.on_timer = forget;
     return ops;
 }
@@ -307,13 +307,15 @@ static void fill_then_drain(void *user, oriel_context *context, const oriel_elem
 {
     if (oriel_state_count(context, COUNTS) == 0) {
         for (int64_t id = 0; id < MANY; id++) {
-            oriel_map_put(context, COUNTS, (oriel_value[]){oriel_int64_value(id), element->row[1]});
+            oriel_map_state_put(context, COUNTS,
+                                (oriel_value[]){oriel_int64_value(id), element->row[1]});
         }
         return;
     }
     int64_t *seen = user;
-    for (const oriel_value *row = NULL; (row = oriel_map_next(context, COUNTS, row)) != NULL;) {
-        oriel_map_remove(context, COUNTS, row[0]);
+    for (const oriel_value *row = NULL;
+         (row = oriel_map_state_next(context, COUNTS, row)) != NULL;) {
+        oriel_map_state_remove(context, COUNTS, row[0]);
         assert_int_equal(row[0].integer, (*seen)++);
         oriel_context_emit(context, row);
     }
@@ -341,7 +343,7 @@ static void a_large_map_is_restored_and_drained_even_if_the_sink_fails(void **st
     oriel_window_free(window);
     for (int fails = 0; fails < 2; fails++) {
         size_t written = seen = 0;
-        oriel_sink sink = {sizeof sink, fails ? NULL : &written, count_or_refuse};
+        oriel_window_sink sink = {sizeof sink, fails ? NULL : &written, count_or_refuse};
         assert_ok(oriel_window_restore(spec, &sink, &saved, 1, &window, &err));
         assert_int_equal(push(window, 1, NULL), fails ? ORIEL_ERR_CALLBACK : ORIEL_OK);
         assert_int_equal(seen, MANY);
@@ -354,7 +356,7 @@ static void a_large_map_is_restored_and_drained_even_if_the_sink_fails(void **st
 
 /* ---- Restoring ---- */
 
-static void assert_not_restored(oriel_function_ops ops, oriel_text saved, const char *reason)
+static void assert_not_restored(oriel_process_ops ops, oriel_text saved, const char *reason)
 {
     oriel_spec *spec = spec_of(ops, NULL);
     oriel_window *window;
@@ -367,7 +369,7 @@ static void assert_not_restored(oriel_function_ops ops, oriel_text saved, const 
 
 static void a_snapshot_needs_the_same_states_and_on_timer(void **state)
 {
-    oriel_function_ops ops = timed_ops(store_until_timer);
+    oriel_process_ops ops = timed_ops(store_until_timer);
     oriel_window *window = start(spec_of(ops, NULL), &nowhere);
     oriel_text saved = {0};
     assert_ok(push(window, 1, &err));

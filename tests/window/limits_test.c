@@ -56,7 +56,7 @@ static job *extreme_job(uint64_t seed)
 static record run(const job *j, unsigned flags, bool restarts)
 {
     record r = {.stats.size = sizeof r.stats};
-    oriel_sink sink = record_sink(&r);
+    oriel_window_sink sink = record_sink(&r);
     oriel_spec *spec = job_spec(j, flags);
     oriel_window *window;
     assert_ok(oriel_window_new(spec, &sink, &window, &err));

@@ -24,8 +24,9 @@ static oriel_spec *keyed_spec(void)
 static oriel_window *start(oriel_spec *spec)
 {
     oriel_window *window;
-    assert_int_equal(oriel_window_new(spec, &(oriel_sink){sizeof(oriel_sink)}, &window, NULL),
-                     ORIEL_OK);
+    assert_int_equal(
+        oriel_window_new(spec, &(oriel_window_sink){sizeof(oriel_window_sink)}, &window, NULL),
+        ORIEL_OK);
     oriel_spec_free(spec);
     return window;
 }

@@ -260,9 +260,9 @@ static oriel_status record_late(void *user, const oriel_value *row)
     return ORIEL_OK;
 }
 
-oriel_sink record_sink(record *r)
+oriel_window_sink record_sink(record *r)
 {
-    return (oriel_sink){sizeof(oriel_sink), r, record_results, record_late};
+    return (oriel_window_sink){sizeof(oriel_window_sink), r, record_results, record_late};
 }
 
 void record_free(record *r)

@@ -82,7 +82,7 @@ oriel_spec *job_spec(const job *j, unsigned flags);
 
 int64_t job_local_time(const job *j, int64_t time_ms);
 
-oriel_sink record_sink(record *r);
+oriel_window_sink record_sink(record *r);
 void record_free(record *r);
 
 /* Doubles may differ by `tolerance`, relative to the larger of themselves and 1. */

@@ -32,9 +32,9 @@ static void read_all(call *c, size_t state)
     c->digest = digest_number(c->digest, count);
     const oriel_value *row = NULL;
     for (size_t at = 0; at <= count; at++) {
-        row = take(c, state == LIST  ? oriel_list_get(c->context, LIST, at)
-                      : state == MAP ? oriel_map_next(c->context, MAP, row)
-                      : at == 0      ? oriel_state_get(c->context, VALUE)
+        row = take(c, state == LIST  ? oriel_list_state_get(c->context, LIST, at)
+                      : state == MAP ? oriel_map_state_next(c->context, MAP, row)
+                      : at == 0      ? oriel_value_state_get(c->context, VALUE)
                                      : NULL);
     }
 }
@@ -46,8 +46,10 @@ static void store(call *c, size_t state, oriel_value first, oriel_value word)
     if (word.type == ORIEL_TEXT) {
         word.text.bytes = memcpy(room, word.text.bytes, word.text.length);
     }
-    void (*const stores[])(oriel_context *, size_t, const oriel_value *) = {
-        [VALUE] = oriel_state_set, [LIST] = oriel_list_add, [MAP] = oriel_map_put};
+    void (*const stores[])(oriel_context *, size_t,
+                           const oriel_value *) = {[VALUE] = oriel_value_state_set,
+                                                   [LIST] = oriel_list_state_add,
+                                                   [MAP] = oriel_map_state_put};
     stores[state](c->context, state, (oriel_value[]){first, word});
     memset(room, '?', sizeof room);
 }
@@ -72,16 +74,16 @@ static void act(call *c, const action *a)
         read_all(c, a->state);
         break;
     case READ_AT:
-        take(c, oriel_list_get(c->context, LIST, (size_t)a->choice));
+        take(c, oriel_list_state_get(c->context, LIST, (size_t)a->choice));
         break;
     case MAP_GET:
-        take(c, oriel_map_get(c->context, MAP, first));
+        take(c, oriel_map_state_get(c->context, MAP, first));
         break;
     case MAP_NEXT:
-        take(c, oriel_map_next(c->context, MAP, (oriel_value[]){first, {ORIEL_NULL}}));
+        take(c, oriel_map_state_next(c->context, MAP, (oriel_value[]){first, {ORIEL_NULL}}));
         break;
     case MAP_REMOVE:
-        oriel_map_remove(c->context, MAP, first);
+        oriel_map_state_remove(c->context, MAP, first);
         break;
     case SET_TIMER:
         oriel_context_set_timer(c->context, a->domain, a->time_ms);
@@ -166,7 +168,7 @@ oriel_spec *scripted_spec(scripted_function *f, const oriel_allocator *allocator
     const oriel_state states[] = {[VALUE] = {"value", ORIEL_VALUE_STATE, kept, 2},
                                   [LIST] = {"list", ORIEL_LIST_STATE, kept, 2},
                                   [MAP] = {"map", ORIEL_MAP_STATE, kept, 2}};
-    oriel_function_ops ops = {
+    oriel_process_ops ops = {
         .size = sizeof ops,
         .fields = results,
         .field_count = 3,
@@ -187,6 +189,6 @@ oriel_spec *scripted_spec(scripted_function *f, const oriel_allocator *allocator
     }
     oriel_spec_flags(spec, s->has_manual_clock ? ORIEL_MANUAL_CLOCK : 0);
     oriel_spec_key_groups(spec, 7, NULL);
-    ori_spec_function(spec, &ops, f, s->is_connected ? &sides : NULL);
+    ori_spec_process_function(spec, &ops, f, s->is_connected ? &sides : NULL);
     return spec;
 }

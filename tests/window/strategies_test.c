@@ -78,7 +78,8 @@ enum {
 };
 
 /* Gives the first half of the rows to three operators, whose watermarks or clocks are apart. */
-static void run_shards(const job *j, oriel_spec *spec, const oriel_sink *sink, oriel_text *saved)
+static void run_shards(const job *j, oriel_spec *spec, const oriel_window_sink *sink,
+                       oriel_text *saved)
 {
     for (uint32_t shard = 0; shard < SHARDS; shard++) {
         oriel_spec_own_key_groups(spec, 2 * shard, 2);
@@ -105,7 +106,7 @@ static void run_shards(const job *j, oriel_spec *spec, const oriel_sink *sink, o
 static record run_rescaled(const job *j, unsigned flags)
 {
     record r = {0};
-    oriel_sink sink = record_sink(&r);
+    oriel_window_sink sink = record_sink(&r);
     oriel_spec *spec = job_spec(j, flags);
     oriel_text saved = {0};
     run_shards(j, spec, &sink, &saved);

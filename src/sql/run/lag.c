@@ -23,12 +23,12 @@ typedef struct lagging {
 
 static void emit_waiting(const lagging *rule, oriel_context *context)
 {
-    const oriel_value *latest = oriel_state_get(context, LATEST);
+    const oriel_value *latest = oriel_value_state_get(context, LATEST);
     const int64_t number = latest == NULL ? -1 : latest->integer - rule->distance;
-    const oriel_value *earlier = oriel_map_get(context, HISTORY, oriel_int64_value(number));
+    const oriel_value *earlier = oriel_map_state_get(context, HISTORY, oriel_int64_value(number));
     oriel_value *result = rule->rooms[context->thread];
     for (size_t i = 0; i < oriel_state_count(context, WAITING); i++) {
-        memcpy(result, oriel_list_get(context, WAITING, i), rule->width * sizeof *result);
+        memcpy(result, oriel_list_state_get(context, WAITING, i), rule->width * sizeof *result);
         result[0] = earlier == NULL ? (oriel_value){0} : earlier[1];
         result[1] = oriel_int64_value(earlier != NULL);
         oriel_context_emit(context, result);
@@ -40,19 +40,20 @@ static void on_row(void *user, oriel_context *context, const oriel_element *elem
 {
     const lagging *rule = user;
     const oriel_value *time = element->row + rule->key_count;
-    const oriel_value *latest = oriel_state_get(context, LATEST);
+    const oriel_value *latest = oriel_value_state_get(context, LATEST);
     if (latest != NULL && latest[1].integer != time->integer) {
         emit_waiting(rule, context);
     }
     const oriel_value number = oriel_int64_value(latest == NULL ? 0 : latest->integer + 1);
-    oriel_state_set(context, LATEST, (oriel_value[]){number, *time});
-    oriel_map_put(context, HISTORY, (oriel_value[]){number, time[1]});
-    oriel_map_remove(context, HISTORY, oriel_int64_value(number.integer - rule->distance - 1));
+    oriel_value_state_set(context, LATEST, (oriel_value[]){number, *time});
+    oriel_map_state_put(context, HISTORY, (oriel_value[]){number, time[1]});
+    oriel_map_state_remove(context, HISTORY,
+                           oriel_int64_value(number.integer - rule->distance - 1));
 
     oriel_value *result = rule->rooms[context->thread];
     result[0] = result[1] = (oriel_value){0};
     memcpy(result + 2, time + 2, (rule->width - 2) * sizeof *result);
-    oriel_list_add(context, WAITING, result);
+    oriel_list_state_add(context, WAITING, result);
     if (rule->has_event_time) {
         oriel_context_set_timer(context, ORIEL_EVENT_TIME, time->integer);
     } else {
@@ -97,15 +98,15 @@ flow ori_build_lag(sql_job *job, const plan_node *node)
         [LATEST] = {"latest", ORIEL_VALUE_STATE, latest, ORI_COUNT(latest)},
         [WAITING] = {"waiting", ORIEL_LIST_STATE, fields, out.slots.count},
     };
-    const oriel_function_ops ops = {sizeof ops,
-                                    fields,
-                                    out.slots.count,
-                                    .states = states,
-                                    .state_count = ORI_COUNT(states),
-                                    .on_row = on_row,
-                                    .on_timer = on_timer};
+    const oriel_process_ops ops = {sizeof ops,
+                                   fields,
+                                   out.slots.count,
+                                   .states = states,
+                                   .state_count = ORI_COUNT(states),
+                                   .on_row = on_row,
+                                   .on_timer = on_timer};
     oriel_spec *spec = ori_spec_for(job, &input);
-    ori_spec_function(spec, &ops, rule, NULL);
+    ori_spec_process_function(spec, &ops, rule, NULL);
     out.rows = ori_run_operator(job, node, ori_project(job, &in, &input.columns), spec);
     return out;
 }

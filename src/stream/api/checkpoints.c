@@ -1,5 +1,6 @@
 /* The caller's checkpoint folder and participants. */
 #include "stream/checkpoint/checkpoints.h"
+#include "base/sized.h"
 #include "stream/api/job.h"
 #include "window/user_state.h"
 

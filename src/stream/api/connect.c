@@ -82,7 +82,7 @@ static oriel_spec *wide_spec(oriel_job *job, const definition *const sides[2],
 }
 
 oriel_stream *oriel_stream_connect(oriel_stream *first, oriel_stream *second,
-                                   const oriel_function_ops *function, void *user)
+                                   const oriel_process_ops *function, void *user)
 {
     oriel_stream *const both[] = {first, second};
     if (!ori_job_has_streams(both, 2)) {
@@ -110,6 +110,6 @@ oriel_stream *oriel_stream_connect(oriel_stream *first, oriel_stream *second,
         how[side] = (widening){sides[side], rows, side, inputs.first_columns[side], same};
         wide[side] = ori_stream_map(both[side]->inner, rows.count, widen, &how[side]);
     }
-    ori_spec_function(spec, function, user, &inputs);
+    ori_spec_process_function(spec, function, user, &inputs);
     return ori_job_operator(job, ori_stream_union(wide, 2, COMBINE_TWO_INPUTS, NO_ORIGINS), spec);
 }

@@ -1,6 +1,8 @@
 /* The life of a job. */
 #include "stream/api/job.h"
 
+#include "base/sized.h"
+
 static oriel_status read_options(const oriel_job_options *given, oriel_job_options *options,
                                  oriel_allocator *allocator, oriel_error *err)
 {

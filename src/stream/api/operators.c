@@ -1,5 +1,6 @@
 /* The public operators that read one stream, and union. */
 #include "base/batch.h"
+#include "base/sized.h"
 #include "stream/api/job.h"
 #include "window/user_state.h"
 
@@ -169,11 +170,11 @@ oriel_stream *oriel_stream_window(oriel_stream *input, const oriel_spec *spec)
     return ori_job_operator(input->job, input->inner, spec);
 }
 
-oriel_stream *oriel_stream_process(oriel_stream *input, const oriel_function_ops *function,
+oriel_stream *oriel_stream_process(oriel_stream *input, const oriel_process_ops *function,
                                    void *user)
 {
     oriel_spec *spec = oriel_stream_spec(input);
-    ori_spec_function(spec, function, user, NULL);
+    ori_spec_process_function(spec, function, user, NULL);
     return spec == NULL ? NULL : ori_job_operator(input->job, input->inner, spec);
 }
 
@@ -204,7 +205,7 @@ oriel_stream *oriel_stream_late_rows(oriel_stream *results)
         return NULL;
     }
     const definition *def = results->is_results ? ori_stream_definition(results->inner) : NULL;
-    return ori_job_require(results->job, def != NULL && !ori_is_function(def),
+    return ori_job_require(results->job, def != NULL && !ori_is_process_function(def),
                            "only the results of a window have late rows")
                ? stream_of(results->job, ori_stream_late_rows(results->inner), def->input)
                : NULL;

@@ -2,6 +2,7 @@
 #include <stdio.h>
 
 #include "base/batch.h"
+#include "base/sized.h"
 #include "stream/api/job.h"
 #include "stream/timing.h"
 #include "window/user_state.h"

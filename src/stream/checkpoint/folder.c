@@ -14,6 +14,7 @@
 #include "base/arena.h"
 #include "base/disk.h"
 #include "base/row.h"
+#include "base/time_math.h"
 
 #define NAME_START "checkpoint-"
 #define UNFINISHED_NAME "checkpoint.unfinished"
@@ -83,12 +84,6 @@ static oriel_status lock_folder(checkpoint_folder *folder, const char *path, ori
     return fsync(folder->descriptor) == 0 ? ORIEL_OK : cannot(folder, "sync", err);
 }
 
-static int by_number(const void *a, const void *b)
-{
-    return (*(const int64_t *)a > *(const int64_t *)b) -
-           (*(const int64_t *)a < *(const int64_t *)b);
-}
-
 static oriel_status list_numbers(checkpoint_folder *folder, const char *path, oriel_error *err)
 {
     DIR *listing = opendir(path);
@@ -109,7 +104,7 @@ static oriel_status list_numbers(checkpoint_folder *folder, const char *path, or
                                               : ORIEL_OK;
     (void)closedir(listing);
     if (folder->numbers.count > 0) {
-        qsort(folder->numbers.items, folder->numbers.count, sizeof(int64_t), by_number);
+        qsort(folder->numbers.items, folder->numbers.count, sizeof(int64_t), ori_int64_order);
     }
     return status;
 }

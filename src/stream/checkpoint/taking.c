@@ -90,8 +90,8 @@ static oriel_status start_writing(graph *job, oriel_error *err)
     all->is_writing = failure == 0;
     return failure == 0
                ? ORIEL_OK
-               : ori_fail(err, ORIEL_ERR_NOMEM,
-                          "the system allows no thread for a checkpoint (errno %d)", failure);
+               : ori_fail(err, ORIEL_ERR_NOMEM, "the system allows no thread for a checkpoint: %s",
+                          ori_cause_of(failure).text);
 }
 
 void ori_checkpoints_settle(graph *job)

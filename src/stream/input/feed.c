@@ -123,12 +123,14 @@ static void feed_report(const stage *self, stage_report *out)
 oriel_partition_stats ori_partition_stats(const stream *input, size_t index)
 {
     const partition *p = ((const feed *)input->maker)->partitions.items[index];
-    return (oriel_partition_stats){sizeof(oriel_partition_stats),
-                                   p->shown_rows,
-                                   p->shown_watermark_ms,
-                                   p->shows_idle,
-                                   p->shows_end,
-                                   p->shown_lone_rows};
+    return (oriel_partition_stats){
+        .size = sizeof(oriel_partition_stats),
+        .is_idle = p->shows_idle,
+        .has_ended = p->shows_end,
+        .rows = p->shown_rows,
+        .rejected_rows = p->shown_lone_rows,
+        .watermark_ms = p->shown_watermark_ms,
+    };
 }
 
 static void feed_count(const stage *self, graph_counts *counts)

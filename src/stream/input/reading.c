@@ -352,7 +352,7 @@ oriel_status ori_reading_wait(graph *job, int64_t wake_ms, oriel_error *err)
     int64_t sleep_ms = ori_max(ori_subtract_saturating(wake_ms, ori_read_clock(job)), 0);
     int timeout_ms = wake_ms == ORIEL_TIME_MAX ? -1 : (int)ori_min(sleep_ms, INT_MAX);
     if (poll(all->polls.items, all->waiting.count + 1, timeout_ms) < 0 && errno != EINTR) {
-        return ori_fail(err, ORIEL_ERR_IO, "cannot wait for input (errno %d)", errno);
+        return ori_fail(err, ORIEL_ERR_IO, "cannot wait for input: %s", ori_errno_cause().text);
     }
     if (all->polls.items[all->waiting.count].revents != 0) {
         ori_stop_request_hush(&job->stop);

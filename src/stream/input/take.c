@@ -197,10 +197,8 @@ oriel_status ori_feed_send(feed *f, oriel_error *err)
         rows.lines = f->numbers_lines ? f->lines : rows.lines;
         add_times(f, &rows);
     }
-    rows.watermarks = f->marks.items;
-    rows.watermark_count = f->marks.count;
-    f->marks.count = 0;
-    return ori_stream_send(f->stage.outputs, &rows, is_kept ? f->keeper : NULL, err);
+    return ori_stream_send_marked(f->stage.outputs, rows, &f->marks, is_kept ? f->keeper : NULL,
+                                  err);
 }
 
 oriel_status ori_feed_rehearse(feed *f, size_t thread, chunk rows, int64_t *sequences,

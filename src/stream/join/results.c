@@ -44,26 +44,18 @@ chunk ori_pair_batch_take(pair_batch *batch, const joiner *j)
     return pairs;
 }
 
-static oriel_status send_with_marks(stream *to, chunk rows, watermark_array *marks,
-                                    oriel_error *err)
-{
-    rows.watermarks = marks->items;
-    rows.watermark_count = marks->count;
-    marks->count = 0;
-    return ori_stream_send(to, &rows, NULL, err);
-}
-
 oriel_status ori_join_send_results(joiner *j, oriel_error *err)
 {
     chunk pairs = ori_pair_batch_take(&j->results, j);
     pairs.sequences = j->causes;
     j->result_count += (int64_t)pairs.row_count;
-    return send_with_marks(&j->stage.outputs[JOIN_RESULTS], pairs, &j->result_marks, err);
+    return ori_stream_send_marked(&j->stage.outputs[JOIN_RESULTS], pairs, &j->result_marks, NULL,
+                                  err);
 }
 
 oriel_status ori_outflow_send(outflow *out, oriel_error *err)
 {
-    return send_with_marks(out->to, ori_weave_take(&out->rows), &out->marks, err);
+    return ori_stream_send_marked(out->to, ori_weave_take(&out->rows), &out->marks, NULL, err);
 }
 
 oriel_status ori_outflow_add(outflow *out, const chunk *rows, size_t row, oriel_error *err)

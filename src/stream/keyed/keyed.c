@@ -133,7 +133,7 @@ static void keyed_count(const stage *self, graph_counts *counts)
 
 static state_form form_of(const definition *def)
 {
-    state_form form = ori_is_function(def) ? KEYED_STATE
+    state_form form = ori_is_process_function(def) ? KEYED_STATE
                       : ori_windows_store_rows(def) && !def->windows.is_counted
                           ? STORED_ROWS
                           : FIXED_ACCUMULATORS;
@@ -151,7 +151,7 @@ static void keyed_describe(const stage *self, operator_figures *out)
     const keyed_stage *k = (const keyed_stage *)self;
     const windows_def *windows = &k->def.windows;
     const oriel_window_stats stats = stats_of(k);
-    const bool is_timed = !ori_is_function(&k->def) && ori_windows_are_timed(windows);
+    const bool is_timed = !ori_is_process_function(&k->def) && ori_windows_are_timed(windows);
     *out = (operator_figures){
         .name = ori_operator_name(self->outputs),
         .open_windows = stats.open_windows,
@@ -159,8 +159,9 @@ static void keyed_describe(const stage *self, operator_figures *out)
         .watermark_ms = stats.watermark_ms,
         .form = form_of(&k->def),
         .has_timed_windows = is_timed,
-        .waits_for_watermarks = is_timed ? k->def.domain == ORIEL_EVENT_TIME
-                                         : ori_is_function(&k->def) && k->def.function.on_timer,
+        .waits_for_watermarks =
+            is_timed ? k->def.domain == ORIEL_EVENT_TIME
+                     : ori_is_process_function(&k->def) && k->def.process_function.on_timer,
         .window_ms =
             windows->kind == WINDOWS_GRID ? ori_grid_longest_ms(&windows->grid) : windows->gap_ms,
         .lateness_ms = ori_max(k->def.lateness_ms, k->def.watermark_lag_ms),

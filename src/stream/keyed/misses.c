@@ -40,9 +40,7 @@ void ori_tell_of_late_row(lane *l, size_t row)
     const int64_t time_ms = ori_event_time(def, rows, row);
     int64_t first_ms;
     int64_t last_ms;
-    if (!ori_time_kept_until_by(def, &l->local, time_ms, &first_ms, &last_ms)) {
-        first_ms = last_ms = ori_add_saturating(time_ms, def->lateness_ms + def->watermark_lag_ms);
-    }
+    (void)ori_time_kept_until(def, &l->local, time_ms, &first_ms, &last_ms);
     const int64_t watermark_ms = watermark_before(&l->late_cursor, rows, row);
     tell(l, rows, row, watermark_ms, first_ms, shortfall(watermark_ms, last_ms));
 }
@@ -56,7 +54,7 @@ static bool may_have_missed(lane *l, const int64_t *times_ms, size_t count)
     }
     int64_t first_ms;
     int64_t last_ms;
-    return !ori_time_kept_until_by(&l->owner->def, &l->local, earliest_ms, &first_ms, &last_ms) ||
+    return !ori_time_kept_until(&l->owner->def, &l->local, earliest_ms, &first_ms, &last_ms) ||
            first_ms <= ori_operator_progress(l->op).reached_ms;
 }
 
@@ -78,7 +76,7 @@ void ori_tell_of_partly_late_rows(lane *l, watermark_cursor start)
         int64_t first_ms;
         int64_t last_ms;
         if (times_ms[row] <= watermark_ms &&
-            ori_time_kept_until_by(def, &l->local, times_ms[row], &first_ms, &last_ms) &&
+            ori_time_kept_until(def, &l->local, times_ms[row], &first_ms, &last_ms) &&
             first_ms <= watermark_ms && last_ms > watermark_ms) {
             tell(l, rows, row, watermark_ms, first_ms, 0);
         }

@@ -92,14 +92,6 @@ static bool pass_marks(outlet *out, const timeline *line, int64_t end, size_t be
     return true;
 }
 
-static oriel_status send_with_marks(outlet *out, chunk rows, oriel_error *err)
-{
-    rows.watermarks = out->marks.items;
-    rows.watermark_count = out->marks.count;
-    out->marks.count = 0;
-    return ori_stream_send(out->to, &rows, NULL, err);
-}
-
 oriel_status ori_outlet_send(outlet *out, const timeline *line, const chunk *rows, oriel_error *err)
 {
     for (size_t row = 0; out->to->needs_watermarks && row < rows->row_count; row++) {
@@ -114,7 +106,7 @@ oriel_status ori_outlet_send(outlet *out, const timeline *line, const chunk *row
         }
         caused.sequences = out->sequences;
     }
-    return send_with_marks(out, caused, err);
+    return ori_stream_send_marked(out->to, caused, &out->marks, NULL, err);
 }
 
 oriel_status ori_outlet_close(outlet *out, const timeline *line, int64_t end, oriel_error *err)
@@ -123,5 +115,5 @@ oriel_status ori_outlet_close(outlet *out, const timeline *line, int64_t end, or
         return ori_fail_nomem(err);
     }
     out->next_mark = 0;
-    return send_with_marks(out, (chunk){0}, err);
+    return ori_stream_send_marked(out->to, (chunk){0}, &out->marks, NULL, err);
 }

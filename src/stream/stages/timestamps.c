@@ -45,7 +45,6 @@ static oriel_status timestamps_take(stage *self, parcel_item *item, oriel_error 
 {
     timestamps_stage *t = (timestamps_stage *)self;
     chunk rows = item->rows;
-    t->marks.count = 0;
     if (!ori_array_reserve(&self->job->mem, &t->marks, rows.row_count + 1)) {
         return ori_fail_nomem(err);
     }
@@ -59,9 +58,7 @@ static oriel_status timestamps_take(stage *self, parcel_item *item, oriel_error 
     }
     follow_rows(t, &rows, row, rows.row_count);
     rows.timestamps_ms = rows.row_count == 0 ? NULL : rows.columns[t->time.column].integers;
-    rows.watermarks = t->marks.items;
-    rows.watermark_count = t->marks.count;
-    return ori_stream_send(self->outputs, &rows, item->home, err);
+    return ori_stream_send_marked(self->outputs, rows, &t->marks, item->home, err);
 }
 
 static void timestamps_report(const stage *self, stage_report *out)

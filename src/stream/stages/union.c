@@ -71,11 +71,7 @@ static bool was_given_first(const timer *a, const timer *b)
 
 static oriel_status send_merged(union_stage *u, oriel_error *err)
 {
-    chunk rows = ori_weave_take(&u->rows);
-    rows.watermarks = u->marks.items;
-    rows.watermark_count = u->marks.count;
-    u->marks.count = 0;
-    return ori_stream_send(u->stage.outputs, &rows, NULL, err);
+    return ori_stream_send_marked(u->stage.outputs, ori_weave_take(&u->rows), &u->marks, NULL, err);
 }
 
 static bool merge_next(union_stage *u, port *p)

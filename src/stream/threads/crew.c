@@ -149,9 +149,8 @@ oriel_status ori_crew_new(memory *mem, size_t thread_count, crew **out, oriel_er
     if (failure != 0) {
         size_t started = team->started_count;
         ori_crew_free(team, mem);
-        return ori_fail(err, ORIEL_ERR_NOMEM,
-                        "the system allows only %zu of %zu threads (errno %d)", started,
-                        thread_count, failure);
+        return ori_fail(err, ORIEL_ERR_NOMEM, "the system allows only %zu of %zu threads: %s",
+                        started, thread_count, ori_cause_of(failure).text);
     }
     *out = team;
     return ORIEL_OK;

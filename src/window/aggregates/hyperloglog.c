@@ -8,6 +8,7 @@
  * form is a function of the set of values alone.
  */
 #include <math.h>
+#include <stdlib.h>
 
 #include "window/aggregates/aggregate.h"
 
@@ -176,6 +177,13 @@ static oriel_status sketch_result(const aggregator *self, const void *state, ori
     return ORIEL_OK;
 }
 
+static int by_token(const void *a, const void *b)
+{
+    const uint32_t one = *(const uint32_t *)a;
+    const uint32_t other = *(const uint32_t *)b;
+    return (one > other) - (one < other);
+}
+
 /* Tokens are saved in rising order, which the set's history does not change. */
 static void sketch_save(const aggregator *self, const void *state, wire_writer *out)
 {
@@ -185,15 +193,11 @@ static void sketch_save(const aggregator *self, const void *state, wire_writer *
     uint32_t sorted[MOST_TOKENS];
     size_t count = 0;
     for (uint32_t i = 0; i < s->capacity; i++) {
-        if (s->tokens[i] == 0) {
-            continue;
+        if (s->tokens[i] != 0) {
+            sorted[count++] = s->tokens[i];
         }
-        size_t at = count++;
-        for (; at > 0 && sorted[at - 1] > s->tokens[i]; at--) {
-            sorted[at] = sorted[at - 1];
-        }
-        sorted[at] = s->tokens[i];
     }
+    qsort(sorted, count, sizeof *sorted, by_token);
     ori_wire_put_count(out, count);
     for (size_t i = 0; i < count; i++) {
         ori_wire_put_count(out, sorted[i]);

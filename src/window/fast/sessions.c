@@ -10,6 +10,7 @@
  * their order, whenever the accumulators are settled.
  */
 #include "base/key_sort.h"
+#include "base/span_wire.h"
 #include "base/timer_wheel.h"
 #include "window/session_rule.h"
 
@@ -355,8 +356,7 @@ static bool sessions_list(window_operator *op, state_tables *tables)
 
 static inline void save_session(window_operator *op, span_node *node, wire_writer *out)
 {
-    ori_wire_put_integer(out, node->span.start_ms);
-    ori_wire_put_integer(out, node->span.end_ms);
+    ori_wire_put_span(out, node->span);
     ori_accumulator_save(&op->accumulators, session_of(node)->accumulator, out);
 }
 
@@ -382,9 +382,7 @@ static void sessions_save(window_operator *op, void *holder, void *state, wire_w
 
 static oriel_status sessions_load(window_operator *op, const key *k, uint64_t hash, wire_reader *in)
 {
-    oriel_span span;
-    span.start_ms = ori_wire_integer(in);
-    span.end_ms = ori_wire_integer(in);
+    const oriel_span span = ori_wire_span(in);
     /* A key's sessions come in order, so the root is the one before this. */
     key_slot *slot = ori_key_table_slot(&((sessions *)op->state)->keys, k, hash);
     bool follows =

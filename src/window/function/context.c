@@ -22,7 +22,7 @@ static const oriel_value *key_of(callback_context *base)
 static oriel_status set_timer(callback_context *base, oriel_domain domain, int64_t time_ms)
 {
     function_context *ctx = ori_function_context(base);
-    if (ctx->runner->op->def.function.on_timer == NULL) {
+    if (ctx->runner->op->def.process_function.on_timer == NULL) {
         return ori_fail(base->error, ORIEL_ERR_CALLBACK,
                         "a process function without on_timer cannot set a timer");
     }

@@ -25,7 +25,7 @@ void ori_entries_free(function_runner *f)
     size_t cursor = 0;
     for (key_slot *slot; (slot = ori_key_table_next(&f->keys, &cursor)) != NULL;) {
         key_entry *entry = slot->entry;
-        for (size_t i = 0; i < f->op->def.function.state_count; i++) {
+        for (size_t i = 0; i < f->op->def.process_function.state_count; i++) {
             ori_entry_clear(f, entry, i);
         }
         ori_pile_free(&f->discarded, mem);
@@ -53,7 +53,7 @@ static bool append(memory *mem, state_rows *rows, stored_row *row)
 
 bool ori_entry_store(function_runner *f, key_entry *entry, size_t state, const oriel_value *row)
 {
-    const keyed_state_def *def = &f->op->def.function.states[state];
+    const keyed_state_def *def = &f->op->def.process_function.states[state];
     state_rows *rows = &entry->states[state];
     stored_row *copy = ori_stored_row_new(&f->op->mem, row, def->rows.count);
     if (copy == NULL) {
@@ -88,7 +88,7 @@ void ori_entry_remove(function_runner *f, key_entry *entry, size_t state, const 
 void ori_entry_clear(function_runner *f, key_entry *entry, size_t state)
 {
     state_rows *rows = &entry->states[state];
-    if (f->op->def.function.states[state].kind == ORIEL_LIST_STATE) {
+    if (f->op->def.process_function.states[state].kind == ORIEL_LIST_STATE) {
         for (size_t i = 0; i < rows->count; i++) {
             ori_pile_add(&f->discarded, rows->list[i]);
         }

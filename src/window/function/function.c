@@ -45,7 +45,7 @@ static oriel_status take_row(window_operator *op, size_t row)
     /* A row's results come before those of its watermark's timers, even one at the least time. */
     static const key before_all_keys;
     function_runner *f = op->state;
-    const function_def *def = &op->def.function;
+    const process_function_def *def = &op->def.process_function;
     const uint64_t *hash = &op->keys.hashes[row];
     ori_key_table_prefetch(&f->keys, hash[KEY_LOOKAHEAD], hash[KEY_LOOKAHEAD / 2], 2 * CACHE_LINE);
     ori_row_from_chunk(op->input, row, f->row);
@@ -67,7 +67,7 @@ static oriel_status run_timers(window_operator *op, oriel_domain domain, int64_t
                                int64_t cause)
 {
     function_runner *f = op->state;
-    const function_def *def = &op->def.function;
+    const process_function_def *def = &op->def.process_function;
     const timer_queue *queue = ori_function_timers(f, domain);
     for (timer *due; (due = ori_timer_due(queue, until_ms)) != NULL;) {
         key_entry *entry = ORI_CONTAINER(due, key_timer, timer)->owner;
@@ -106,7 +106,7 @@ static int64_t function_next_clock_timer(const window_operator *op)
 static oriel_status function_open(window_operator *op)
 {
     function_runner *f = op->state;
-    const function_def *def = &op->def.function;
+    const process_function_def *def = &op->def.process_function;
     f->op = op;
     f->entry_size = sizeof(key_entry) + def->state_count * sizeof(state_rows);
     f->event_timers.comes_first = f->clock_timers.comes_first = ori_key_timer_comes_first;
@@ -137,7 +137,7 @@ static bool function_list(window_operator *op, state_tables *tables)
 const strategy ori_function_strategy = {
     .name = "function",
     .state_size = sizeof(function_runner),
-    .fits = ori_is_function,
+    .fits = ori_is_process_function,
     .open = function_open,
     .close = function_close,
     .push = function_push,

@@ -1,4 +1,5 @@
 /* One key's states and timers as a snapshot record. */
+#include "base/span_wire.h"
 #include "window/function/function.h"
 
 static void save_state(const keyed_state_def *def, state_rows *rows, wire_writer *out)
@@ -12,29 +13,14 @@ static void save_state(const keyed_state_def *def, state_rows *rows, wire_writer
     }
 }
 
-static void save_timers(span_node **root, wire_writer *out)
-{
-    size_t count = 0;
-    for (span_node *node = ori_span_first(root); node != NULL;
-         node = ori_span_after(root, node->span)) {
-        count++;
-    }
-    ori_wire_put_count(out, count);
-    for (span_node *node = ori_span_first(root); node != NULL;
-         node = ori_span_after(root, node->span)) {
-        ori_wire_put_integer(out, node->span.start_ms);
-        ori_wire_put_integer(out, node->span.end_ms);
-    }
-}
-
 void ori_function_save(window_operator *op, void *holder, void *state, wire_writer *out)
 {
     (void)holder;
     key_entry *entry = state;
-    for (size_t i = 0; i < op->def.function.state_count; i++) {
-        save_state(&op->def.function.states[i], &entry->states[i], out);
+    for (size_t i = 0; i < op->def.process_function.state_count; i++) {
+        save_state(&op->def.process_function.states[i], &entry->states[i], out);
     }
-    save_timers(&entry->timers, out);
+    ori_wire_put_spans(out, &entry->timers);
 }
 
 /* A map's rows come in order, so its root is the one before. */
@@ -46,7 +32,7 @@ static bool can_follow(oriel_state_kind kind, const state_rows *rows, const orie
 
 static oriel_status load_state(function_runner *f, key_entry *entry, size_t state, wire_reader *in)
 {
-    const keyed_state_def *def = &f->op->def.function.states[state];
+    const keyed_state_def *def = &f->op->def.process_function.states[state];
     for (size_t left = ori_wire_length(in); left > 0; left--) {
         ori_wire_row(in, def->rows.fields, def->rows.count, f->row);
         if (!ori_wire_expect(in, can_follow(def->kind, &entry->states[state], f->row))) {
@@ -70,7 +56,7 @@ static oriel_status load_timers(function_runner *f, key_entry *entry, wire_reade
         if (!ori_wire_expect(in, is_known && follows)) {
             break;
         }
-        if (f->op->def.function.on_timer == NULL) {
+        if (f->op->def.process_function.on_timer == NULL) {
             return ori_fail(&f->op->error, ORIEL_ERR_SNAPSHOT,
                             "the snapshot has timers, and the process function has no on_timer");
         }
@@ -91,7 +77,7 @@ oriel_status ori_function_load(window_operator *op, const key *k, uint64_t hash,
     if (entry == NULL) {
         return ORIEL_ERR_NOMEM;
     }
-    for (size_t i = 0; i < op->def.function.state_count; i++) {
+    for (size_t i = 0; i < op->def.process_function.state_count; i++) {
         ORI_TRY(load_state(f, entry, i, in));
     }
     ORI_TRY(load_timers(f, entry, in));

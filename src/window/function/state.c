@@ -37,7 +37,7 @@ static bool begin(state_call *call, const char *name, oriel_context *view, size_
         return false;
     }
     function_context *ctx = ori_function_context(base);
-    const function_def *function = &ctx->runner->op->def.function;
+    const process_function_def *function = &ctx->runner->op->def.process_function;
     if (index >= function->state_count) {
         ori_error_set(refuse(base), ORIEL_ERR_CALLBACK, 0,
                       "%s: there is no state %zu; the function declares %zu", name, index,
@@ -93,7 +93,7 @@ static const oriel_value *values_of(const stored_row *row)
     return row == NULL ? NULL : row->values;
 }
 
-const oriel_value *oriel_state_get(oriel_context *context, size_t state)
+const oriel_value *oriel_value_state_get(oriel_context *context, size_t state)
 {
     state_call call;
     return begin(&call, __func__, context, state, ORIEL_VALUE_STATE) && call.rows != NULL
@@ -101,12 +101,12 @@ const oriel_value *oriel_state_get(oriel_context *context, size_t state)
                : NULL;
 }
 
-void oriel_state_set(oriel_context *context, size_t state, const oriel_value *row)
+void oriel_value_state_set(oriel_context *context, size_t state, const oriel_value *row)
 {
     store(__func__, context, state, ORIEL_VALUE_STATE, row);
 }
 
-const oriel_value *oriel_list_get(oriel_context *context, size_t state, size_t index)
+const oriel_value *oriel_list_state_get(oriel_context *context, size_t state, size_t index)
 {
     state_call call;
     return begin(&call, __func__, context, state, ORIEL_LIST_STATE) && call.rows != NULL &&
@@ -115,12 +115,12 @@ const oriel_value *oriel_list_get(oriel_context *context, size_t state, size_t i
                : NULL;
 }
 
-void oriel_list_add(oriel_context *context, size_t state, const oriel_value *row)
+void oriel_list_state_add(oriel_context *context, size_t state, const oriel_value *row)
 {
     store(__func__, context, state, ORIEL_LIST_STATE, row);
 }
 
-const oriel_value *oriel_map_get(oriel_context *context, size_t state, oriel_value map_key)
+const oriel_value *oriel_map_state_get(oriel_context *context, size_t state, oriel_value map_key)
 {
     state_call call;
     return begin_search(&call, __func__, context, state, &map_key)
@@ -128,12 +128,12 @@ const oriel_value *oriel_map_get(oriel_context *context, size_t state, oriel_val
                : NULL;
 }
 
-void oriel_map_put(oriel_context *context, size_t state, const oriel_value *row)
+void oriel_map_state_put(oriel_context *context, size_t state, const oriel_value *row)
 {
     store(__func__, context, state, ORIEL_MAP_STATE, row);
 }
 
-void oriel_map_remove(oriel_context *context, size_t state, oriel_value map_key)
+void oriel_map_state_remove(oriel_context *context, size_t state, oriel_value map_key)
 {
     state_call call;
     if (begin_search(&call, __func__, context, state, &map_key)) {
@@ -141,7 +141,8 @@ void oriel_map_remove(oriel_context *context, size_t state, oriel_value map_key)
     }
 }
 
-const oriel_value *oriel_map_next(oriel_context *context, size_t state, const oriel_value *row)
+const oriel_value *oriel_map_state_next(oriel_context *context, size_t state,
+                                        const oriel_value *row)
 {
     state_call call;
     return begin_search(&call, __func__, context, state, row)

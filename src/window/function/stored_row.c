@@ -1,29 +1,16 @@
 #include "window/function/stored_row.h"
 
 #include "base/bytes.h"
+#include "base/row.h"
 #include "base/value.h"
 
 stored_row *ori_stored_row_new(memory *mem, const oriel_value *row, size_t count)
 {
-    size_t size = sizeof(stored_row) + count * sizeof *row;
-    for (size_t i = 0; i < count; i++) {
-        size += row[i].type == ORIEL_TEXT ? row[i].text.length : 0;
-    }
+    const size_t size = sizeof(stored_row) + ori_row_size(row, count);
     stored_row *copy = ori_alloc(mem, size);
-    if (copy == NULL) {
-        return NULL;
-    }
-    *copy = (stored_row){.size = size};
-    char *text = (char *)(copy->values + count);
-    for (size_t i = 0; i < count; i++) {
-        copy->values[i] = row[i];
-        if (row[i].type == ORIEL_TEXT) {
-            if (row[i].text.length > 0) {
-                memcpy(text, row[i].text.bytes, row[i].text.length);
-            }
-            copy->values[i].text.bytes = text;
-            text += row[i].text.length;
-        }
+    if (copy != NULL) {
+        *copy = (stored_row){.size = size};
+        ori_row_copy_into(copy->values, row, count);
     }
     return copy;
 }

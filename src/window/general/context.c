@@ -41,7 +41,7 @@ static oriel_status emit(callback_context *base, const oriel_value *row)
 {
     const context *ctx = inside(base);
     window_operator *op = ctx->g->op;
-    schema results = op->def.process.results;
+    schema results = op->def.window_function.results;
     ORI_TRY(ori_row_check(results.fields, results.count, row, ORIEL_ERR_CALLBACK, &op->error));
     return ori_emit_row(op, &ctx->pane->owner->key, ctx->how, row);
 }
@@ -56,7 +56,7 @@ static oriel_status offer_state(const context *ctx, const state_def *def, void *
 {
     if (def->size == 0) {
         return ori_fail(ctx->base.error, ORIEL_ERR_CALLBACK,
-                        "a callback asks for state that oriel_process_ops gives no size");
+                        "a callback asks for state that oriel_window_function_ops gives no size");
     }
     *state = bytes;
     return ORIEL_OK;
@@ -65,7 +65,8 @@ static oriel_status offer_state(const context *ctx, const state_def *def, void *
 static oriel_status key_state(callback_context *base, void **state)
 {
     const context *ctx = inside(base);
-    return offer_state(ctx, &ctx->g->op->def.process.key_state, ctx->pane->owner->state, state);
+    return offer_state(ctx, &ctx->g->op->def.window_function.key_state, ctx->pane->owner->state,
+                       state);
 }
 
 static oriel_status window_state(callback_context *base, void **state)
@@ -75,7 +76,7 @@ static oriel_status window_state(callback_context *base, void **state)
         return ori_fail(base->error, ORIEL_ERR_CALLBACK,
                         "merging windows have no state per window");
     }
-    return offer_state(ctx, &ctx->g->op->def.process.window_state,
+    return offer_state(ctx, &ctx->g->op->def.window_function.window_state,
                        ctx->pane->state + ctx->g->window_state_at, state);
 }
 
@@ -85,10 +86,10 @@ const context_ops ori_role_ops[] = {
                       .set_timer = set_timer,
                       .delete_timer = delete_timer},
     [ROLE_EVICTOR] = {.caller = "an evictor", .key = key_of},
-    [ROLE_PROCESS] = {.caller = "a window function",
-                      .key = key_of,
-                      .emit = emit,
-                      .emit_to = emit_to,
-                      .key_state = key_state,
-                      .window_state = window_state},
+    [ROLE_FUNCTION] = {.caller = "a window function",
+                       .key = key_of,
+                       .emit = emit,
+                       .emit_to = emit_to,
+                       .key_state = key_state,
+                       .window_state = window_state},
 };

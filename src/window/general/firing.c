@@ -55,8 +55,8 @@ oriel_status ori_emit_all_held(general *g, int64_t cause)
 static oriel_status process(general *g, pane *p, const firing *how, const oriel_element *elements,
                             size_t count)
 {
-    const process_def *def = &g->op->def.process;
-    context ctx = ori_context_for(g, p, ROLE_PROCESS);
+    const window_function_def *def = &g->op->def.window_function;
+    context ctx = ori_context_for(g, p, ROLE_FUNCTION);
     ctx.how = how;
     def->ops.process(def->user, &ctx.base.view, elements, count);
     return ctx.base.status;
@@ -73,7 +73,7 @@ static oriel_status run_aggregates(general *g, pane *p, const firing *how)
             ORI_TRY(ori_accumulator_add_element(set, accumulator, &p->elements.items[i]));
         }
     }
-    if (op->def.process.ops.process == NULL && !op->def.last_firing_only) {
+    if (op->def.window_function.ops.process == NULL && !op->def.last_firing_only) {
         return ori_emit_accumulator(op, &p->owner->key, how, accumulator);
     }
     ORI_TRY(ori_accumulator_results(set, accumulator, g->function_row, &g->scratch));
@@ -87,7 +87,7 @@ static oriel_status fire(general *g, pane *p, const firing *how)
 {
     const definition *def = &g->op->def;
     ORI_TRY(ori_contents_evict(g, p, ORIEL_EVICT_BEFORE));
-    if (def->aggregate_count == 0 && def->process.ops.process != NULL) {
+    if (def->aggregate_count == 0 && def->window_function.ops.process != NULL) {
         ORI_TRY(process(g, p, how, p->elements.items, p->elements.count));
     } else {
         ORI_TRY(run_aggregates(g, p, how));
@@ -118,7 +118,7 @@ oriel_status ori_pane_act(general *g, pane *p, oriel_action action, firing how)
 
 oriel_status ori_pane_clean_up(general *g, pane *p, int64_t cause)
 {
-    const process_def *def = &g->op->def.process;
+    const window_function_def *def = &g->op->def.window_function;
     ORI_TRY(ori_accumulators_settle(&g->op->accumulators));
     ori_contents_clear(g, p);
     context ctx = ori_context_for(g, p, ROLE_TRIGGER);
@@ -126,7 +126,7 @@ oriel_status ori_pane_clean_up(general *g, pane *p, int64_t cause)
     ORI_TRY(ctx.base.status);
     ori_trigger_release(g->trigger, p->state);
     if (def->ops.clear != NULL) {
-        ctx.base.ops = &ori_role_ops[ROLE_PROCESS];
+        ctx.base.ops = &ori_role_ops[ROLE_FUNCTION];
         ctx.how = &(firing){p->node.span, ctx.base.view.last_ms, cause, ORIEL_ON_TIME};
         def->ops.clear(def->user, &ctx.base.view);
         ORI_TRY(ctx.base.status);

@@ -216,9 +216,9 @@ static oriel_status general_open(window_operator *op)
     g->merges = ori_windows_merge(&def->windows);
     g->stores_rows = ori_windows_store_rows(def);
     g->window_state_at = g->trigger->state_size;
-    g->accumulator_at = g->window_state_at + ori_align8(def->process.window_state.size);
+    g->accumulator_at = g->window_state_at + ori_align8(def->window_function.window_state.size);
     g->pane_size = sizeof(pane) + g->accumulator_at + (g->stores_rows ? 0 : op->accumulators.size);
-    g->keyed_size = sizeof(keyed) + ori_align8(def->process.key_state.size);
+    g->keyed_size = sizeof(keyed) + ori_align8(def->window_function.key_state.size);
     g->input_row = ori_alloc(&op->mem, def->input.count * sizeof(oriel_value));
     g->function_row = ori_alloc(&op->mem, op->accumulators.result_count * sizeof(oriel_value));
     g->folded = ori_alloc_zeroed(&op->mem, op->accumulators.size);

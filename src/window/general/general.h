@@ -19,7 +19,7 @@ typedef struct keyed {
     uint64_t hash;
     span_node *panes;
     int64_t rows; /* so far, for numbered windows */
-    char state[]; /* of the process function */
+    char state[]; /* of the window function */
 } keyed;
 
 typedef struct pane_timer {
@@ -37,7 +37,7 @@ typedef struct pane {
     span_node *timers;
     pane_timer own_timer; /* room for one, which is all that most need; free if it has no pane */
     bool has_accumulated;
-    /* The trigger's state, the process function's, and the accumulator. */
+    /* The trigger's state, the window function's, and the accumulator. */
     _Alignas(8) char state[];
 } pane;
 
@@ -49,7 +49,7 @@ typedef struct held_result {
 typedef enum callback_role {
     ROLE_TRIGGER,
     ROLE_EVICTOR,
-    ROLE_PROCESS,
+    ROLE_FUNCTION,
 } callback_role;
 
 typedef struct general {
@@ -85,7 +85,7 @@ typedef struct context {
     callback_context base;
     general *g;
     pane *pane;
-    const firing *how; /* for what a process function emits */
+    const firing *how; /* for what a window function emits */
     bool has_key;
 } context;
 

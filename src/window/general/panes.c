@@ -14,7 +14,7 @@ keyed *ori_keyed_add(general *g, const key *k, uint64_t hash)
 void ori_keyed_drop_if_blank(general *g, keyed *owner)
 {
     if (owner->panes == NULL && owner->rows == 0 &&
-        ori_state_is_zero(owner->state, g->op->def.process.key_state.size)) {
+        ori_state_is_zero(owner->state, g->op->def.window_function.key_state.size)) {
         ori_key_table_remove(&g->keys, &g->op->mem,
                              ori_key_table_slot(&g->keys, &owner->key, owner->hash));
         ori_keyed_block_free(&g->op->mem, owner, g->keyed_size);
@@ -63,7 +63,7 @@ void ori_pane_drop(general *g, pane *p)
     ori_contents_clear(g, p);
     ori_pane_drop_held(g, p);
     ori_trigger_release(g->trigger, p->state);
-    ori_state_release(&g->op->def.process.window_state, p->state + g->window_state_at);
+    ori_state_release(&g->op->def.window_function.window_state, p->state + g->window_state_at);
     ori_span_remove(&p->owner->panes, &p->node);
     ori_free(&g->op->mem, p, g->pane_size);
     g->op->open_windows--;
@@ -87,7 +87,7 @@ void ori_panes_free(general *g)
         while (owner->panes != NULL) {
             ori_pane_drop(g, ori_pane_of(owner->panes));
         }
-        ori_state_release(&g->op->def.process.key_state, owner->state);
+        ori_state_release(&g->op->def.window_function.key_state, owner->state);
         ori_keyed_block_free(mem, owner, g->keyed_size);
     }
     ori_key_table_free(&g->keys, mem);

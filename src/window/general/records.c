@@ -1,29 +1,7 @@
 /* One key's whole state as a snapshot record. */
+#include "base/span_wire.h"
 #include "window/general/general.h"
 #include "window/user_state.h"
-
-static void save_span(oriel_span span, wire_writer *out)
-{
-    ori_wire_put_integer(out, span.start_ms);
-    ori_wire_put_integer(out, span.end_ms);
-}
-
-static oriel_span load_span(wire_reader *in)
-{
-    int64_t start = ori_wire_integer(in);
-    return (oriel_span){start, ori_wire_integer(in)};
-}
-
-/* The count is found by a first walk, so that a record needs no patching. */
-static void save_tree_size(span_node **root, wire_writer *out)
-{
-    size_t count = 0;
-    for (span_node *node = ori_span_first(root); node != NULL;
-         node = ori_span_after(root, node->span)) {
-        count++;
-    }
-    ori_wire_put_count(out, count);
-}
 
 static void save_contents(general *g, const pane *p, wire_writer *out)
 {
@@ -62,7 +40,7 @@ static void save_held(general *g, const held_result *held, wire_writer *out)
 {
     ori_wire_put_count(out, held == NULL ? 0 : held->how.kind);
     if (held != NULL) {
-        save_span(held->how.window, out);
+        ori_wire_put_span(out, held->how.window);
         ori_wire_put_integer(out, held->how.last_ms);
         ori_wire_put_integer(out, held->how.cause);
         ori_wire_put_row(out, held->row, g->op->accumulators.result_count);
@@ -76,7 +54,7 @@ static oriel_status load_held(general *g, pane *p, wire_reader *in)
     if (kind == 0 || !ori_wire_expect(in, kind <= ORIEL_LATE && op->def.last_firing_only)) {
         return ORIEL_OK;
     }
-    firing how = {.window = load_span(in), .kind = (uint8_t)kind};
+    firing how = {.window = ori_wire_span(in), .kind = (uint8_t)kind};
     how.last_ms = ori_wire_integer(in);
     how.cause = ori_wire_integer(in);
     ori_wire_row(in, op->result_fields + op->function_column, op->accumulators.result_count,
@@ -86,16 +64,12 @@ static oriel_status load_held(general *g, pane *p, wire_reader *in)
 
 static void save_pane(general *g, pane *p, wire_writer *out)
 {
-    save_span(p->node.span, out);
+    ori_wire_put_span(out, p->node.span);
     ori_trigger_save(g->trigger, p->state, out);
-    ori_state_save(&g->op->def.process.window_state, p->state + g->window_state_at, out);
+    ori_state_save(&g->op->def.window_function.window_state, p->state + g->window_state_at, out);
     save_contents(g, p, out);
     save_held(g, p->held, out);
-    save_tree_size(&p->timers, out);
-    for (span_node *node = ori_span_first(&p->timers); node != NULL;
-         node = ori_span_after(&p->timers, node->span)) {
-        save_span(node->span, out);
-    }
+    ori_wire_put_spans(out, &p->timers);
 }
 
 /* Whether the assigner can give this window to the key. */
@@ -130,7 +104,7 @@ static bool will_be_cleaned_up(general *g, pane *p)
 static oriel_status load_pane(general *g, keyed *owner, wire_reader *in)
 {
     window_operator *op = g->op;
-    oriel_span window = load_span(in);
+    oriel_span window = ori_wire_span(in);
     /* Panes come in order, so the root is the one before this. */
     bool follows =
         owner->panes == NULL || (op->def.windows.kind == WINDOWS_SESSIONS
@@ -144,12 +118,12 @@ static oriel_status load_pane(general *g, keyed *owner, wire_reader *in)
         return ORIEL_ERR_NOMEM;
     }
     ORI_TRY(ori_trigger_load(g->trigger, p->state, in, g->input_row, &op->error));
-    ORI_TRY(ori_state_load(&op->def.process.window_state, p->state + g->window_state_at, in,
+    ORI_TRY(ori_state_load(&op->def.window_function.window_state, p->state + g->window_state_at, in,
                            &op->error));
     ORI_TRY(load_contents(g, p, in));
     ORI_TRY(load_held(g, p, in));
     for (size_t left = ori_wire_length(in); left > 0; left--) {
-        oriel_span name = load_span(in);
+        oriel_span name = ori_wire_span(in);
         if (!ori_wire_expect(in, name.end_ms == ORIEL_EVENT_TIME ||
                                      name.end_ms == ORIEL_PROCESSING_TIME)) {
             break;
@@ -167,8 +141,8 @@ void ori_general_save(window_operator *op, void *holder, void *state, wire_write
     (void)holder;
     keyed *owner = state;
     ori_wire_put_count(out, (uint64_t)owner->rows);
-    ori_state_save(&op->def.process.key_state, owner->state, out);
-    save_tree_size(&owner->panes, out);
+    ori_state_save(&op->def.window_function.key_state, owner->state, out);
+    ori_wire_put_count(out, ori_span_count(&owner->panes));
     for (span_node *node = ori_span_first(&owner->panes); node != NULL;
          node = ori_span_after(&owner->panes, node->span)) {
         save_pane(op->state, ori_pane_of(node), out);
@@ -188,7 +162,7 @@ oriel_status ori_general_load(window_operator *op, const key *k, uint64_t hash, 
         return ORIEL_ERR_NOMEM;
     }
     owner->rows = (int64_t)rows;
-    ORI_TRY(ori_state_load(&op->def.process.key_state, owner->state, in, &op->error));
+    ORI_TRY(ori_state_load(&op->def.window_function.key_state, owner->state, in, &op->error));
     for (size_t left = ori_wire_length(in); left > 0 && !in->failed; left--) {
         ORI_TRY(load_pane(g, owner, in));
     }

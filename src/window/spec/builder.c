@@ -3,6 +3,8 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+#include "base/sized.h"
+
 enum {
     DEFAULT_KEY_GROUPS = 128,
     MAX_STATE_BYTES = 1 << 24,
@@ -80,20 +82,6 @@ void *ori_spec_alloc(oriel_spec *spec, size_t size)
     return block;
 }
 
-void *ori_spec_grow(oriel_spec *spec, void *items, size_t count, size_t item_size)
-{
-    if (!ori_spec_require(spec, count < MAX_FIELDS, "at most %d aggregates or side outputs fit",
-                          MAX_FIELDS)) {
-        return NULL;
-    }
-    /* The room doubles at each power of two. */
-    if ((count & (count - 1)) != 0) {
-        return items;
-    }
-    void *grown = ori_spec_alloc(spec, ori_max_size(1, 2 * count) * item_size);
-    return grown == NULL || count == 0 ? grown : memcpy(grown, items, count * item_size);
-}
-
 const char *ori_spec_copy_name(oriel_spec *spec, const char *name, const char *what)
 {
     if (!ori_spec_require(spec, name != NULL, "%s has no name", what)) {
@@ -144,6 +132,40 @@ bool ori_spec_copy_state(oriel_spec *spec, size_t size, const oriel_state_ops *o
            (ori_spec_copy_ops(spec, &out->ops, sizeof out->ops, ops, "oriel_state_ops") &&
             ori_spec_require(spec, out->ops.save != NULL && out->ops.load != NULL && size > 0,
                              "oriel_state_ops needs save, load and a state size"));
+}
+
+static bool copy_side_output(oriel_spec *spec, const oriel_side_output *given, side_output_def *all,
+                             size_t index)
+{
+    side_output_def *copy = &all[index];
+    copy->tag = ori_spec_copy_name(spec, given->tag, "a side output");
+    for (size_t i = 0; copy->tag != NULL && i < index; i++) {
+        if (!ori_spec_require(spec, strcmp(all[i].tag, copy->tag) != 0,
+                              "the side output %s is declared twice",
+                              ori_quote_string(copy->tag).text)) {
+            return false;
+        }
+    }
+    return ori_spec_copy_schema(spec, given->fields, given->field_count, &copy->rows);
+}
+
+bool ori_spec_copy_side_outputs(oriel_spec *spec, const oriel_side_output *given, size_t count)
+{
+    if (!ori_spec_require(spec, count <= MAX_FIELDS,
+                          "a function has %zu side outputs; the limit is %d", count, MAX_FIELDS) ||
+        !ori_spec_require(spec, given != NULL || count == 0,
+                          "a function's side outputs are NULL")) {
+        return false;
+    }
+    side_output_def *all = ori_spec_alloc(spec, count * sizeof *all);
+    for (size_t i = 0; all != NULL && i < count; i++) {
+        if (!copy_side_output(spec, &given[i], all, i)) {
+            return false;
+        }
+    }
+    spec->def.side_outputs = all;
+    spec->def.side_output_count = count;
+    return all != NULL;
 }
 
 size_t ori_spec_find_column(oriel_spec *spec, const char *name, const char *role)

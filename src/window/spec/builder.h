@@ -33,10 +33,8 @@ bool ori_spec_copy_ops(oriel_spec *spec, void *known, size_t size, const void *g
                        const char *name);
 bool ori_spec_copy_state(oriel_spec *spec, size_t size, const oriel_state_ops *ops, void *user,
                          state_def *out);
+bool ori_spec_copy_side_outputs(oriel_spec *spec, const oriel_side_output *given, size_t count);
 size_t ori_spec_find_column(oriel_spec *spec, const char *name, const char *role);
 size_t ori_spec_find_integer_column(oriel_spec *spec, const char *name, const char *role);
-
-/* An array with the same `count` items and room for one more. */
-void *ori_spec_grow(oriel_spec *spec, void *items, size_t count, size_t item_size);
 
 #endif

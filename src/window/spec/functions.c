@@ -22,15 +22,22 @@ static const aggregate_kind *const built_ins[] = {
 
 static void add_aggregate(oriel_spec *spec, aggregate_def aggregate)
 {
-    if (!ori_spec_is_good(spec)) {
+    if (!ori_spec_require(spec, spec->def.aggregate_count < MAX_FIELDS, "at most %d aggregates fit",
+                          MAX_FIELDS)) {
         return;
     }
     definition *def = &spec->def;
-    aggregate_def *all = ori_spec_grow(spec, def->aggregates, def->aggregate_count, sizeof *all);
-    if (all != NULL) {
-        all[def->aggregate_count++] = aggregate;
-        def->aggregates = all;
+    const size_t count = def->aggregate_count;
+    /* The room doubles at each power of two. Operators may still point to the old one. */
+    if ((count & (count - 1)) == 0) {
+        aggregate_def *grown = ori_spec_alloc(spec, ori_max_size(1, 2 * count) * sizeof *grown);
+        if (grown == NULL) {
+            return;
+        }
+        def->aggregates =
+            count == 0 ? grown : memcpy(grown, def->aggregates, count * sizeof *grown);
     }
+    def->aggregates[def->aggregate_count++] = aggregate;
 }
 
 void ori_spec_add_aggregate(oriel_spec *spec, const aggregate_def *aggregate)
@@ -128,7 +135,7 @@ static aggregate_def combining(const aggregate_kind *kind, oriel_combine_fn comb
                            .user = user};
 }
 
-void oriel_spec_reduce(oriel_spec *spec, oriel_combine_fn reduce, void *user, unsigned flags)
+void oriel_spec_reduce(oriel_spec *spec, oriel_combine_fn reduce, void *user, uint64_t flags)
 {
     if (ori_spec_require(spec, reduce != NULL, "reduce needs a function") &&
         are_function_flags(spec, flags)) {
@@ -163,41 +170,20 @@ void oriel_spec_fold(oriel_spec *spec, const oriel_field *fields, size_t field_c
     add_aggregate(spec, aggregate);
 }
 
-void oriel_spec_process(oriel_spec *spec, const oriel_process_ops *ops, void *user)
+void oriel_spec_window_function(oriel_spec *spec, const oriel_window_function_ops *ops, void *user)
 {
-    process_def process = {.user = user};
-    const oriel_process_ops *known = &process.ops;
-    if (ori_spec_copy_ops(spec, &process.ops, sizeof *ops, ops, "oriel_process_ops") &&
-        ori_spec_require(spec, known->process != NULL, "oriel_process_ops needs process") &&
-        ori_spec_require(spec, spec->def.process.ops.process == NULL,
-                         "there can be one process function") &&
-        ori_spec_copy_schema(spec, known->fields, known->field_count, &process.results) &&
+    window_function_def function = {.user = user};
+    const oriel_window_function_ops *known = &function.ops;
+    if (ori_spec_copy_ops(spec, &function.ops, sizeof *ops, ops, "oriel_window_function_ops") &&
+        ori_spec_require(spec, known->process != NULL, "oriel_window_function_ops needs process") &&
+        ori_spec_require(spec, spec->def.window_function.ops.process == NULL,
+                         "there can be one window function") &&
+        ori_spec_copy_schema(spec, known->fields, known->field_count, &function.results) &&
+        ori_spec_copy_side_outputs(spec, known->side_outputs, known->side_output_count) &&
         ori_spec_copy_state(spec, known->key_state_size, known->key_state_ops, user,
-                            &process.key_state) &&
+                            &function.key_state) &&
         ori_spec_copy_state(spec, known->window_state_size, known->window_state_ops, user,
-                            &process.window_state)) {
-        spec->def.process = process;
-    }
-}
-
-void oriel_spec_side_output(oriel_spec *spec, const char *tag, const oriel_field *fields,
-                            size_t field_count)
-{
-    side_output_def output = {.tag = ori_spec_copy_name(spec, tag, "a side output")};
-    if (output.tag == NULL || !ori_spec_copy_schema(spec, fields, field_count, &output.rows)) {
-        return;
-    }
-    definition *def = &spec->def;
-    for (size_t i = 0; i < def->side_output_count; i++) {
-        if (!ori_spec_require(spec, strcmp(def->side_outputs[i].tag, tag) != 0,
-                              "the side output %s is declared twice", ori_quote_string(tag).text)) {
-            return;
-        }
-    }
-    side_output_def *all =
-        ori_spec_grow(spec, def->side_outputs, def->side_output_count, sizeof *all);
-    if (all != NULL) {
-        all[def->side_output_count++] = output;
-        def->side_outputs = all;
+                            &function.window_state)) {
+        spec->def.window_function = function;
     }
 }

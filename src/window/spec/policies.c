@@ -84,10 +84,11 @@ void oriel_spec_trigger_purging(oriel_spec *spec)
     wrap_trigger(spec, (trigger_def){.kind = TRIGGER_PURGING});
 }
 
-void oriel_spec_trigger_timeout(oriel_spec *spec, int64_t timeout_ms, unsigned flags)
+void oriel_spec_trigger_timeout(oriel_spec *spec, int64_t timeout_ms, uint64_t flags)
 {
-    unsigned unknown = flags & ~(unsigned)(ORIEL_TIMEOUT_RESET | ORIEL_TIMEOUT_CLEAR);
-    if (ori_spec_require(spec, unknown == 0, "the timeout's flags 0x%x are unknown", unknown)) {
+    uint64_t unknown = flags & ~(uint64_t)(ORIEL_TIMEOUT_RESET | ORIEL_TIMEOUT_CLEAR);
+    if (ori_spec_require(spec, unknown == 0, "the timeout's flags 0x%" PRIx64 " are unknown",
+                         unknown)) {
         wrap_trigger(spec,
                      (trigger_def){.kind = TRIGGER_TIMEOUT, .amount = timeout_ms, .flags = flags});
     }

@@ -1,9 +1,9 @@
-/* The setter for a process function that has no windows. */
+/* The setter for a process function, which has no windows. */
 #include "window/spec/builder.h"
 
-static bool check_callbacks(oriel_spec *spec, const oriel_function_ops *ops, bool is_connect)
+static bool check_callbacks(oriel_spec *spec, const oriel_process_ops *ops, bool is_connect)
 {
-    return ori_spec_require(spec, ops->on_row != NULL, "oriel_function_ops needs on_row") &&
+    return ori_spec_require(spec, ops->on_row != NULL, "oriel_process_ops needs on_row") &&
            ori_spec_require(spec, !is_connect || ops->on_second_row != NULL,
                             "a function of two streams needs on_second_row") &&
            ori_spec_require(spec, is_connect || ops->on_second_row == NULL,
@@ -33,7 +33,8 @@ static bool copy_state(oriel_spec *spec, const oriel_state *given, keyed_state_d
            ori_spec_copy_schema(spec, given->fields, given->field_count, &out->rows);
 }
 
-static bool copy_states(oriel_spec *spec, const oriel_function_ops *ops, function_def *function)
+static bool copy_states(oriel_spec *spec, const oriel_process_ops *ops,
+                        process_function_def *function)
 {
     size_t count = ops->state_count;
     if (!ori_spec_require(spec, count <= MAX_FIELDS, "a function has %zu states; the limit is %d",
@@ -60,38 +61,26 @@ static bool copy_states(oriel_spec *spec, const oriel_function_ops *ops, functio
     return states != NULL;
 }
 
-static bool copy_side_outputs(oriel_spec *spec, const oriel_function_ops *ops)
+void ori_spec_process_function(oriel_spec *spec, const oriel_process_ops *ops, void *user,
+                               const function_inputs *inputs)
 {
-    if (!ori_spec_require(spec, ops->side_outputs != NULL || ops->side_output_count == 0,
-                          "a function's side outputs are NULL")) {
-        return false;
-    }
-    for (size_t i = 0; i < ops->side_output_count && ori_spec_is_good(spec); i++) {
-        const oriel_side_output *side = &ops->side_outputs[i];
-        oriel_spec_side_output(spec, side->tag, side->fields, side->field_count);
-    }
-    return ori_spec_is_good(spec);
-}
-
-void ori_spec_function(oriel_spec *spec, const oriel_function_ops *ops, void *user,
-                       const function_inputs *inputs)
-{
-    oriel_function_ops known;
-    if (!ori_spec_copy_ops(spec, &known, sizeof known, ops, "oriel_function_ops") ||
-        !ori_spec_require(spec, !ori_is_function(&spec->def),
+    oriel_process_ops known;
+    if (!ori_spec_copy_ops(spec, &known, sizeof known, ops, "oriel_process_ops") ||
+        !ori_spec_require(spec, !ori_is_process_function(&spec->def),
                           "there can be one process function") ||
         !check_callbacks(spec, &known, inputs != NULL) ||
         (inputs != NULL && !check_inputs(spec, inputs))) {
         return;
     }
-    function_def function = {
+    process_function_def function = {
         .on_row = {known.on_row, known.on_second_row},
         .on_timer = known.on_timer,
         .user = user,
         .inputs = inputs == NULL ? (function_inputs){.side_column = NO_COLUMN} : *inputs,
     };
     if (ori_spec_copy_schema(spec, known.fields, known.field_count, &function.results) &&
-        copy_states(spec, &known, &function) && copy_side_outputs(spec, &known)) {
-        spec->def.function = function;
+        copy_states(spec, &known, &function) &&
+        ori_spec_copy_side_outputs(spec, known.side_outputs, known.side_output_count)) {
+        spec->def.process_function = function;
     }
 }

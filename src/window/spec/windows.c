@@ -274,10 +274,10 @@ void oriel_spec_memory_limit(oriel_spec *spec, size_t bytes)
     }
 }
 
-void oriel_spec_flags(oriel_spec *spec, unsigned flags)
+void oriel_spec_flags(oriel_spec *spec, uint64_t flags)
 {
-    unsigned unknown = flags & ~(unsigned)(ORIEL_GENERAL_STRATEGY | ORIEL_MANUAL_CLOCK);
-    if (ori_spec_require(spec, unknown == 0, "the flags 0x%x are unknown", unknown)) {
+    uint64_t unknown = flags & ~(uint64_t)(ORIEL_GENERAL_STRATEGY | ORIEL_MANUAL_CLOCK);
+    if (ori_spec_require(spec, unknown == 0, "the flags 0x%" PRIx64 " are unknown", unknown)) {
         spec->def.flags = flags;
     }
 }

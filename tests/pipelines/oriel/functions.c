@@ -61,7 +61,7 @@ void build_routing(feed *feed)
     static const oriel_field behind_fields[] = {{"user", ORIEL_TEXT}, {"lag", ORIEL_INT64}};
     static const oriel_side_output sides[] = {{"large", COUNTED(event_fields)},
                                               {"behind", COUNTED(behind_fields)}};
-    oriel_function_ops function = {
+    oriel_process_ops function = {
         .size = sizeof function,
         .fields = COUNTED(event_fields),
         .side_outputs = COUNTED(sides),

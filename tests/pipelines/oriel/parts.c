@@ -52,7 +52,7 @@ static void emit_watermark(void *user, oriel_context *context, const oriel_eleme
 oriel_stream *watermarks(oriel_stream *rows)
 {
     static const oriel_field fields[] = {{"watermark", ORIEL_INT64}};
-    oriel_function_ops function = {
+    oriel_process_ops function = {
         .size = sizeof function, .fields = COUNTED(fields), .on_row = emit_watermark};
     return oriel_stream_process(rows, &function, NULL);
 }
@@ -66,7 +66,7 @@ static void keep_punctual(void *user, oriel_context *context, const oriel_elemen
 
 oriel_stream *punctual(oriel_stream *events)
 {
-    oriel_function_ops function = {
+    oriel_process_ops function = {
         .size = sizeof function, .fields = COUNTED(event_fields), .on_row = keep_punctual};
     return oriel_stream_process(events, &function, NULL);
 }

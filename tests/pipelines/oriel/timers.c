@@ -17,13 +17,13 @@ enum {
 
 static void lengthen_run(void *user, oriel_context *context, const oriel_element *element)
 {
-    const oriel_value *old = oriel_state_get(context, STATE);
+    const oriel_value *old = oriel_value_state_get(context, STATE);
     if (old != NULL) {
         oriel_context_delete_timer(context, ORIEL_EVENT_TIME, old[DEADLINE].integer);
     }
     oriel_value run[] = {oriel_int64_value(element->time_ms + 100),
                          oriel_int64_value(old == NULL ? 1 : old[LENGTH].integer + 1)};
-    oriel_state_set(context, STATE, run);
+    oriel_value_state_set(context, STATE, run);
     oriel_context_set_timer(context, ORIEL_EVENT_TIME, run[DEADLINE].integer);
     oriel_context_emit(context, (oriel_value[]){element->row[USER], run[LENGTH],
                                                 oriel_int64_value(context->watermark_ms)});
@@ -31,7 +31,7 @@ static void lengthen_run(void *user, oriel_context *context, const oriel_element
 
 static void end_run(void *user, oriel_context *context, oriel_domain domain, int64_t time_ms)
 {
-    const oriel_value *run = oriel_state_get(context, STATE);
+    const oriel_value *run = oriel_value_state_get(context, STATE);
     if (run == NULL) {
         oriel_context_fail(context, "a deleted timer ran");
         return;
@@ -49,7 +49,7 @@ void build_timeouts(feed *feed)
     static const oriel_field run_fields[] = {{"deadline", ORIEL_INT64}, {"length", ORIEL_INT64}};
     static const oriel_side_output sides[] = {{"quiet", COUNTED(fields)}};
     static const oriel_state states[] = {{"run", ORIEL_VALUE_STATE, COUNTED(run_fields)}};
-    oriel_function_ops function = {
+    oriel_process_ops function = {
         .size = sizeof function,
         .fields = COUNTED(fields),
         .side_outputs = COUNTED(sides),
@@ -68,7 +68,7 @@ void build_timeouts(feed *feed)
 
 static void hold(void *user, oriel_context *context, const oriel_element *element)
 {
-    oriel_list_add(context, STATE, element->row);
+    oriel_list_state_add(context, STATE, element->row);
     oriel_context_set_timer(context, ORIEL_EVENT_TIME, element->time_ms | 63);
 }
 
@@ -77,13 +77,13 @@ static void release(void *user, oriel_context *context, oriel_domain domain, int
     size_t count = oriel_state_count(context, STATE);
     const oriel_value **held = must_have(calloc(count + 1, sizeof *held));
     for (size_t i = 0; i < count; i++) {
-        held[i] = oriel_list_get(context, STATE, i);
+        held[i] = oriel_list_state_get(context, STATE, i);
     }
     oriel_state_clear(context, STATE); /* The rows stay valid until this call returns. */
     for (size_t i = 0; i < count; i++) {
         const oriel_value *row = held[i];
         if (row[TIME].integer > time_ms) {
-            oriel_list_add(context, STATE, row);
+            oriel_list_state_add(context, STATE, row);
         } else {
             oriel_context_emit(context, (oriel_value[]){row[ITEM], row[USER], row[TIME],
                                                         oriel_int64_value(context->watermark_ms)});
@@ -99,7 +99,7 @@ void build_batches(feed *feed)
                                          {"time", ORIEL_TIMESTAMP},
                                          {"watermark", ORIEL_INT64}};
     static const oriel_state states[] = {{"held", ORIEL_LIST_STATE, COUNTED(event_fields)}};
-    oriel_function_ops function = {
+    oriel_process_ops function = {
         .size = sizeof function,
         .fields = COUNTED(fields),
         .states = COUNTED(states),
@@ -116,9 +116,9 @@ void build_batches(feed *feed)
 static void add_score(void *user, oriel_context *context, const oriel_element *element)
 {
     const oriel_value *row = element->row;
-    const oriel_value *old = oriel_map_get(context, STATE, row[ITEM]);
+    const oriel_value *old = oriel_map_state_get(context, STATE, row[ITEM]);
     oriel_value score = oriel_int64_value(row[AMOUNT].integer + (old == NULL ? 0 : old[1].integer));
-    oriel_map_put(context, STATE, (oriel_value[]){row[ITEM], score});
+    oriel_map_state_put(context, STATE, (oriel_value[]){row[ITEM], score});
     oriel_context_set_timer(context, ORIEL_EVENT_TIME, element->time_ms | 127);
 }
 
@@ -130,15 +130,16 @@ static void decay(void *user, oriel_context *context, oriel_domain domain, int64
         oriel_context_emit_to(context, "emptied", key);
         return;
     }
-    for (const oriel_value *entry = oriel_map_next(context, STATE, NULL); entry != NULL;
-         entry = oriel_map_next(context, STATE, entry)) {
+    for (const oriel_value *entry = oriel_map_state_next(context, STATE, NULL); entry != NULL;
+         entry = oriel_map_state_next(context, STATE, entry)) {
         oriel_value item = entry[0];
         int64_t score = entry[1].integer;
         oriel_context_emit(context, (oriel_value[]){key[0], item, entry[1]});
         if (score < 30) {
-            oriel_map_remove(context, STATE, item);
+            oriel_map_state_remove(context, STATE, item);
         } else {
-            oriel_map_put(context, STATE, (oriel_value[]){item, oriel_int64_value(score / 3)});
+            oriel_map_state_put(context, STATE,
+                                (oriel_value[]){item, oriel_int64_value(score / 3)});
         }
     }
     bool is_empty = oriel_state_count(context, STATE) == 0;
@@ -153,7 +154,7 @@ void build_decay(feed *feed)
     static const oriel_field score_fields[] = {{"item", ORIEL_INT64}, {"score", ORIEL_INT64}};
     static const oriel_side_output sides[] = {{"emptied", COUNTED(user_fields)}};
     static const oriel_state states[] = {{"scores", ORIEL_MAP_STATE, COUNTED(score_fields)}};
-    oriel_function_ops function = {
+    oriel_process_ops function = {
         .size = sizeof function,
         .fields = COUNTED(fields),
         .side_outputs = COUNTED(sides),

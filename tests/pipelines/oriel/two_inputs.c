@@ -79,7 +79,7 @@ void build_connect(feed *feed)
     static const oriel_field buyer_fields[] = {{"user", ORIEL_TEXT}};
     static const oriel_side_output sides[] = {{"buyers", COUNTED(buyer_fields)},
                                               {"large", COUNTED(payment_fields)}};
-    oriel_function_ops function = {
+    oriel_process_ops function = {
         .size = sizeof function,
         .fields = COUNTED(payment_fields),
         .side_outputs = COUNTED(sides),
@@ -111,9 +111,9 @@ enum {
 static void hold(oriel_context *context, size_t state, int64_t time_ms, int64_t amount)
 {
     oriel_value time = oriel_int64_value(time_ms);
-    const oriel_value *old = oriel_map_get(context, state, time);
+    const oriel_value *old = oriel_map_state_get(context, state, time);
     oriel_value sum = oriel_int64_value(amount + (old == NULL ? 0 : old[1].integer));
-    oriel_map_put(context, state, (oriel_value[]){time, sum});
+    oriel_map_state_put(context, state, (oriel_value[]){time, sum});
     oriel_context_set_timer(context, ORIEL_EVENT_TIME, time_ms + TERM_MS);
 }
 
@@ -134,20 +134,21 @@ static void hold_payment(void *user, oriel_context *context, const oriel_element
 static void match(void *user, oriel_context *context, oriel_domain domain, int64_t time_ms)
 {
     int64_t sum = 0;
-    for (const oriel_value *paid = oriel_map_next(context, PAID, NULL);
-         paid != NULL && paid[0].integer <= time_ms; paid = oriel_map_next(context, PAID, paid)) {
+    for (const oriel_value *paid = oriel_map_state_next(context, PAID, NULL);
+         paid != NULL && paid[0].integer <= time_ms;
+         paid = oriel_map_state_next(context, PAID, paid)) {
         sum += paid[1].integer;
     }
     oriel_value item = oriel_context_key(context)[0];
     oriel_value start = oriel_int64_value(time_ms - TERM_MS);
-    const oriel_value *owed = oriel_map_get(context, ORDERED, start);
+    const oriel_value *owed = oriel_map_state_get(context, ORDERED, start);
     if (owed != NULL && sum > 0) {
         oriel_context_emit(context, (oriel_value[]){item, owed[1], oriel_int64_value(sum)});
     } else if (owed != NULL) {
         oriel_context_emit_to(context, "unpaid", (oriel_value[]){item, owed[1]});
     }
-    oriel_map_remove(context, ORDERED, start);
-    oriel_map_remove(context, PAID, start);
+    oriel_map_state_remove(context, ORDERED, start);
+    oriel_map_state_remove(context, PAID, start);
 }
 
 void build_keyed_connect(feed *feed)
@@ -159,7 +160,7 @@ void build_keyed_connect(feed *feed)
                                               {"large", COUNTED(payment_fields)}};
     static const oriel_state states[] = {{"ordered", ORIEL_MAP_STATE, COUNTED(held_fields)},
                                          {"paid", ORIEL_MAP_STATE, COUNTED(held_fields)}};
-    oriel_function_ops function = {
+    oriel_process_ops function = {
         .size = sizeof function,
         .fields = COUNTED(fields),
         .side_outputs = COUNTED(sides),

@@ -41,16 +41,17 @@ void build_visits(feed *feed)
 {
     static const oriel_field fields[] = {
         {"firings", ORIEL_INT64}, {"count", ORIEL_INT64}, {"watermark", ORIEL_INT64}};
-    oriel_process_ops function = {
+    oriel_window_function_ops function = {
         .size = sizeof function,
         .fields = COUNTED(fields),
+        .side_outputs = &(oriel_side_output){"singles", COUNTED(user_amount_fields)},
+        .side_output_count = 1,
         .key_state_size = sizeof(int64_t),
         .process = number_visit,
     };
     windowed sessions = with_lateness(window_by(events(feed), "user"), 100);
     oriel_spec_sessions(sessions.spec, 60);
-    oriel_spec_process(sessions.spec, &function, NULL);
-    oriel_spec_side_output(sessions.spec, "singles", COUNTED(user_amount_fields));
+    oriel_spec_window_function(sessions.spec, &function, NULL);
     oriel_stream *visits = oriel_stream_window(sessions.stream, sessions.spec);
     oriel_stream *singles = oriel_stream_side_output(visits, "singles");
 
@@ -78,11 +79,15 @@ static void find_peaks(void *user, oriel_context *context, const oriel_element *
 void build_all_window(feed *feed)
 {
     static const oriel_field fields[] = {{"first", ORIEL_TEXT}, {"last", ORIEL_TEXT}};
-    oriel_process_ops function = {
-        .size = sizeof function, .fields = COUNTED(fields), .process = find_peaks};
+    oriel_window_function_ops function = {
+        .size = sizeof function,
+        .fields = COUNTED(fields),
+        .side_outputs = &(oriel_side_output){"peaks", COUNTED(user_amount_fields)},
+        .side_output_count = 1,
+        .process = find_peaks,
+    };
     windowed windows = with_lateness(sliding(events(feed), NULL, 200, 100), 50);
-    oriel_spec_process(windows.spec, &function, NULL);
-    oriel_spec_side_output(windows.spec, "peaks", COUNTED(user_amount_fields));
+    oriel_spec_window_function(windows.spec, &function, NULL);
     oriel_stream *ends = oriel_stream_window(windows.stream, windows.spec);
 
     record("all_window.ends", ends);

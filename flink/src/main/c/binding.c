@@ -305,7 +305,8 @@ static jint JNICALL start(JNIEnv *env, jclass type, jlong handle)
 {
     (void)env, (void)type;
     binding *self = binding_of(handle);
-    const oriel_sink sink = {sizeof sink, self, .on_results = on_results, .on_late = on_late};
+    const oriel_window_sink sink = {sizeof sink, self, .on_results = on_results,
+                                    .on_late = on_late};
     const oriel_text stored = {self->stored, self->stored_length};
     const oriel_status status =
         stored.length == 0

@@ -277,7 +277,7 @@ static void define_reduce(definition *d, words w)
 
 static void define_process(definition *d, words w)
 {
-    oriel_process_ops ops = {.size = sizeof ops, .fields = &result_field, .field_count = 1};
+    oriel_window_function_ops ops = {.size = sizeof ops, .fields = &result_field, .field_count = 1};
     if (words_take(&w, "apply")) {
         ops.process = apply;
     } else if (words_take(&w, "process")) {
@@ -293,14 +293,16 @@ static void define_process(definition *d, words w)
         ops.process = process_state;
         ops.clear = clear_state;
     } else if (words_take(&w, "process-side")) {
-        oriel_spec_side_output(d->spec, "negative", side_fields, SIDE_COLUMNS);
-        oriel_spec_side_output(d->spec, "cleared", side_fields, SIDE_COLUMNS);
+        static const oriel_side_output sides[] = {{"negative", side_fields, SIDE_COLUMNS},
+                                                  {"cleared", side_fields, SIDE_COLUMNS}};
+        ops.side_outputs = sides;
+        ops.side_output_count = 2;
         ops.process = process_side;
         ops.clear = clear_side;
     } else {
         words_malformed(&w);
     }
-    oriel_spec_process(d->spec, &ops, d);
+    oriel_spec_window_function(d->spec, &ops, d);
 }
 
 void define_function(definition *d, words w)

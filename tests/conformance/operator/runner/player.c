@@ -21,7 +21,7 @@ typedef struct player {
     const play_options *options;
     outcome *outcome;
     definition definition;
-    oriel_sink sink;
+    oriel_window_sink sink;
     oriel_window *window;
     pending_batch pending;
     bool pushing_batch;
@@ -92,7 +92,7 @@ static oriel_status start(player *p, oriel_error *err)
         /* Snapshots are then small, and keys share their groups. */
         oriel_spec_key_groups(d->spec, 3, NULL);
     }
-    p->sink = (oriel_sink){
+    p->sink = (oriel_window_sink){
         .size = sizeof p->sink,
         .user = p,
         .on_results = on_results,
