@@ -4,7 +4,7 @@
 
 #include "files/kafka_input.h"
 #include "options/options.h"
-#include "sql/expression/scope.h"
+#include "sql/expression/loose/scope.h"
 
 typedef struct input_arguments {
     argument format;

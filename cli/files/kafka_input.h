@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-#include "sql/expression/scope.h"
+#include "sql/expression/loose/scope.h"
 
 typedef struct kafka_input {
     const char *name; /* the address without its query */

@@ -6,7 +6,7 @@
 #ifndef ORIEL_CLI_WINDOW_COLUMNS_H
 #define ORIEL_CLI_WINDOW_COLUMNS_H
 
-#include "sql/expression/aggregates.h"
+#include "sql/expression/loose/aggregates.h"
 #include "window/window_policies.h"
 
 /* Zeroed, it can be freed. Once bound it must not move. */

@@ -59,6 +59,12 @@ static inline double ori_real_from_bits(uint64_t bits)
     return real;
 }
 
+/* Bits that rise with the integer. */
+static inline uint64_t ori_integer_order(int64_t integer)
+{
+    return (uint64_t)integer ^ UINT64_C(1) << 63;
+}
+
 /* Bits that rise with the double: -0.0 comes before 0.0, and every NaN is one, after infinity. */
 static inline uint64_t ori_real_order(double real)
 {

@@ -32,7 +32,7 @@ void ori_keyed_block_free(memory *mem, void *block, size_t size)
 static uint64_t ordered_bits(const oriel_value *number)
 {
     if (number->type == ORIEL_INT64) {
-        return (uint64_t)number->integer ^ SIGN_BIT;
+        return ori_integer_order(number->integer);
     }
     return ori_real_order(number->real);
 }

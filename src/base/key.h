@@ -98,7 +98,7 @@ static inline key ori_key_from_bytes(const uint8_t *bytes, size_t length)
 
 static inline key ori_key_from_integer(int64_t integer)
 {
-    uint64_t ordered = (uint64_t)integer ^ UINT64_C(1) << 63;
+    uint64_t ordered = ori_integer_order(integer);
     return (key){.head = (uint64_t)ORIEL_INT64 << 56 | ordered >> 8, .tail = ordered << 56 | 9};
 }
 

@@ -106,7 +106,7 @@ static void append_numbers(drafts *keys, vector column, bool is_group)
     for (size_t row = 0, count = keys->count; row < count; row++) {
         const uint64_t bits = is_group ? (uint64_t)column.integers[row] << 48
                               : column.storage == ORIEL_INT64
-                                  ? (uint64_t)column.integers[row] ^ UINT64_C(1) << 63
+                                  ? ori_integer_order(column.integers[row])
                                   : ori_real_order(column.reals[row]);
         const bool is_null = ori_vector_is_null(&column, row);
         uint8_t *at = keys->ends[row];

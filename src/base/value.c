@@ -78,3 +78,8 @@ int ori_value_compare(const oriel_value *a, const oriel_value *b)
     return b->type == ORIEL_INT64 ? -compare_integer_with_real(b->integer, a->real)
                                   : ori_real_compare(a->real, b->real);
 }
+
+int ori_value_order(const void *a, const void *b)
+{
+    return ori_value_compare(a, b);
+}

@@ -24,6 +24,8 @@ static inline int ori_real_compare(double a, double b)
 
 /* NULL, then numbers by their exact values, then text by bytes. */
 int ori_value_compare(const oriel_value *a, const oriel_value *b);
+/* The same for qsort and bsearch. */
+int ori_value_order(const void *a, const void *b);
 
 static inline double ori_value_real(const oriel_value *number)
 {

@@ -73,6 +73,17 @@ static inline data_type ori_decimal_type(int32_t precision, int32_t scale)
     return (data_type){TYPE_DECIMAL, .precision = precision, .scale = scale};
 }
 
+/* Of two precisions, or two scales. */
+static inline int32_t ori_more_digits(int32_t a, int32_t b)
+{
+    return a > b ? a : b;
+}
+
+static inline int32_t ori_fewer_digits(int32_t a, int32_t b)
+{
+    return a < b ? a : b;
+}
+
 /* 0 if it is no integer. */
 static inline int ori_integer_bits(data_type type)
 {
@@ -81,6 +92,14 @@ static inline int ori_integer_bits(data_type type)
            : type.kind == TYPE_SMALLINT ? 16
            : type.kind == TYPE_TINYINT  ? 8
                                         : 0;
+}
+
+/* The DECIMAL that holds every value of an integer type. A DECIMAL stays as it is. */
+static inline data_type ori_as_decimal(data_type type)
+{
+    const int bits = ori_integer_bits(type);
+    const int32_t digits = bits == 64 ? 19 : bits == 32 ? 10 : bits == 16 ? 5 : 3;
+    return bits == 0 ? type : ori_decimal_type(digits, 0);
 }
 
 /* As Java narrows an integer. With 0 bits it stays as it is. */

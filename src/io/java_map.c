@@ -132,16 +132,21 @@ static uint32_t hash_bytes(data_type type, const oriel_value *key)
     return hash ^ hash >> 16;
 }
 
-static bool order_by(uint32_t (*hash_of)(data_type type, const oriel_value *key), memory *mem,
-                     data_type key, oriel_value *pairs, size_t pair_count)
+static size_t buckets_for(size_t pair_count, size_t least)
+{
+    size_t buckets = least;
+    while (pair_count > buckets * 3 / 4) {
+        buckets *= 2;
+    }
+    return buckets;
+}
+
+static bool order_by(uint32_t (*hash_of)(data_type type, const oriel_value *key), size_t buckets,
+                     memory *mem, data_type key, oriel_value *pairs, size_t pair_count)
 {
     entry *entries = take_entries(mem, pairs, pair_count);
     if (entries == NULL) {
         return false;
-    }
-    size_t buckets = FIRST_BUCKETS;
-    while (pair_count > buckets * 3 / 4) {
-        buckets *= 2;
     }
     for (size_t i = 0; i < pair_count; i++) {
         uint32_t hash = hash_of(key, &entries[i].key);
@@ -154,10 +159,17 @@ static bool order_by(uint32_t (*hash_of)(data_type type, const oriel_value *key)
 
 bool ori_order_as_java_map(memory *mem, data_type key, oriel_value *pairs, size_t pair_count)
 {
-    return order_by(hash_code, mem, key, pairs, pair_count);
+    return order_by(hash_code, buckets_for(pair_count, FIRST_BUCKETS), mem, key, pairs, pair_count);
+}
+
+bool ori_order_as_sized_map(memory *mem, size_t expected, oriel_value *pairs, size_t pair_count)
+{
+    return order_by(hash_code, buckets_for(expected, 4), mem, ori_plain_type(ORIEL_TEXT), pairs,
+                    pair_count);
 }
 
 bool ori_order_as_flink_map(memory *mem, oriel_value *pairs, size_t pair_count)
 {
-    return order_by(hash_bytes, mem, ori_plain_type(ORIEL_TEXT), pairs, pair_count);
+    return order_by(hash_bytes, buckets_for(pair_count, FIRST_BUCKETS), mem,
+                    ori_plain_type(ORIEL_TEXT), pairs, pair_count);
 }

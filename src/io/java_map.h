@@ -16,6 +16,9 @@ bool ori_merge_equal_keys(memory *mem, oriel_value *pairs, size_t *pair_count);
  */
 bool ori_order_as_java_map(memory *mem, data_type key, oriel_value *pairs, size_t pair_count);
 
+/* Of strings, in a map that was made with room for `expected` of them. */
+bool ori_order_as_sized_map(memory *mem, size_t expected, oriel_value *pairs, size_t pair_count);
+
 /* Of strings as Flink holds them, which hash otherwise. */
 bool ori_order_as_flink_map(memory *mem, oriel_value *pairs, size_t pair_count);
 

@@ -79,7 +79,7 @@ def test_the_page_has_the_option_reference():
 @pytest.mark.parametrize(
     ("tables", "page"),
     [
-        ("expression/aggregates.c", "command.md"),
+        ("expression/loose/aggregates.c", "command.md"),
         ("plan/aggregates.c", "sql.md"),
         ("functions/*.c", "sql-functions.md"),
     ],

@@ -97,8 +97,8 @@ def test_the_c_in_the_manual_compiles_and_runs():
             oriel_spec_aggregate(spec, ORIEL_COUNT, NULL, "rows");
             {triggers}
             oriel_window *window;
-            status = status ? status : oriel_window_new(spec, &(oriel_window_sink){{sizeof(oriel_window_sink)}},
-                                                        &window, &err);
+            const oriel_window_sink sink = {{sizeof sink}};
+            status = status ? status : oriel_window_new(spec, &sink, &window, &err);
             puts(err.message);
             return status;
         }}""")

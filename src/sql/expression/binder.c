@@ -3,10 +3,9 @@
 
 #include <string.h>
 
-#include "sql/expression/loose_binder.h"
+#include "sql/expression/loose/binder.h"
 #include "sql/expression/typing.h"
 #include "sql/expression/unknown_function.h"
-#include "sql/functions/composite.h"
 
 typedef struct binder {
     typing types;
@@ -42,14 +41,7 @@ static oriel_status bind_call(binder *b, const syntax *tree, const char *name, e
     if (ori_function_find(name, true) == NULL) {
         return ori_refuse_function(name, tree->where, b->types.err);
     }
-    if (tree->has_star || tree->is_distinct || tree->filter != NULL || tree->over != NULL) {
-        return ori_fail_at(b->types.err, tree->where, "%s is no aggregate, so it takes no %s",
-                           ori_quote_string(name).text,
-                           tree->has_star         ? "*"
-                           : tree->is_distinct    ? "DISTINCT"
-                           : tree->filter != NULL ? "FILTER"
-                                                  : "OVER");
-    }
+    ORI_TRY(ori_check_plain_call(name, tree, b->types.err));
     expression **operands =
         ori_pool_alloc(b->types.store, tree->operand_count * sizeof(expression *));
     if (operands == NULL) {

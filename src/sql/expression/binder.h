@@ -2,7 +2,7 @@
 #ifndef ORIEL_SQL_EXPRESSION_BINDER_H
 #define ORIEL_SQL_EXPRESSION_BINDER_H
 
-#include "sql/expression/aggregates.h"
+#include "sql/expression/loose/aggregates.h"
 #include "sql/syntax/syntax.h"
 
 enum {

@@ -1,12 +1,6 @@
 /* Which of Flink's types mix, and into what. */
 #include "sql/expression/binder.h"
 #include "sql/expression/typing.h"
-#include "sql/functions/decimal_math.h"
-
-static int32_t greater(int32_t a, int32_t b)
-{
-    return a > b ? a : b;
-}
 
 static data_type common_number(data_type a, data_type b)
 {
@@ -20,9 +14,9 @@ static data_type common_number(data_type a, data_type b)
     }
     a = ori_as_decimal(a);
     b = ori_as_decimal(b);
-    const int32_t whole = greater(a.precision - a.scale, b.precision - b.scale);
-    const int32_t digits = whole + greater(a.scale, b.scale);
-    const int32_t precision = digits < MOST_DECIMAL_DIGITS ? digits : MOST_DECIMAL_DIGITS;
+    const int32_t whole = ori_more_digits(a.precision - a.scale, b.precision - b.scale);
+    const int32_t digits = whole + ori_more_digits(a.scale, b.scale);
+    const int32_t precision = ori_fewer_digits(digits, MOST_DECIMAL_DIGITS);
     return ori_decimal_type(precision, precision - whole);
 }
 
@@ -58,7 +52,8 @@ oriel_status ori_common_type(pool *store, data_type *common, data_type type, pla
     } else if (ori_is_numeric(*common) && ori_is_numeric(type)) {
         *common = common_number(*common, type);
     } else if (ori_is_string(*common) && ori_is_string(type)) {
-        *common = (data_type){ORIEL_TEXT, .precision = greater(common->precision, type.precision)};
+        *common = (data_type){ORIEL_TEXT,
+                              .precision = ori_more_digits(common->precision, type.precision)};
     } else if (!are_alike(*common, type)) {
         return ori_fail_at(err, where,
                            "this is %s, which does not mix with %s; CAST one to the other's type",
@@ -66,7 +61,7 @@ oriel_status ori_common_type(pool *store, data_type *common, data_type type, pla
     } else if (ori_is_composite(type)) {
         return common_parts(store, common, type, where, err);
     } else {
-        common->precision = greater(common->precision, type.precision);
+        common->precision = ori_more_digits(common->precision, type.precision);
     }
     return ORIEL_OK;
 }

@@ -8,8 +8,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "sql/expression/coercion.h"
-#include "sql/functions/membership.h"
+#include "sql/expression/loose/coercion.h"
+#include "sql/expression/member_set.h"
 
 typedef struct masks {
     uint8_t pending[CHUNK_ROWS]; /* rows that no operand has settled yet */

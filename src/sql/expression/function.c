@@ -5,21 +5,18 @@
 
 #include "io/number.h"
 #include "io/scaled.h"
-#include "sql/expression/coercion.h"
+#include "sql/expression/loose/coercion.h"
 
 static const function *const tables[] = {
-    ori_arithmetic_functions, ori_collection_functions,
-    ori_comparison_functions, ori_constructor_functions,
-    ori_json_build_functions, ori_json_query_functions,
-    ori_logic_functions,      ori_loose_arithmetic_functions,
-    ori_math_functions,       ori_membership_functions,
-    ori_random_functions,     ori_regex_functions,
-    ori_rounding_functions,   ori_text_functions,
-    ori_text_case_functions,  ori_text_code_functions,
-    ori_text_like_functions,  ori_text_printf_functions,
-    ori_text_url_functions,   ori_time_arithmetic_functions,
-    ori_time_clock_functions, ori_time_conversion_functions,
-    ori_time_field_functions, ori_time_overlap_functions,
+    ori_arithmetic_functions,   ori_collection_functions,       ori_comparison_functions,
+    ori_constructor_functions,  ori_json_build_functions,       ori_json_query_functions,
+    ori_logic_functions,        ori_loose_arithmetic_functions, ori_math_functions,
+    ori_membership_functions,   ori_random_functions,           ori_regex_functions,
+    ori_rounding_functions,     ori_str_to_map_functions,       ori_text_functions,
+    ori_text_case_functions,    ori_text_code_functions,        ori_text_like_functions,
+    ori_text_printf_functions,  ori_text_url_functions,         ori_time_arithmetic_functions,
+    ori_time_clock_functions,   ori_time_conversion_functions,  ori_time_field_functions,
+    ori_time_overlap_functions,
 };
 
 static bool is_in_dialect(const function *entry, bool is_flink)
@@ -156,4 +153,16 @@ const double *ori_vector_reals(const vector *numbers, size_t count, double *room
         room[i] = number->type == ORIEL_NULL ? 0 : ori_value_real(number);
     }
     return room;
+}
+
+oriel_status ori_check_plain_call(const char *name, const syntax *call, oriel_error *err)
+{
+    const char *clause = call->has_star         ? "*"
+                         : call->is_distinct    ? "DISTINCT"
+                         : call->filter != NULL ? "FILTER"
+                         : call->over != NULL   ? "OVER"
+                                                : NULL;
+    return clause == NULL ? ORIEL_OK
+                          : ori_fail_at(err, call->where, "%s is no aggregate, so it takes no %s",
+                                        ori_quote_string(name).text, clause);
 }

@@ -27,6 +27,7 @@
 #include "base/vector.h"
 #include "sql/expression/expression.h"
 #include "sql/speller.h"
+#include "sql/syntax/syntax.h"
 
 enum {
     /* As a parameter or a result: the one type that all such arguments can take. */
@@ -119,6 +120,7 @@ extern const function ori_loose_arithmetic_functions[];
 extern const function ori_membership_functions[];
 extern const function ori_random_functions[];
 extern const function ori_rounding_functions[];
+extern const function ori_str_to_map_functions[];
 extern const function ori_logic_functions[];
 extern const function ori_math_functions[];
 extern const function ori_text_functions[];
@@ -185,5 +187,8 @@ bool ori_vector_has_only_numbers(const vector *column, size_t count);
 
 /* A vector of numbers as doubles: its own cells, or a copy in `room`. */
 const double *ori_vector_reals(const vector *numbers, size_t count, double *room);
+
+/* Refuses what only the call of an aggregate may have. */
+oriel_status ori_check_plain_call(const char *name, const syntax *call, oriel_error *err);
 
 #endif

@@ -26,6 +26,9 @@ oriel_status ori_typed_call_of(const typing *context, const function *callee,
 oriel_status ori_typed_cast(const typing *context, expression **node, data_type type,
                             cast_mode mode);
 
+/* A field of a ROW, by its position. */
+oriel_status ori_typed_field(const typing *context, expression **node, size_t field, place where);
+
 /* Applies one of the patterns of function.h, other than TYPE_COMMON and TYPE_MERGED. */
 oriel_status ori_typed_match(const typing *context, expression **node, oriel_type pattern);
 

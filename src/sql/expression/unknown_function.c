@@ -5,20 +5,12 @@
 #include "sql/expression/function.h"
 
 /* clang-format off */
-/* Built-in functions of Flink 2.2, for when the tables lack one. */
-static const char *const built_in[] = {
-    "APPROX_COUNT_DISTINCT", "ARRAY_AGG", "ASCII", "BTRIM", "CHR", "CLASSIFIER", "COLLECT",
-    "CONCAT_WS", "CONVERT_TZ", "CUME_DIST", "CURRENT_DATABASE", "CURRENT_ROW_TIMESTAMP",
-    "CURRENT_WATERMARK", "DECODE", "DENSE_RANK", "ELT", "ENCODE", "ENDSWITH", "FROM_BASE64",
-    "GROUPING", "GROUPING_ID", "GROUP_ID", "HASH_CODE", "INITCAP", "IS_ALPHA", "IS_DECIMAL",
-    "IS_DIGIT", "JSON", "JSON_ARRAY", "JSON_ARRAYAGG", "JSON_EXISTS", "JSON_OBJECT",
-    "JSON_OBJECTAGG", "JSON_QUERY", "JSON_QUOTE", "JSON_STRING", "JSON_UNQUOTE", "JSON_VALUE",
-    "LAG", "LEAD", "MATCH_PROCTIME", "MATCH_ROWTIME", "MD5", "ML_EVALUATE", "ML_PREDICT", "NTILE",
-    "OBJECT_OF", "OBJECT_UPDATE", "OVERLAY", "PARSE_JSON", "PARSE_URL", "PERCENTILE",
-    "PERCENT_RANK", "PRINTF", "PROCTIME", "RANK", "REGEXP_COUNT", "REGEXP_EXTRACT_ALL",
-    "REGEXP_INSTR", "REGEXP_SUBSTR", "ROW_NUMBER", "SHA1", "SHA2", "SHA224", "SHA256", "SHA384",
-    "SHA512", "SINGLE_VALUE", "SOURCE_WATERMARK", "SPLIT", "STARTSWITH", "STR_TO_MAP", "TO_BASE64",
-    "TRANSLATE", "TRY_PARSE_JSON", "TYPEOF", "UNHEX", "URL_DECODE", "URL_ENCODE", "VECTOR_SEARCH",
+/* The functions of Flink 2.2 that oriel lacks. */
+static const char *const lacking[] = {
+    "CLASSIFIER", "CUME_DIST", "CURRENT_DATABASE", "DECODE", "DENSE_RANK", "ENCODE", "GROUP_ID",
+    "HASH_CODE", "JSON", "LEAD", "MATCH_PROCTIME", "MATCH_ROWTIME", "ML_EVALUATE", "ML_PREDICT",
+    "NTILE", "OBJECT_OF", "OBJECT_UPDATE", "PARSE_JSON", "PERCENT_RANK", "RANK", "SHA224",
+    "SINGLE_VALUE", "SOURCE_WATERMARK", "TRY_PARSE_JSON", "TYPEOF", "UNHEX", "VECTOR_SEARCH",
 };
 
 /* The names of other SQL dialects, and what Flink has for them. */
@@ -74,10 +66,10 @@ oriel_status ori_refuse_function(const char *name, place where, oriel_error *err
     static const char *const aggregates[] = {"avg",     "count",   "first_value", "last_value",
                                              "listagg", "max",     "min",         "stddev",
                                              "sum",     "variance"};
-    for (size_t i = 0; i < ORI_COUNT(built_in); i++) {
-        if (strcasecmp(name, built_in[i]) == 0) {
+    for (size_t i = 0; i < ORI_COUNT(lacking); i++) {
+        if (strcasecmp(name, lacking[i]) == 0) {
             return ori_fail_at(err, where, "oriel does not support Flink's function %s",
-                               built_in[i]);
+                               lacking[i]);
         }
     }
     for (size_t i = 0; i < ORI_COUNT(foreign); i++) {

@@ -6,6 +6,7 @@
 
 #include <stdlib.h>
 
+#include "base/bytes.h"
 #include "io/packed.h"
 #include "io/text.h"
 
@@ -72,10 +73,9 @@ static char *put_sortable(char *out, const sorted_column *by, oriel_value value)
     if (value.type == ORIEL_TEXT) {
         out = put_sortable_text(out, value.text);
     } else if (value.type != ORIEL_NULL) {
-        const bool is_real = value.type == ORIEL_DOUBLE;
-        const uint64_t bits =
-            (uint64_t)(is_real ? oriel_double_value(value.real + 0.0) : value).integer;
-        const uint64_t ordered = htobe64(is_real && bits >> 63 ? ~bits : bits ^ UINT64_C(1) << 63);
+        const uint64_t ordered =
+            htobe64(value.type == ORIEL_DOUBLE ? ori_real_order(value.real + 0.0)
+                                               : ori_integer_order(value.integer));
         out = (char *)memcpy(out, &ordered, sizeof ordered) + sizeof ordered;
     }
     for (; by->is_descending && start < out; start++) {

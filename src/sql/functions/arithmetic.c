@@ -8,6 +8,7 @@
 #include "sql/expression/binder.h"
 #include "sql/expression/typing.h"
 #include "sql/functions/decimals.h"
+#include "sql/functions/sign_change.h"
 
 /* A divisor of zero gives some number. */
 static ORI_ALWAYS_INLINE int64_t apply_to_integers(operation action, int64_t a, int64_t b)
@@ -154,22 +155,11 @@ static oriel_status settle_binary(const typing *context, expression **call)
     return ORIEL_OK;
 }
 
-enum {
-    KEEP_SIGN,
-    FLIP_SIGN,
-    DROP_SIGN,
-};
-
 /* A narrow DECIMAL never reaches the end of its 64 bits. */
 static inline int64_t integer_with_sign(int change, int64_t a, data_type type)
 {
-    const bool flips = change == FLIP_SIGN || (change == DROP_SIGN && a < 0);
+    const bool flips = ori_flips_sign(change, a < 0);
     return ori_wrap_integer(flips ? (int64_t)(0 - (uint64_t)a) : a, ori_integer_bits(type));
-}
-
-static inline double real_with_sign(int change, double a)
-{
-    return change == FLIP_SIGN ? -a : change == DROP_SIGN ? fabs(a) : a;
 }
 
 static oriel_status unary_row(const row_call *call, oriel_value *result)
@@ -178,11 +168,11 @@ static oriel_status unary_row(const row_call *call, oriel_value *result)
     const oriel_value *a = &call->arguments[0];
     if (call->node->type.kind == TYPE_DECIMAL) {
         const int128 unscaled = ori_unscaled(a);
-        const bool flips = change == FLIP_SIGN || (change == DROP_SIGN && unscaled < 0);
+        const bool flips = ori_flips_sign(change, unscaled < 0);
         return ori_call_decimal(call, flips ? -unscaled : unscaled, result);
     }
     *result = a->type == ORIEL_DOUBLE
-                  ? oriel_double_value(real_with_sign(change, a->real))
+                  ? oriel_double_value(ori_real_with_sign(change, a->real))
                   : oriel_int64_value(integer_with_sign(change, a->integer, call->node->type));
     return ORIEL_OK;
 }
@@ -195,7 +185,7 @@ static bool unary_batch(const batch_call *call, vector *result)
     const size_t count = call->row_count;
     result->storage = a->storage;
     for (size_t i = 0; result->storage == ORIEL_DOUBLE && i < count; i++) {
-        call->room->reals[i] = real_with_sign(change, a->reals[i]);
+        call->room->reals[i] = ori_real_with_sign(change, a->reals[i]);
     }
     for (size_t i = 0; result->storage == ORIEL_INT64 && i < count; i++) {
         call->room->integers[i] = integer_with_sign(change, a->integers[i], type);

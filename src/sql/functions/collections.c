@@ -3,7 +3,7 @@
 
 #include "io/packed.h"
 #include "sql/expression/binder.h"
-#include "sql/functions/composite.h"
+#include "sql/functions/sameness.h"
 
 static data_type element_type(const expression *call)
 {
@@ -20,25 +20,10 @@ static oriel_status unpack(const row_call *call, size_t argument, size_t spare, 
     return ori_call_unpack(call, call->arguments[argument].text, spare, list);
 }
 
-/* The count if it is not there. */
-static size_t find(const row_call *call, value_list list, const oriel_value *wanted)
-{
-    size_t i = 0;
-    while (i < list.count && !ori_parts_equal(element_type(call->node), &list.items[i], wanted)) {
-        i++;
-    }
-    return i;
-}
-
 static oriel_status pack_distinct(const row_call *call, value_list list, oriel_value *result)
 {
-    value_list kept = {list.items, 0};
-    for (size_t i = 0; i < list.count; i++) {
-        if (find(call, kept, &list.items[i]) == kept.count) {
-            kept.items[kept.count++] = list.items[i];
-        }
-    }
-    return ori_call_pack(call, kept.items, kept.count, result);
+    ORI_TRY(ori_keep_distinct(call, element_type(call->node), &list));
+    return ori_call_pack(call, list.items, list.count, result);
 }
 
 /* ---- An array and an element ---- */
@@ -46,39 +31,55 @@ static oriel_status pack_distinct(const row_call *call, value_list list, oriel_v
 enum {
     CONTAINS,
     POSITION,
-    REMOVE,
     APPEND,
     PREPEND,
 };
 
-static oriel_status element_row(const row_call *call, oriel_value *result)
+static oriel_status find_row(const row_call *call, oriel_value *result)
 {
-    const int action = call->node->callee->variant;
-    const oriel_value *element = &call->arguments[1];
+    if (is_null(call, 0)) {
+        return ORIEL_OK;
+    }
+    bool is_found = false;
+    int64_t position = 0;
+    for (oriel_text rest = call->arguments[0].text; rest.length > 0 && !is_found; position++) {
+        ORI_TRY(ori_call_same(call, element_type(call->node), ori_unpack(&rest), call->arguments[1],
+                              &is_found));
+    }
+    *result = oriel_int64_value(is_found && call->node->callee->variant == POSITION ? position
+                                                                                    : is_found);
+    return ORIEL_OK;
+}
+
+static oriel_status remove_row(const row_call *call, oriel_value *result)
+{
     if (is_null(call, 0)) {
         return ORIEL_OK;
     }
     value_list list;
-    ORI_TRY(unpack(call, 0, 1, &list));
-    if (action == CONTAINS || action == POSITION) {
-        const size_t at = find(call, list, element);
-        *result = oriel_int64_value(at == list.count     ? 0
-                                    : action == CONTAINS ? 1
-                                                         : (int64_t)at + 1);
+    ORI_TRY(unpack(call, 0, 0, &list));
+    size_t kept = 0;
+    for (size_t i = 0; i < list.count; i++) {
+        bool is_same;
+        ORI_TRY(ori_call_same(call, element_type(call->node), list.items[i], call->arguments[1],
+                              &is_same));
+        list.items[kept] = list.items[i];
+        kept += !is_same;
+    }
+    return ori_call_pack(call, list.items, kept, result);
+}
+
+static oriel_status add_row(const row_call *call, oriel_value *result)
+{
+    if (is_null(call, 0)) {
         return ORIEL_OK;
     }
-    size_t count = 0;
-    if (action == REMOVE) {
-        for (size_t i = 0; i < list.count; i++) {
-            list.items[count] = list.items[i];
-            count += !ori_parts_equal(element_type(call->node), &list.items[i], element);
-        }
-    } else {
-        count = list.count + 1;
-        memmove(list.items + (action == PREPEND), list.items, list.count * sizeof *list.items);
-        list.items[action == PREPEND ? 0 : list.count] = *element;
-    }
-    return ori_call_pack(call, list.items, count, result);
+    const bool prepends = call->node->callee->variant == PREPEND;
+    value_list list;
+    ORI_TRY(unpack(call, 0, 1, &list));
+    memmove(list.items + prepends, list.items, list.count * sizeof *list.items);
+    list.items[prepends ? 0 : list.count] = call->arguments[1];
+    return ori_call_pack(call, list.items, list.count + 1, result);
 }
 
 static oriel_status settle_element(const typing *context, expression **call)
@@ -160,11 +161,6 @@ static oriel_status reverse_row(const row_call *call, oriel_value *result)
     return ori_call_pack(call, list.items, list.count, result);
 }
 
-static int compare_values(const void *a, const void *b)
-{
-    return ori_value_compare(a, b);
-}
-
 /* ARRAY_SORT(array [, ascending [, nulls first]]) */
 static oriel_status sort_row(const row_call *call, oriel_value *result)
 {
@@ -173,7 +169,7 @@ static oriel_status sort_row(const row_call *call, oriel_value *result)
     const bool has_nulls_first = given < 3 ? ascends : call->arguments[2].integer != 0;
     value_list list;
     ORI_TRY(unpack(call, 0, 0, &list));
-    qsort(list.items, list.count, sizeof *list.items, compare_values);
+    qsort(list.items, list.count, sizeof *list.items, ori_value_order);
     size_t nulls = 0;
     while (nulls < list.count && list.items[nulls].type == ORIEL_NULL) {
         nulls++;
@@ -275,13 +271,9 @@ static oriel_status filter_row(const row_call *call, oriel_value *result)
     value_list others;
     ORI_TRY(unpack(call, 0, 0, &list));
     ORI_TRY(unpack(call, 1, 0, &others));
-    value_list kept = {list.items, 0};
-    for (size_t i = 0; i < list.count; i++) {
-        const bool is_shared = find(call, others, &list.items[i]) < others.count;
-        kept.items[kept.count] = list.items[i];
-        kept.count += is_shared == (call->node->callee->variant == INTERSECT);
-    }
-    return pack_distinct(call, kept, result);
+    ORI_TRY(ori_keep_among(call, element_type(call->node), &list, others,
+                           call->node->callee->variant == INTERSECT));
+    return pack_distinct(call, list, result);
 }
 
 static oriel_status expect_arrays(const typing *context, expression **call)
@@ -354,15 +346,15 @@ static oriel_status settle_zip(const typing *context, expression **call)
 
 /* clang-format off */
 const function ori_collection_functions[] = {
-    {"array_contains", 2, 2, {TYPE_ARRAY, TYPE_ANY}, ORIEL_BOOLEAN, element_row,
+    {"array_contains", 2, 2, {TYPE_ARRAY, TYPE_ANY}, ORIEL_BOOLEAN, find_row,
      .sees_nulls = true, .variant = CONTAINS, TYPED, .settle = settle_element},
-    {"array_position", 2, 2, {TYPE_ARRAY, TYPE_ANY}, TYPE_INT, element_row,
+    {"array_position", 2, 2, {TYPE_ARRAY, TYPE_ANY}, TYPE_INT, find_row,
      .variant = POSITION, TYPED, .settle = settle_element},
-    {"array_remove", 2, 2, {TYPE_ARRAY, TYPE_ANY}, TYPE_FIRST, element_row,
-     .sees_nulls = true, .variant = REMOVE, TYPED, .settle = settle_element},
-    {"array_append", 2, 2, {TYPE_ARRAY, TYPE_ANY}, TYPE_FIRST, element_row,
+    {"array_remove", 2, 2, {TYPE_ARRAY, TYPE_ANY}, TYPE_FIRST, remove_row,
+     .sees_nulls = true, TYPED, .settle = settle_element},
+    {"array_append", 2, 2, {TYPE_ARRAY, TYPE_ANY}, TYPE_FIRST, add_row,
      .sees_nulls = true, .variant = APPEND, TYPED, .settle = settle_element},
-    {"array_prepend", 2, 2, {TYPE_ARRAY, TYPE_ANY}, TYPE_FIRST, element_row,
+    {"array_prepend", 2, 2, {TYPE_ARRAY, TYPE_ANY}, TYPE_FIRST, add_row,
      .sees_nulls = true, .variant = PREPEND, TYPED, .settle = settle_element},
     {"element", 1, 1, {TYPE_ARRAY}, TYPE_ANY, only_row, TYPED, .settle = settle_only},
     {"array_min", 1, 1, {TYPE_ARRAY}, TYPE_ANY, extreme_row, .variant = -1, TYPED,

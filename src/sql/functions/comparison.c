@@ -9,8 +9,8 @@
 #include <string.h>
 
 #include "sql/expression/binder.h"
-#include "sql/functions/composite.h"
 #include "sql/functions/decimal_math.h"
+#include "sql/functions/sameness.h"
 
 /* A comparison's variant is the set of orders that make it true. */
 enum {
@@ -155,9 +155,14 @@ static oriel_status typed_row(const row_call *call, oriel_value *result)
         *result = oriel_int64_value(holds_for_reals(orders, a->real, b->real));
         return ORIEL_OK;
     }
+    if (ori_is_composite(type)) {
+        bool is_same;
+        ORI_TRY(ori_call_same(call, type, *a, *b, &is_same));
+        *result = oriel_int64_value(holds(orders, !is_same));
+        return ORIEL_OK;
+    }
     const int order =
-        ori_is_composite(type) ? !ori_parts_equal(type, a, b)
-        : differ_in_form(call->node)
+        differ_in_form(call->node)
             ? ori_decimal_compare(ori_exact(a, type), ori_exact(b, call->node->operands[1]->type))
             : ori_value_compare(a, b);
     *result = oriel_int64_value(holds(orders, order));

@@ -10,9 +10,6 @@ typedef struct value_list {
     size_t count;
 } value_list;
 
-/* A field of a ROW, by its position. */
-oriel_status ori_typed_field(const typing *context, expression **node, size_t field, place where);
-
 /* It copies the parts. */
 oriel_status ori_composite_type(const typing *context, oriel_type kind, const data_field *parts,
                                 size_t count, data_type *type);
@@ -26,12 +23,5 @@ oriel_status ori_call_unpack(const row_call *call, oriel_text packed, size_t spa
 /* Makes `result` the ROW, ARRAY or MAP of these values. */
 oriel_status ori_call_pack(const row_call *call, const oriel_value *values, size_t count,
                            oriel_value *result);
-
-/* The same for keys and their values, of which it keeps the last for each key. It overwrites them.
- */
-oriel_status ori_call_pack_map(const row_call *call, value_list entries, oriel_value *result);
-
-/* Here NULL equals NULL, and the order in a MAP does not count. */
-bool ori_parts_equal(data_type type, const oriel_value *a, const oriel_value *b);
 
 #endif

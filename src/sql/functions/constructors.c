@@ -4,7 +4,7 @@
 #include "io/packed.h"
 #include "io/text.h"
 #include "sql/expression/binder.h"
-#include "sql/functions/composite.h"
+#include "sql/functions/sameness.h"
 
 static oriel_status pack_row(const row_call *call, oriel_value *result)
 {
@@ -112,7 +112,9 @@ static oriel_status item_row(const row_call *call, oriel_value *result)
     for (oriel_text rest = call->arguments[0].text; rest.length > 0;) {
         const oriel_value key = ori_unpack(&rest);
         const oriel_value value = ori_unpack(&rest);
-        if (ori_parts_equal(type.parts[0].type, &key, &call->arguments[1])) {
+        bool is_same;
+        ORI_TRY(ori_call_same(call, type.parts[0].type, key, call->arguments[1], &is_same));
+        if (is_same) {
             *result = value;
             break;
         }

@@ -15,23 +15,14 @@ _Static_assert(GMP_NUMB_BITS == 64, "two limbs must make a uint128");
 
 /* ---- Types ---- */
 
-static int32_t larger(int32_t a, int32_t b)
-{
-    return a > b ? a : b;
-}
-
-static int32_t smaller(int32_t a, int32_t b)
-{
-    return a < b ? a : b;
-}
-
 static data_type type_within_limit(int32_t whole, int32_t scale)
 {
     if (whole + scale <= MOST_DECIMAL_DIGITS) {
         return ori_decimal_type(whole + scale, scale);
     }
-    return ori_decimal_type(MOST_DECIMAL_DIGITS,
-                            larger(MOST_DECIMAL_DIGITS - whole, smaller(scale, LEAST_KEPT_SCALE)));
+    return ori_decimal_type(
+        MOST_DECIMAL_DIGITS,
+        ori_more_digits(MOST_DECIMAL_DIGITS - whole, ori_fewer_digits(scale, LEAST_KEPT_SCALE)));
 }
 
 data_type ori_decimal_result_type(operation action, data_type a, data_type b)
@@ -45,11 +36,13 @@ data_type ori_decimal_result_type(operation action, data_type a, data_type b)
         return type_within_limit(a_whole + b_whole + 1, a.scale + b.scale);
     case DIVIDE:
         return type_within_limit(a_whole + b.scale,
-                                 larger(LEAST_KEPT_SCALE, a.scale + b.precision + 1));
+                                 ori_more_digits(LEAST_KEPT_SCALE, a.scale + b.precision + 1));
     case REMAINDER:
-        return type_within_limit(smaller(a_whole, b_whole), larger(a.scale, b.scale));
+        return type_within_limit(ori_fewer_digits(a_whole, b_whole),
+                                 ori_more_digits(a.scale, b.scale));
     default:
-        return type_within_limit(larger(a_whole, b_whole) + 1, larger(a.scale, b.scale));
+        return type_within_limit(ori_more_digits(a_whole, b_whole) + 1,
+                                 ori_more_digits(a.scale, b.scale));
     }
 }
 
@@ -84,7 +77,7 @@ static big big_times(big number, int128 factor)
 
 static big big_shifted(int128 number, int32_t digits)
 {
-    const int32_t first = smaller(digits, MOST_DECIMAL_DIGITS);
+    const int32_t first = ori_fewer_digits(digits, MOST_DECIMAL_DIGITS);
     return big_times(big_times(big_of(magnitude(number)), ori_wide_power_of_ten(first)),
                      ori_wide_power_of_ten(digits - first));
 }
@@ -161,7 +154,7 @@ bool ori_decimal_fit(exact number, data_type type, int128 *result)
 
 static bool add(exact a, exact b, data_type type, int128 *result)
 {
-    exact sum = {.scale = larger(a.scale, b.scale)};
+    exact sum = {.scale = ori_more_digits(a.scale, b.scale)};
     int128 left;
     int128 right;
     if (add_digits(a.unscaled, sum.scale - a.scale, &left) &&
@@ -234,7 +227,7 @@ static bool divide(exact a, exact b, data_type type, int128 *result)
 
 static bool take_remainder(exact a, exact b, data_type type, int128 *result)
 {
-    const int32_t scale = larger(a.scale, b.scale);
+    const int32_t scale = ori_more_digits(a.scale, b.scale);
     int128 left;
     int128 right;
     if (add_digits(a.unscaled, scale - a.scale, &left) &&

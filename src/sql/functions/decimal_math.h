@@ -25,14 +25,6 @@ typedef struct exact {
     int32_t scale;
 } exact;
 
-/* The DECIMAL that holds every value of an integer type. A DECIMAL stays as it is. */
-static inline data_type ori_as_decimal(data_type type)
-{
-    const int bits = ori_integer_bits(type);
-    const int32_t digits = bits == 64 ? 19 : bits == 32 ? 10 : bits == 16 ? 5 : 3;
-    return bits == 0 ? type : ori_decimal_type(digits, 0);
-}
-
 /* Of a DECIMAL or an integer that is not NULL. */
 static inline exact ori_exact(const oriel_value *value, data_type type)
 {

@@ -6,6 +6,7 @@
 #include <math.h>
 
 #include "sql/expression/function.h"
+#include "sql/functions/sign_change.h"
 
 enum {
     ADD,
@@ -122,22 +123,11 @@ static bool binary_column(const batch_call *call, vector *result)
     }
 }
 
-enum {
-    KEEP_SIGN,
-    FLIP_SIGN,
-    DROP_SIGN,
-};
-
 static inline bool integer_with_sign(int change, int64_t a, int64_t *result)
 {
     *result = a;
-    bool flips = change == FLIP_SIGN || (change == DROP_SIGN && a < 0);
+    bool flips = ori_flips_sign(change, a < 0);
     return !flips || !__builtin_sub_overflow(0, a, result);
-}
-
-static inline double real_with_sign(int change, double a)
-{
-    return change == FLIP_SIGN ? -a : change == DROP_SIGN ? fabs(a) : a;
 }
 
 static oriel_status unary_row(const row_call *call, oriel_value *result)
@@ -145,7 +135,7 @@ static oriel_status unary_row(const row_call *call, oriel_value *result)
     int change = call->node->callee->variant;
     const oriel_value *a = &call->arguments[0];
     if (a->type == ORIEL_DOUBLE) {
-        *result = oriel_double_value(real_with_sign(change, a->real));
+        *result = oriel_double_value(ori_real_with_sign(change, a->real));
         return ORIEL_OK;
     }
     result->type = ORIEL_INT64;
@@ -161,7 +151,7 @@ static bool unary_column(const batch_call *call, vector *result)
     result->storage = a->storage;
     if (a->storage == ORIEL_DOUBLE) {
         for (size_t i = 0; i < count; i++) {
-            call->room->reals[i] = real_with_sign(change, a->reals[i]);
+            call->room->reals[i] = ori_real_with_sign(change, a->reals[i]);
         }
         return true;
     }

@@ -1,18 +1,11 @@
 /* The functions that take regular expressions. As in Flink, most give NULL for an invalid one. */
-#include <stdlib.h>
-
 #include "sql/expression/typing.h"
 #include "sql/functions/regex_matcher.h"
 #include "sql/functions/regex_syntax.h"
 
-/* Each function has room for two, which STR_TO_MAP needs. */
-typedef matcher matcher_pair[2];
-
-static void release_matchers(void *state)
+static void release_matcher(void *state)
 {
-    matcher *pair = state;
-    ori_matcher_release(&pair[0]);
-    ori_matcher_release(&pair[1]);
+    ori_matcher_release(state);
 }
 
 /* Refuses a constant pattern that oriel lacks the means for, before any row is read. */
@@ -191,157 +184,9 @@ static oriel_status settle_is_of_kind(const typing *context, expression **call)
                                             : ori_typed_match(context, operand, ORIEL_TEXT);
 }
 
-/* ---- STR_TO_MAP ---- */
-
-typedef struct map_entry {
-    oriel_text key;
-    oriel_value value;
-    size_t order;
-    uint32_t bucket;
-} map_entry;
-
-typedef ORI_ARRAY(map_entry) entry_list;
-
-/* The next match that Java's split heeds, which an empty one at the very start is not. */
-static oriel_status find_separator(matcher *regex, const row_call *call, oriel_value *match)
-{
-    bool is_found;
-    do {
-        ORI_TRY(ori_matcher_find(regex, call, &is_found));
-        *match = is_found ? ori_matcher_group(regex, 0) : (oriel_value){0};
-    } while (is_found && match->text.bytes + match->text.length == regex->subject.bytes);
-    return ORIEL_OK;
-}
-
-static oriel_status add_entry(const row_call *call, oriel_text pair, entry_list *entries)
-{
-    matcher *within = (matcher *)call->state + 1;
-    oriel_value match;
-    ori_matcher_start(within, pair);
-    ORI_TRY(find_separator(within, call, &match));
-    map_entry entry = {pair, .order = entries->count};
-    if (match.type != ORIEL_NULL) {
-        entry.key = ori_text_between(pair.bytes, match.text.bytes);
-        const size_t skipped = entry.key.length + match.text.length;
-        entry.value = oriel_text_value(pair.bytes + skipped, pair.length - skipped);
-    }
-    return ori_array_push(&call->texts->mem, entries, entry) ? ORIEL_OK : ori_fail_nomem(call->err);
-}
-
-static oriel_status split_entries(const row_call *call, entry_list *entries)
-{
-    matcher *between = call->state;
-    const oriel_text text = call->arguments[0].text;
-    ori_matcher_start(between, text);
-    size_t kept = 0; /* Java drops the empty pieces at the end */
-    for (const char *start = text.bytes; start != NULL;) {
-        oriel_value match;
-        ORI_TRY(find_separator(between, call, &match));
-        const bool is_last = match.type == ORIEL_NULL;
-        const oriel_text pair =
-            ori_text_between(start, is_last ? text.bytes + text.length : match.text.bytes);
-        ORI_TRY(add_entry(call, pair, entries));
-        kept = pair.length > 0 ? entries->count : kept;
-        start = is_last ? NULL : match.text.bytes + match.text.length;
-    }
-    entries->count = kept;
-    return ORIEL_OK;
-}
-
-static uint32_t java_hash(oriel_text text)
-{
-    uint32_t hash = 0;
-    for (size_t offset = 0; offset < text.length;) {
-        uint32_t code = ori_take_code_point(text, &offset);
-        if (code > 0xffff) {
-            hash = 31 * hash + 0xd800 + ((code - 0x10000) >> 10);
-            code = 0xdc00 + (code & 0x3ff);
-        }
-        hash = 31 * hash + code;
-    }
-    return hash ^ hash >> 16;
-}
-
-static int compare_places(const void *first, const void *second)
-{
-    const map_entry *a = first;
-    const map_entry *b = second;
-    return a->bucket != b->bucket ? (a->bucket < b->bucket ? -1 : 1)
-                                  : (a->order > b->order) - (a->order < b->order);
-}
-
-static int compare_keys(const void *first, const void *second)
-{
-    const int order =
-        ori_text_compare(((const map_entry *)first)->key, ((const map_entry *)second)->key);
-    return order != 0 ? order : compare_places(first, second);
-}
-
-/* A key keeps its last value. The order is that of Java's HashMap, which MAP_KEYS shows. */
-static void arrange_entries(entry_list *entries)
-{
-    if (entries->count < 2) {
-        return;
-    }
-    map_entry *items = entries->items;
-    uint32_t buckets = 4;
-    while (buckets / 4 * 3 < entries->count) {
-        buckets *= 2;
-    }
-    qsort(items, entries->count, sizeof *items, compare_keys);
-    size_t count = 0;
-    for (size_t i = 0; i < entries->count; i++) {
-        if (count > 0 && ori_text_equals(items[i].key, items[count - 1].key)) {
-            items[count - 1].value = items[i].value;
-        } else {
-            items[i].bucket = java_hash(items[i].key) & (buckets - 1);
-            items[count++] = items[i];
-        }
-    }
-    entries->count = count;
-    qsort(items, count, sizeof *items, compare_places);
-}
-
-static oriel_status str_to_map_row(const row_call *call, oriel_value *result)
-{
-    matcher *pair = call->state;
-    for (size_t i = 0; i < 2; i++) {
-        ORI_TRY(ori_matcher_compile(&pair[i], call,
-                                    call->node->operand_count > 1
-                                        ? call->arguments[i + 1].text
-                                        : ori_text_of(i == 0 ? "," : "=")));
-        if (pair[i].code == NULL) {
-            return ori_call_fail(call, "a separator is not a valid regular expression");
-        }
-    }
-    entry_list entries = {0};
-    text_builder out = ori_start_text(call, 2 * call->arguments[0].text.length);
-    const oriel_status status = split_entries(call, &entries);
-    arrange_entries(&entries);
-    for (size_t i = 0; status == ORIEL_OK && i < entries.count; i++) {
-        const oriel_text key = entries.items[i].key;
-        ori_add_element(&out, oriel_text_value(key.bytes, key.length));
-        ori_add_element(&out, entries.items[i].value);
-    }
-    ori_array_free(&call->texts->mem, &entries);
-    return status != ORIEL_OK ? status : ori_give_built(&out, result);
-}
-
-static oriel_status settle_str_to_map(const typing *context, expression **call)
-{
-    static const data_field parts[] = {{"", {ORIEL_TEXT, .precision = LONGEST_STRING}},
-                                       {"", {ORIEL_TEXT, .precision = LONGEST_STRING}}};
-    if ((*call)->operand_count == 2) {
-        return ori_fail_at(context->err, (*call)->where,
-                           "STR_TO_MAP takes both separators or neither");
-    }
-    (*call)->type = (data_type){TYPE_MAP, .part_count = 2, .parts = parts};
-    return ORIEL_OK;
-}
-
-#define MATCHING(settler)                                                            \
-    .dialects = FLINK_ONLY, .settle = (settler), .state_size = sizeof(matcher_pair), \
-    .release = release_matchers, .can_run_away = true
+#define MATCHING(settler)                                                       \
+    .dialects = FLINK_ONLY, .settle = (settler), .state_size = sizeof(matcher), \
+    .release = release_matcher, .can_run_away = true
 
 /* clang-format off */
 const function ori_regex_functions[] = {
@@ -361,7 +206,6 @@ const function ori_regex_functions[] = {
      .variant = DIGITS, MATCHING(settle_is_of_kind)},
     {"is_decimal", 1, 1, {TYPE_ANY}, ORIEL_BOOLEAN, is_of_kind_row, .sees_nulls = true,
      .variant = JAVA_NUMBER, MATCHING(settle_is_of_kind)},
-    {"str_to_map", 1, 3, {ORIEL_TEXT}, TYPE_ANY, str_to_map_row, MATCHING(settle_str_to_map)},
     {0},
 };
 /* clang-format on */

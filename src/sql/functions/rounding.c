@@ -159,8 +159,7 @@ static oriel_status settle_round(const typing *context, expression **call)
     if (is_decimal(node) && places != NULL && places->integer < node->type.scale) {
         const int32_t scale = places->integer < 0 ? 0 : (int32_t)places->integer;
         const int32_t digits = node->type.precision - node->type.scale + scale + 1;
-        node->type =
-            ori_decimal_type(digits < MOST_DECIMAL_DIGITS ? digits : MOST_DECIMAL_DIGITS, scale);
+        node->type = ori_decimal_type(ori_fewer_digits(digits, MOST_DECIMAL_DIGITS), scale);
     }
     return ORIEL_OK;
 }

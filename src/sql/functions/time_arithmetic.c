@@ -193,7 +193,7 @@ static oriel_status settle_add(const typing *context, expression **call)
     if (type.kind == TYPE_DATE && unit > UNIT_DAY) {
         type = (data_type){ORIEL_TIMESTAMP, .precision = 6};
     } else if (ori_is_timestamp(type) && unit == UNIT_MILLISECOND) {
-        type.precision = (int32_t)ori_max(type.precision, 3);
+        type.precision = ori_more_digits(type.precision, 3);
     }
     ORI_TRY(ori_typed_cast(context, &sum[0], type, CAST_IMPLICIT));
 

@@ -1,4 +1,4 @@
-/* The clauses of the JSON functions. functions/json_clauses.h says which operands they become. */
+/* The clauses of the JSON functions. json_clauses.h says which operands they become. */
 #include <string.h>
 #include <strings.h>
 

@@ -22,7 +22,6 @@ item_syntax *ori_value_item_rule(parser *p);
 const from_syntax *ori_from_rule(parser *p);
 const name_part *ori_table_name_rule(parser *p);
 const name_part *ori_names_rule(parser *p);
-option_syntax *ori_option_rule(parser *p);
 const option_syntax *ori_options_rule(parser *p);
 const option_syntax *ori_hinted_options_rule(parser *p); /* just after a table's name */
 

@@ -34,7 +34,7 @@ const name_part *ori_table_name_rule(parser *p)
 }
 
 /* option: string "=" string */
-option_syntax *ori_option_rule(parser *p)
+static option_syntax *parse_option(parser *p)
 {
     option_syntax option = {.key_place = p->current.where};
     option.key = ori_string_rule(p);
@@ -52,9 +52,9 @@ option_syntax *ori_option_rule(parser *p)
 const option_syntax *ori_options_rule(parser *p)
 {
     expect(p, "(");
-    option_syntax *first = at(p, ")") ? NULL : ori_option_rule(p);
+    option_syntax *first = at(p, ")") ? NULL : parse_option(p);
     for (option_syntax *last = first; last != NULL && accept(p, ","); last = last->next) {
-        last->next = ori_option_rule(p);
+        last->next = parse_option(p);
     }
     if (p->current.kind == TOKEN_STRING) {
         refuse_token(p, "a comma");

@@ -26,7 +26,7 @@ void oriel_job_keep_checkpoints(oriel_job *job, const oriel_checkpoint_options *
                                    {description, strlen(description)},
                                    {given.on_warning, .user = given.user},
                                    job->mem.allocator};
-    checkpoint_folder **folder = ori_job_alloc(job, sizeof(checkpoint_folder *), release_folder);
+    checkpoint_folder **folder = ori_api_alloc(job, sizeof(checkpoint_folder *), release_folder);
     oriel_error failure;
     if (folder != NULL && ori_folder_open(&wanted, folder, &failure) != ORIEL_OK) {
         ori_graph_refuse(job->graph, failure.status, failure.message);
@@ -117,7 +117,7 @@ void oriel_job_participant(oriel_job *job, const char *name, const oriel_partici
         !ori_job_require(job, name != NULL, "a participant needs a name")) {
         return;
     }
-    api_participant *one = ori_job_alloc(job, sizeof *one + strlen(name) + 1, NULL);
+    api_participant *one = ori_api_alloc(job, sizeof *one + strlen(name) + 1, NULL);
     if (one == NULL || ori_copy_sized(&one->ops, sizeof one->ops, ops, "oriel_participant_ops",
                                       &job->graph->error) != ORIEL_OK) {
         return;

@@ -58,7 +58,7 @@ static oriel_spec *wide_spec(oriel_job *job, const definition *const sides[2],
 {
     const size_t key_count = sides[0]->key_count;
     size_t count = key_count + 1 + sides[0]->input.count + sides[1]->input.count;
-    oriel_field *fields = ori_job_alloc(job, count * sizeof *fields, NULL);
+    oriel_field *fields = ori_api_alloc(job, count * sizeof *fields, NULL);
     if (fields == NULL) {
         return NULL;
     }
@@ -96,8 +96,8 @@ oriel_stream *oriel_stream_connect(oriel_stream *first, oriel_stream *second,
     }
     function_inputs inputs;
     oriel_spec *spec = wide_spec(job, sides, &inputs);
-    constants *same = ori_job_alloc(job, sizeof *same, NULL);
-    widening *how = ori_job_alloc(job, 2 * sizeof *how, NULL);
+    constants *same = ori_api_alloc(job, sizeof *same, NULL);
+    widening *how = ori_api_alloc(job, 2 * sizeof *how, NULL);
     if (spec == NULL || same == NULL || how == NULL) {
         return NULL;
     }

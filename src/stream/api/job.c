@@ -78,7 +78,7 @@ bool ori_job_has_streams(oriel_stream *const *streams, size_t count)
     return has_all;
 }
 
-void *ori_job_alloc(oriel_job *job, size_t size, void (*release)(void *self))
+void *ori_api_alloc(oriel_job *job, size_t size, void (*release)(void *self))
 {
     void *block = ori_arena_zeroed(&job->store, &job->mem, size);
     belonging owned = {release, block};
@@ -105,7 +105,7 @@ bool ori_job_accepts(oriel_job *job, const oriel_spec *spec)
 
 oriel_spec *ori_job_spec(oriel_job *job, schema rows)
 {
-    oriel_spec **owned = ori_job_alloc(job, sizeof(oriel_spec *), release_spec);
+    oriel_spec **owned = ori_api_alloc(job, sizeof(oriel_spec *), release_spec);
     if (owned == NULL) {
         return NULL;
     }
@@ -117,7 +117,7 @@ oriel_spec *ori_job_spec(oriel_job *job, schema rows)
 oriel_stream *ori_job_stream(oriel_job *job, stream *inner, const oriel_spec *shape)
 {
     oriel_stream *made =
-        inner == NULL || shape == NULL ? NULL : ori_job_alloc(job, sizeof *made, NULL);
+        inner == NULL || shape == NULL ? NULL : ori_api_alloc(job, sizeof *made, NULL);
     if (made != NULL) {
         *made = (oriel_stream){.job = job, .inner = inner, .shape = shape};
     }

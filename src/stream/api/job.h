@@ -54,7 +54,7 @@ bool ori_job_has_streams(oriel_stream *const *streams, size_t count);
     ((condition) || (ori_error_set(&(job)->graph->error, ORIEL_ERR_INVALID, 0, __VA_ARGS__), false))
 
 /* Zeros that live as long as the job. `release` is optional, and is then given them. */
-void *ori_job_alloc(oriel_job *job, size_t size, void (*release)(void *self));
+void *ori_api_alloc(oriel_job *job, size_t size, void (*release)(void *self));
 
 /* A spec that the job owns. */
 oriel_spec *ori_job_spec(oriel_job *job, schema rows);

@@ -220,7 +220,7 @@ oriel_stream *oriel_stream_union(oriel_stream *const *streams, size_t count)
     }
     oriel_job *job = streams[0]->job;
     const schema rows = ori_schema_of(streams[0]);
-    stream **inputs = ori_job_alloc(job, count * sizeof(stream *), NULL);
+    stream **inputs = ori_api_alloc(job, count * sizeof(stream *), NULL);
     for (size_t i = 0; i < count; i++) {
         if (inputs == NULL ||
             !ori_job_require(job, have_same_types(ori_schema_of(streams[i]), rows),
@@ -265,7 +265,7 @@ static void release_sink(void *self)
 void oriel_stream_sink(oriel_stream *input, const oriel_sink_ops *sink, void *user)
 {
     oriel_job *job = ori_stream_is_open(input) ? input->job : NULL;
-    api_sink *own = job == NULL ? NULL : ori_job_alloc(job, sizeof *own, release_sink);
+    api_sink *own = job == NULL ? NULL : ori_api_alloc(job, sizeof *own, release_sink);
     if (own == NULL) {
         return;
     }

@@ -253,7 +253,7 @@ static const char *name_partition(const api_source *one, size_t index)
         return one->given.name;
     }
     size_t size = strlen(one->given.name) + sizeof "[16384]";
-    char *name = ori_job_alloc(one->job, size, NULL);
+    char *name = ori_api_alloc(one->job, size, NULL);
     if (name != NULL) {
         (void)snprintf(name, size, "%s[%zu]", one->given.name, index);
     }
@@ -293,10 +293,10 @@ static stream *add_input(api_source *one)
 {
     oriel_job *job = one->job;
     const size_t count = one->given.partition_count;
-    one->partitions = ori_job_alloc(job, count * sizeof *one->partitions, NULL);
-    one->row_columns = ori_job_alloc(job, one->rows.count * sizeof *one->row_columns, NULL);
-    one->row_values = ori_job_alloc(job, one->rows.count * sizeof *one->row_values, NULL);
-    source *sources = ori_job_alloc(job, count * sizeof *sources, NULL);
+    one->partitions = ori_api_alloc(job, count * sizeof *one->partitions, NULL);
+    one->row_columns = ori_api_alloc(job, one->rows.count * sizeof *one->row_columns, NULL);
+    one->row_values = ori_api_alloc(job, one->rows.count * sizeof *one->row_values, NULL);
+    source *sources = ori_api_alloc(job, count * sizeof *sources, NULL);
     if (one->partitions == NULL || one->row_columns == NULL || one->row_values == NULL ||
         sources == NULL || !add_partitions(one, sources)) {
         return ori_graph_out_of_memory(job->graph);
@@ -343,7 +343,7 @@ static oriel_spec *read_source(api_source *one, const oriel_source *described)
 
 oriel_stream *oriel_job_source(oriel_job *job, const oriel_source *described)
 {
-    api_source *one = ori_job_is_open(job) ? ori_job_alloc(job, sizeof *one, release_source) : NULL;
+    api_source *one = ori_job_is_open(job) ? ori_api_alloc(job, sizeof *one, release_source) : NULL;
     if (one == NULL) {
         return NULL;
     }

@@ -4,8 +4,8 @@
  * What is known to be wrong is refused here, with a caret. What depends on the row, such as whether
  * an undeclared column holds a number, becomes a cast that may refuse the row.
  */
-#ifndef ORIEL_SQL_EXPRESSION_COERCION_H
-#define ORIEL_SQL_EXPRESSION_COERCION_H
+#ifndef ORIEL_SQL_EXPRESSION_LOOSE_COERCION_H
+#define ORIEL_SQL_EXPRESSION_LOOSE_COERCION_H
 
 #include "sql/expression/function.h"
 

@@ -1,6 +1,6 @@
 /* The columns that an expression can name, and where its chunks will have them. */
-#ifndef ORIEL_SQL_EXPRESSION_SCOPE_H
-#define ORIEL_SQL_EXPRESSION_SCOPE_H
+#ifndef ORIEL_SQL_EXPRESSION_LOOSE_SCOPE_H
+#define ORIEL_SQL_EXPRESSION_LOOSE_SCOPE_H
 
 #include "io/reader.h"
 #include "sql/diagnostic.h"

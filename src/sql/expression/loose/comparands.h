@@ -2,11 +2,11 @@
  * How undeclared columns are read when they are compared. The type of the other side alone would
  * make times compare by their spelling, and long identifiers as rounded doubles.
  */
-#ifndef ORIEL_SQL_EXPRESSION_COMPARANDS_H
-#define ORIEL_SQL_EXPRESSION_COMPARANDS_H
+#ifndef ORIEL_SQL_EXPRESSION_LOOSE_COMPARANDS_H
+#define ORIEL_SQL_EXPRESSION_LOOSE_COMPARANDS_H
 
 #include "sql/expression/expression.h"
-#include "sql/expression/scope.h"
+#include "sql/expression/loose/scope.h"
 
 /* For a call whose operands are bound, before their types are settled. It leaves alone any call
  * that compares nothing. */

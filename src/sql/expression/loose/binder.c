@@ -2,13 +2,13 @@
  * Binding takes two passes. The first builds the tree and settles types, which for an undeclared
  * column depends on the nodes above it. The second asks the scope for each such column.
  */
-#include "sql/expression/loose_binder.h"
+#include "sql/expression/loose/binder.h"
 
 #include <string.h>
 
-#include "sql/expression/coercion.h"
-#include "sql/expression/comparands.h"
-#include "sql/functions/membership.h"
+#include "sql/expression/loose/coercion.h"
+#include "sql/expression/loose/comparands.h"
+#include "sql/expression/member_set.h"
 
 typedef struct binder {
     binding context;
@@ -154,13 +154,7 @@ static oriel_status bind_function(binder *b, const syntax *tree, expression **ou
         return ori_fail_at(b->err, tree->where, "there is no function %s%s",
                            ori_quote_string(tree->name).text, ori_speller_hint(&guess).text);
     }
-    if (tree->has_star || tree->is_distinct || tree->filter != NULL) {
-        return ori_fail_at(b->err, tree->where, "%s is no aggregate, so it takes no %s",
-                           ori_quote_string(tree->name).text,
-                           tree->has_star      ? "*"
-                           : tree->is_distinct ? "DISTINCT"
-                                               : "FILTER");
-    }
+    ORI_TRY(ori_check_plain_call(tree->name, tree, b->err));
     ORI_TRY(check_argument_count(b, tree, callee->least_arguments, callee->most_arguments));
     ORI_TRY(bind_operands(b, callee->kind, tree, out));
     (*out)->callee = callee;

@@ -1,4 +1,4 @@
-#include "sql/expression/coercion.h"
+#include "sql/expression/loose/coercion.h"
 
 #include "io/number.h"
 

@@ -1,4 +1,4 @@
-#include "sql/expression/comparands.h"
+#include "sql/expression/loose/comparands.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-#include "sql/expression/scope.h"
+#include "sql/expression/loose/scope.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-#include "sql/expression/aggregates.h"
+#include "sql/expression/loose/aggregates.h"
 
 #include <strings.h>
 

@@ -1,11 +1,11 @@
 /* SQL's aggregate functions, and the calls of them that one window computes. */
-#ifndef ORIEL_SQL_EXPRESSION_AGGREGATES_H
-#define ORIEL_SQL_EXPRESSION_AGGREGATES_H
+#ifndef ORIEL_SQL_EXPRESSION_LOOSE_AGGREGATES_H
+#define ORIEL_SQL_EXPRESSION_LOOSE_AGGREGATES_H
 
 #include <oriel/window.h>
 
 #include "sql/expression/function.h"
-#include "sql/expression/scope.h"
+#include "sql/expression/loose/scope.h"
 
 typedef struct aggregate_function {
     const char *name;

@@ -1,6 +1,6 @@
-/* x IN (a, b, ...) */
-#ifndef ORIEL_SQL_FUNCTIONS_MEMBERSHIP_H
-#define ORIEL_SQL_FUNCTIONS_MEMBERSHIP_H
+/* The constants after IN. */
+#ifndef ORIEL_SQL_EXPRESSION_MEMBER_SET_H
+#define ORIEL_SQL_EXPRESSION_MEMBER_SET_H
 
 #include "sql/expression/function.h"
 
