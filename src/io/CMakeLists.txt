@@ -79,6 +79,7 @@ add_library(oriel_io STATIC
     time_pattern.c
     time_print.c
     time_zone.c
+    warning.c
     write/lines.c
     write/safe_text.c
     write/spell_csv.c

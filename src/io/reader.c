@@ -12,6 +12,7 @@
 #include "io/number.h"
 #include "io/read/reader_state.h"
 #include "io/read/totals.h"
+#include "io/warning.h"
 
 static bool drop_suffix(oriel_text *path, const char *suffix)
 {
@@ -352,12 +353,10 @@ static void watch_for_totals(reader *input, source_event event, const row_block 
     if (applies && event == SOURCE_ROWS) {
         ori_note_totals(rows, input->options.delimiter, &input->has_totals);
     } else if (event == SOURCE_END && input->has_totals) {
-        oriel_error note;
-        (void)ori_fail(&note, ORIEL_ERR_IO,
-                       "%s: the last row looks like a row of totals, but counts like any other; if "
-                       "it sums up the rest, remove it",
-                       input->name);
-        ori_tell(input->options.warnings, note.message);
+        ori_tell_that(input->options.warnings,
+                 "%s: the last row looks like a row of totals, but counts like any other; if "
+                 "it sums up the rest, remove it",
+                 input->name);
         input->has_totals = false;
     }
 }

@@ -13,6 +13,7 @@
 
 #include "base/error.h"
 #include "io/bytes/file_watch.h"
+#include "io/warning.h"
 
 struct trail {
     memory *mem;
@@ -35,9 +36,7 @@ struct trail {
 
 static void warn(const trail *self, const char *what)
 {
-    oriel_error note;
-    (void)ori_fail(&note, ORIEL_ERR_IO, "%s %s", ori_quote_string(self->path).text, what);
-    ori_tell(self->options.warnings, note.message);
+    ori_tell_that(self->options.warnings, "%s %s", ori_quote_string(self->path).text, what);
 }
 
 static void watch_folder_of(trail *self, watched role, const char *path)

@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <time.h>
 
+#include "io/warning.h"
+
 enum {
     WARNING_GAP_MS = 60000,
     FIRST_ATTEMPT_MS = 250,
@@ -62,10 +64,8 @@ static void on_error(rd_kafka_t *handle, int code, const char *reason, void *opa
         client->is_turned_away = is_turned_away && !client->was_welcome;
     } else if (code != RD_KAFKA_RESP_ERR__FATAL && now_ms >= client->next_warning_ms &&
                has_recent_trouble(client) && !client->is_turned_away) {
-        char message[sizeof client->servers + sizeof client->trouble + 64];
-        (void)snprintf(message, sizeof message, "Kafka at %s: no broker answers; trying again (%s)",
-                       client->servers.text, client->trouble.text);
-        ori_tell(client->warnings, message);
+        ori_tell_that(client->warnings, "Kafka at %s: no broker answers; trying again (%s)",
+                 client->servers.text, client->trouble.text);
         client->next_warning_ms = now_ms + WARNING_GAP_MS;
     }
     pthread_mutex_unlock(&client->lock);

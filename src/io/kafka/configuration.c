@@ -8,6 +8,7 @@
 #include "io/kafka/security.h"
 #include "io/number.h"
 #include "io/secret.h"
+#include "io/warning.h"
 
 enum {
     DEFAULT_PATIENCE_MS = 60000,
@@ -174,14 +175,6 @@ static oriel_status read_integer(kafka_property property, int64_t *out, oriel_er
                           ori_quote_string(property.name).text);
 }
 
-static void tell_unheeded(listener warnings, const char *name, const char *why)
-{
-    char message[sizeof(quoted) + 80];
-    (void)snprintf(message, sizeof message, "the Kafka property %s %s", ori_quote_string(name).text,
-                   why);
-    ori_tell(warnings, message);
-}
-
 static oriel_status apply(rd_kafka_conf_t *conf, kafka_property property, listener warnings,
                           oriel_error *err)
 {
@@ -194,7 +187,8 @@ static oriel_status apply(rd_kafka_conf_t *conf, kafka_property property, listen
         if (is_librdkafkas(name)) {
             return ori_kafka_set(conf, name, property.value, name, err);
         }
-        tell_unheeded(warnings, name, "is unknown, and has no effect");
+        ori_tell_that(warnings, "the Kafka property %s is unknown, and has no effect",
+                 ori_quote_string(name).text);
         return ORIEL_OK;
     case RESCALED:
         ORI_TRY(read_integer(property, &number, err));
@@ -211,7 +205,7 @@ static oriel_status apply(rd_kafka_conf_t *conf, kafka_property property, listen
     case LOGIN:
         return ori_kafka_set_login(conf, property.value, err);
     case UNHEEDED:
-        tell_unheeded(warnings, name, "has no effect here");
+        ori_tell_that(warnings, "the Kafka property %s has no effect here", ori_quote_string(name).text);
         return ORIEL_OK;
     case JAVA_CLASS:
         return property.value[0] == '\0'

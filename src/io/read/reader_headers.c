@@ -7,6 +7,7 @@
 #include "io/read/header.h"
 #include "io/read/json.h"
 #include "io/read/reader_state.h"
+#include "io/warning.h"
 
 static oriel_status skip_header(reader *input, row_block *rows, oriel_error *err)
 {
@@ -86,11 +87,9 @@ void ori_reader_use_delimiter(reader *input, char delimiter)
 /* With no names to go by, the user should know which row was taken. */
 static void tell_of_titles(const reader *input, oriel_text header)
 {
-    oriel_error note;
-    (void)ori_fail(&note, ORIEL_ERR_IO,
-                   "%s:%" PRId64 ": %s is taken for the header, and what is above it for a title",
-                   input->name, input->header.title_lines + 1, ori_quote(header).text);
-    ori_tell(input->options.warnings, note.message);
+    ori_tell_that(input->options.warnings,
+             "%s:%" PRId64 ": %s is taken for the header, and what is above it for a title",
+             input->name, input->header.title_lines + 1, ori_quote(header).text);
 }
 
 void ori_reader_pass_titles(reader *input)

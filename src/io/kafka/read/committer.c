@@ -1,5 +1,7 @@
 #include "io/kafka/read/committer.h"
 
+#include "io/warning.h"
+
 enum {
     LAST_ANSWER_MS = 3000
 };
@@ -26,11 +28,9 @@ void ori_committer_note(committer *self, const rd_kafka_topic_partition_t *which
 static void hear_outcome(committer *self, rd_kafka_resp_err_t code)
 {
     if (code != RD_KAFKA_RESP_ERR_NO_ERROR && !self->is_failing) {
-        oriel_error warning;
-        (void)ori_fail(&warning, ORIEL_OK,
-                       "Kafka at %s: the group's offsets stay behind those of the checkpoint: %s",
-                       self->client->servers.text, rd_kafka_err2str(code));
-        ori_tell(self->warnings, warning.message);
+        ori_tell_that(self->warnings,
+                 "Kafka at %s: the group's offsets stay behind those of the checkpoint: %s",
+                 self->client->servers.text, rd_kafka_err2str(code));
     }
     self->is_failing = code != RD_KAFKA_RESP_ERR_NO_ERROR;
 }

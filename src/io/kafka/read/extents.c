@@ -3,6 +3,8 @@
 #include <inttypes.h>
 #include <strings.h>
 
+#include "io/warning.h"
+
 static bool is_one_of(const char *word, const char *one, const char *another, const char *third)
 {
     return word != NULL && (strcasecmp(word, one) == 0 || strcasecmp(word, another) == 0 ||
@@ -165,12 +167,10 @@ oriel_status ori_check_extent(const extent *of, const char *name, const kafka_sc
         return fail_without_offset(name, scan, of->start == NO_OFFSET, err);
     }
     if (of->forsaken != NO_OFFSET) {
-        oriel_error warning;
-        (void)ori_fail(&warning, ORIEL_OK,
-                       "%s: the group's offset %" PRId64
-                       " is gone, so by auto.offset.reset reading starts at %" PRId64,
-                       name, of->forsaken, of->start);
-        ori_tell(warnings, warning.message);
+        ori_tell_that(warnings,
+                 "%s: the group's offset %" PRId64
+                 " is gone, so by auto.offset.reset reading starts at %" PRId64,
+                 name, of->forsaken, of->start);
     }
     return of->start >= of->stop || has_offset(of, of->start)
                ? ORIEL_OK

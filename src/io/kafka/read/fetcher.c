@@ -18,6 +18,7 @@
 
 #include "base/hash.h"
 #include "io/kafka/read/record_queue.h"
+#include "io/warning.h"
 
 #define MOST_QUEUED_MESSAGES 200000
 #define MOST_QUEUED_KIB 32768
@@ -239,11 +240,9 @@ static void on_trouble(rd_kafka_t *handle, int code, const char *reason, void *o
     const bool is_login = code == RD_KAFKA_RESP_ERR__AUTHENTICATION;
     self->has_trouble = true;
     if (!self->has_warned || (is_login && !self->has_warned_of_login)) {
-        oriel_error warning;
-        (void)ori_fail(&warning, ORIEL_OK, "Kafka at %s: waiting for a broker to %s (%s)",
-                       self->client->servers.text, is_login ? "accept the login" : "answer",
-                       ori_kafka_plain(reason).text);
-        ori_tell(self->warnings, warning.message);
+        ori_tell_that(self->warnings, "Kafka at %s: waiting for a broker to %s (%s)",
+                 self->client->servers.text, is_login ? "accept the login" : "answer",
+                 ori_kafka_plain(reason).text);
     }
     self->has_warned = true;
     self->has_warned_of_login |= is_login;

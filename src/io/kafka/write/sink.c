@@ -7,6 +7,7 @@
 #include <sys/random.h>
 
 #include "io/kafka/write/transactions.h"
+#include "io/warning.h"
 
 enum {
     FULL_BYTES = 32 << 20,
@@ -229,8 +230,7 @@ static oriel_status face_repeats(const kafka_sink *sink, int64_t marker, oriel_e
                         "%s. To go on although some results may be sent twice, run once with %s",
                         doubt.message, sink->options.way_to_at_least_once);
     }
-    ori_error_prefix(&doubt, "some results may be sent twice: ");
-    ori_tell(sink->options.to.warnings, doubt.message);
+    ori_tell_that(sink->options.to.warnings, "some results may be sent twice: %s", doubt.message);
     return ORIEL_OK;
 }
 

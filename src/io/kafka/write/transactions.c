@@ -4,6 +4,7 @@
 #include <time.h>
 
 #include "base/time_math.h"
+#include "io/warning.h"
 
 enum {
     ABORT_MS = 3000,
@@ -218,8 +219,7 @@ static oriel_status persist(kafka_transactions *self, const oriel_text *records,
             return ori_fail(err, status, "%s", failure.message);
         }
         if (!has_warned) {
-            ori_error_prefix(&failure, "trying again: ");
-            ori_tell(self->to->warnings, failure.message);
+            ori_tell_that(self->to->warnings, "trying again: %s", failure.message);
         }
     }
 }

@@ -1,0 +1,11 @@
+/* Warnings with a format. */
+#ifndef ORIEL_IO_WARNING_H
+#define ORIEL_IO_WARNING_H
+
+#include "base/error.h"
+#include "stream/listener.h"
+
+/* It is cut where the message of an error would be. */
+void ori_tell_that(listener to, const char *format, ...) ORI_PRINTF(2);
+
+#endif
