@@ -55,12 +55,6 @@ bool ori_split_decimal(oriel_text text, decimal *parts)
     return at == end && parts->whole.length + parts->fraction.length > 0;
 }
 
-static int digit_at(const decimal *parts, size_t index)
-{
-    size_t whole = parts->whole.length;
-    return (index < whole ? parts->whole.bytes[index] : parts->fraction.bytes[index - whole]) - '0';
-}
-
 bool ori_floor_decimal(const decimal *parts, int scale, int64_t *result)
 {
     int64_t count = (int64_t)(parts->whole.length + parts->fraction.length);
@@ -69,7 +63,7 @@ bool ori_floor_decimal(const decimal *parts, int scale, int64_t *result)
     int64_t sum = 0;
     bool has_remainder = false;
     for (int64_t i = 0; i < count || (i < point && sum != 0); i++) {
-        int digit = i < count ? digit_at(parts, (size_t)i) : 0;
+        int digit = ori_decimal_digit(parts, i);
         if (i >= point) {
             has_remainder |= digit != 0;
         } else if (__builtin_mul_overflow(sum, 10, &sum) ||

@@ -27,6 +27,15 @@ typedef struct decimal {
 
 bool ori_split_decimal(oriel_text text, decimal *parts);
 
+/* Counted through the whole part and the fraction. Beyond both it is 0. */
+static inline int ori_decimal_digit(const decimal *parts, int64_t index)
+{
+    const int64_t whole = (int64_t)parts->whole.length;
+    return index < 0 || index >= whole + (int64_t)parts->fraction.length ? 0
+           : index < whole ? parts->whole.bytes[index] - '0'
+                           : parts->fraction.bytes[index - whole] - '0';
+}
+
 /* The greatest integer not above parts * 10^scale, exactly. False if that does not fit. */
 bool ori_floor_decimal(const decimal *parts, int scale, int64_t *result);
 

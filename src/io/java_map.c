@@ -75,9 +75,7 @@ static uint32_t hash_string(oriel_text text)
 {
     uint32_t hash = 0;
     for (size_t i = 0; i < text.length;) {
-        uint32_t code = (unsigned char)text.bytes[i];
-        i += code < 0x80 ? 1
-                         : ori_max_size(ori_decode_utf8(text.bytes + i, text.length - i, &code), 1);
+        uint32_t code = ori_next_character(text, &i);
         if (code > 0xffff) {
             hash = hash * 31 + 0xd7c0 + (code >> 10);
             code = 0xdc00 + (code & 0x3ff);

@@ -11,15 +11,6 @@ int128 ori_wide_power_of_ten(int32_t exponent)
     return power * ori_power_of_ten((size_t)exponent);
 }
 
-/* Counted through the whole part and the fraction. Beyond both it is 0. */
-static int digit_at(const decimal *parts, int64_t index)
-{
-    const int64_t whole = (int64_t)parts->whole.length;
-    return index < 0 || index >= whole + (int64_t)parts->fraction.length ? 0
-           : index < whole ? parts->whole.bytes[index] - '0'
-                           : parts->fraction.bytes[index - whole] - '0';
-}
-
 scaled_reading ori_parse_scaled(oriel_text text, data_type type, int128 *unscaled)
 {
     decimal parts;
@@ -35,9 +26,9 @@ scaled_reading ori_parse_scaled(oriel_text text, data_type type, int128 *unscale
         if (size >= last_to_extend) {
             return SCALED_TOO_LARGE;
         }
-        size = size * 10 + digit_at(&parts, i);
+        size = size * 10 + ori_decimal_digit(&parts, i);
     }
-    size += digit_at(&parts, kept) >= 5;
+    size += ori_decimal_digit(&parts, kept) >= 5;
     *unscaled = parts.is_negative ? -size : size;
     return size < limit ? SCALED_READ : SCALED_TOO_LARGE;
 }

@@ -100,6 +100,29 @@ static inline size_t ori_decode_utf8(const char *at, size_t left, uint32_t *code
     return code < least_of_length[length] || code > 0x10ffff || is_surrogate ? 0 : length;
 }
 
+/* Moves `at` past a character. A byte that is not part of valid UTF-8 stands for itself. */
+static inline uint32_t ori_next_character(oriel_text text, size_t *at)
+{
+    const uint32_t byte = (unsigned char)text.bytes[*at];
+    uint32_t code = byte;
+    const size_t length =
+        byte < 0x80 ? 1 : ori_decode_utf8(text.bytes + *at, text.length - *at, &code);
+    *at += ori_max_size(length, 1);
+    return length > 0 ? code : byte;
+}
+
+/* Writes up to four bytes, and returns their end. */
+static inline char *ori_encode_utf8(char *out, uint32_t code_point)
+{
+    static const unsigned char leads[] = {0, 0xc0, 0xe0, 0xf0};
+    int more = (code_point >= 0x80) + (code_point >= 0x800) + (code_point >= 0x10000);
+    *out++ = (char)(leads[more] | code_point >> 6 * more);
+    while (more-- > 0) {
+        *out++ = (char)(0x80 | (code_point >> 6 * more & 0x3f));
+    }
+    return out;
+}
+
 /* Whether it changes the direction of the text after it, and so can disguise that. */
 static inline bool ori_turns_text_around(uint32_t code_point)
 {

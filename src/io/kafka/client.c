@@ -3,8 +3,8 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <time.h>
 
+#include "io/steady_clock.h"
 #include "io/warning.h"
 
 enum {
@@ -23,13 +23,6 @@ static const kafka_property COMMON_DEFAULTS[] = {
     {"ssl.endpoint.identification.algorithm", "https"},
 };
 
-int64_t ori_kafka_now_ms(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
-}
-
 static void on_log(const rd_kafka_t *handle, int level, const char *facility, const char *line)
 {
     (void)level;
@@ -45,8 +38,7 @@ static void on_log(const rd_kafka_t *handle, int level, const char *facility, co
 /* librdkafka repeats a trouble only twice a minute. */
 static bool has_recent_trouble(const kafka_client *client)
 {
-    return client->trouble.text[0] != '\0' &&
-           ori_kafka_now_ms() - client->trouble_ms < WARNING_GAP_MS;
+    return client->trouble.text[0] != '\0' && ori_steady_ms() - client->trouble_ms < WARNING_GAP_MS;
 }
 
 static void on_error(rd_kafka_t *handle, int code, const char *reason, void *opaque)
@@ -55,7 +47,7 @@ static void on_error(rd_kafka_t *handle, int code, const char *reason, void *opa
     kafka_client *client = opaque;
     const bool is_turned_away =
         code == RD_KAFKA_RESP_ERR__AUTHENTICATION || code == RD_KAFKA_RESP_ERR__SSL;
-    const int64_t now_ms = ori_kafka_now_ms();
+    const int64_t now_ms = ori_steady_ms();
     pthread_mutex_lock(&client->lock);
     if (code != RD_KAFKA_RESP_ERR__ALL_BROKERS_DOWN && code != RD_KAFKA_RESP_ERR__FATAL) {
         client->trouble = ori_kafka_plain(reason);
@@ -212,11 +204,11 @@ static oriel_status check_welcome(kafka_client *client, bool has_answer, oriel_e
 oriel_status ori_kafka_client_metadata(kafka_client *client, rd_kafka_topic_t *topic,
                                        const rd_kafka_metadata_t **out, oriel_error *err)
 {
-    const int64_t deadline_ms = ori_kafka_now_ms() + client->patience_ms;
+    const int64_t deadline_ms = ori_steady_ms() + client->patience_ms;
     /* Short attempts notice a refusal soon, and longer ones let a slow answer arrive. */
     for (int64_t attempt_ms = FIRST_ATTEMPT_MS;;
          attempt_ms += attempt_ms < LONGEST_ATTEMPT_MS ? attempt_ms : 0) {
-        const int64_t left_ms = deadline_ms - ori_kafka_now_ms();
+        const int64_t left_ms = deadline_ms - ori_steady_ms();
         const rd_kafka_resp_err_t code =
             rd_kafka_metadata(client->handle, topic == NULL, topic, out,
                               (int)(left_ms < 1            ? 1
@@ -227,7 +219,7 @@ oriel_status ori_kafka_client_metadata(kafka_client *client, rd_kafka_topic_t *t
         }
         ORI_TRY(ori_kafka_client_poll(client, 10, err));
         ORI_TRY(check_welcome(client, false, err));
-        if (ori_kafka_now_ms() >= deadline_ms) {
+        if (ori_steady_ms() >= deadline_ms) {
             return ori_kafka_fail(client, err, code, "no broker has answered in %d ms",
                                   client->patience_ms);
         }

@@ -65,7 +65,4 @@ void ori_kafka_explain(kafka_client *client, oriel_error *err, const char *reaso
 kafka_words ori_kafka_setting(const kafka_client *client, const char *name);
 int64_t ori_kafka_number(const kafka_client *client, const char *name);
 
-/* A clock that never goes back. */
-int64_t ori_kafka_now_ms(void);
-
 #endif

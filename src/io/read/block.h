@@ -21,4 +21,19 @@ static inline oriel_text ori_line_text(const char *start, const char *end)
     return ori_text_between(start, end > start && end[-1] == '\r' ? end - 1 : end);
 }
 
+/* Takes the first line, with its line feed, off a block that is not empty. */
+static inline oriel_text ori_take_line(row_block *block)
+{
+    const oriel_text rows = block->rows;
+    const char *next = (const char *)memchr(rows.bytes, '\n', rows.length) + 1;
+    block->rows = ori_text_between(next, rows.bytes + rows.length);
+    block->first_line++;
+    return ori_text_between(rows.bytes, next);
+}
+
+static inline oriel_text ori_without_line_end(oriel_text line)
+{
+    return ori_line_text(line.bytes, line.bytes + line.length - 1);
+}
+
 #endif

@@ -49,11 +49,6 @@ static oriel_text without_quotes(oriel_text field)
     return (oriel_text){field.bytes + is_quoted, field.length - 2 * is_quoted};
 }
 
-static bool is_in_quotes(oriel_text field)
-{
-    return field.length >= 2 && field.bytes[0] == '"' && field.bytes[field.length - 1] == '"';
-}
-
 /* Copies the inside of a quoted field with each doubled quote made single. Returns the length. */
 static size_t undouble_quotes(oriel_text inside, char *out)
 {
@@ -80,7 +75,7 @@ static void skip_blank_lines(row_block *rows)
 static bool add_name(oriel_text field, memory *mem, arena *store, name_array *names)
 {
     char *name = ori_arena_string(store, mem, field);
-    if (name != NULL && is_in_quotes(field)) {
+    if (name != NULL && ori_is_quoted_field(field)) {
         name[undouble_quotes(without_quotes(field), name)] = '\0';
     }
     return name != NULL && ori_array_push(mem, names, name);
@@ -214,6 +209,14 @@ static void list_raw_rows(splitter *self)
     }
 }
 
+oriel_status ori_fail_after_quote(const char *junk, oriel_text row, oriel_error *err)
+{
+    return ori_fail_row(err, 0,
+                        "a closing quote is followed by %s; expected a delimiter or the end of "
+                        "the line (is a quote unclosed, or not doubled?)",
+                        ori_quote(ori_text_between(junk, row.bytes + row.length)).text);
+}
+
 /* Moves past the junk before `end`, and returns where the first of it was, or 0. */
 static size_t skip_junk(csv_splitter *csv, uint32_t end)
 {
@@ -257,11 +260,7 @@ static oriel_status take_any_row(csv_splitter *csv, oriel_error *err)
 
     const size_t junk = skip_junk(csv, ends[count - 1]);
     if (junk != 0) {
-        return ori_fail_row(
-            err, 0,
-            "a closing quote is followed by %s; expected a delimiter or the end of "
-            "the line (is a quote unclosed, or not doubled?)",
-            ori_quote(ori_text_between(csv->text + junk, raw.bytes + raw.length)).text);
+        return ori_fail_after_quote(csv->text + junk, raw, err);
     }
     if (raw.length > 0 && count != csv->column_count) {
         ORI_TRY(check_ragged_row(csv, raw, count, err));
@@ -351,7 +350,7 @@ static void strip_padding(field_cells *cells, size_t count)
 {
     for (size_t row = 0; row < count; row++) {
         const oriel_text text = ori_trim_blanks(cells->texts[row]);
-        set_cell(cells, row, is_in_quotes(text) ? without_quotes(text) : text);
+        set_cell(cells, row, ori_is_quoted_field(text) ? without_quotes(text) : text);
     }
 }
 

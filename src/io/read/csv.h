@@ -26,4 +26,7 @@ oriel_status ori_csv_splitter_new(cell_table *table, csv_layout layout, splitter
 /* Whether each row of the block that was started is one line, with a field for each column. */
 bool ori_csv_block_is_regular(const splitter *self);
 
+/* Refuses a row for what follows a closing quote, which starts at `junk`. */
+oriel_status ori_fail_after_quote(const char *junk, oriel_text row, oriel_error *err);
+
 #endif

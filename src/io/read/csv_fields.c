@@ -25,9 +25,7 @@ oriel_text ori_take_field(field_cursor *row)
 oriel_text ori_field_contents(oriel_text field)
 {
     field = ori_trim_spaces(field);
-    const bool is_quoted =
-        field.length >= 2 && field.bytes[0] == '"' && field.bytes[field.length - 1] == '"';
-    return is_quoted ? (oriel_text){field.bytes + 1, field.length - 2} : field;
+    return ori_is_quoted_field(field) ? (oriel_text){field.bytes + 1, field.length - 2} : field;
 }
 
 bool ori_is_padded_header(oriel_text line, char delimiter)

@@ -15,6 +15,11 @@ typedef struct field_cursor {
 /* As it is written, with any quotes. */
 oriel_text ori_take_field(field_cursor *row);
 
+static inline bool ori_is_quoted_field(oriel_text field)
+{
+    return field.length >= 2 && field.bytes[0] == '"' && field.bytes[field.length - 1] == '"';
+}
+
 /* Without the spaces and quotes around it. Doubled quotes stay so. */
 oriel_text ori_field_contents(oriel_text field);
 

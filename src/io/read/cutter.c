@@ -1,9 +1,9 @@
 #include "io/read/cutter.h"
 
 #include <poll.h>
-#include <time.h>
 
 #include "base/error.h"
+#include "io/steady_clock.h"
 
 enum {
     READ_SIZE = 64 * 1024,
@@ -155,13 +155,6 @@ oriel_status ori_cutter_next(cutter *self, source_event *event, row_block *out, 
     }
 }
 
-static int64_t steady_ms(void)
-{
-    struct timespec now;
-    (void)clock_gettime(CLOCK_MONOTONIC, &now);
-    return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
-}
-
 static bool append_rows(memory *mem, row_block *to, oriel_text rows)
 {
     const size_t start = (size_t)(to->rows.bytes - to->storage.items);
@@ -181,10 +174,10 @@ oriel_status ori_cutter_extend(cutter *self, row_block *last, int *patience_ms, 
     oriel_status status;
     while ((status = ori_cutter_next(self, event, &next, err)) == ORIEL_OK &&
            *event == SOURCE_PENDING && *patience_ms > 0) {
-        const int64_t began_ms = steady_ms();
+        const int64_t began_ms = ori_steady_ms();
         (void)poll(&(struct pollfd){ori_trail_descriptor(self->input), .events = POLLIN}, 1,
                    *patience_ms);
-        *patience_ms -= (int)(steady_ms() - began_ms);
+        *patience_ms -= (int)(ori_steady_ms() - began_ms);
     }
     if (status == ORIEL_OK && *event == SOURCE_ROWS && next.rows.length > 0 &&
         !append_rows(self->mem, last, next.rows)) {

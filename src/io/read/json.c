@@ -12,30 +12,11 @@ enum {
     SAMPLED_LINES = 100,
     MOST_SAMPLED_NAMES = 2000,
     LONGEST_SAMPLED_NAME = 1000,
-    MOST_LEARNT_LEAVES = 2000,
 };
-
-/* The first line of a block that is not empty, with its line feed. */
-static oriel_text first_line(const row_block *rows)
-{
-    const char *end = memchr(rows->rows.bytes, '\n', rows->rows.length);
-    return ori_text_between(rows->rows.bytes, end + 1);
-}
-
-static void drop_line(row_block *rows, oriel_text line)
-{
-    rows->rows = (oriel_text){line.bytes + line.length, rows->rows.length - line.length};
-    rows->first_line++;
-}
-
-static oriel_text without_end(oriel_text line)
-{
-    return ori_line_text(line.bytes, line.bytes + line.length - 1);
-}
 
 static bool is_blank_line(oriel_text line)
 {
-    return ori_trim_blanks(without_end(line)).length == 0;
+    return ori_trim_blanks(ori_without_line_end(line)).length == 0;
 }
 
 static bool is_object(const json_member *member)
@@ -76,19 +57,18 @@ static bool sample_member(void *user, const json_member *member)
 oriel_status ori_json_sample_names(row_block *rows, memory *mem, arena *store, name_array *names,
                                    oriel_error *err)
 {
-    while (rows->rows.length > 0 && is_blank_line(first_line(rows))) {
-        drop_line(rows, first_line(rows));
+    for (row_block rest = *rows; rest.rows.length > 0 && is_blank_line(ori_take_line(&rest));) {
+        *rows = rest;
     }
     name_sample sample = {mem, store, names};
     json_walker *walker = ori_json_walker_new();
     bool has_memory = walker != NULL;
     row_block rest = *rows;
     for (size_t i = 0; has_memory && i < SAMPLED_LINES && rest.rows.length > 0; i++) {
-        oriel_text line = first_line(&rest);
+        oriel_text line = ori_take_line(&rest);
         const char *cause;
-        has_memory = ori_json_walk(walker, without_end(line), sample_member, &sample, &cause) !=
-                     ORIEL_ERR_NOMEM;
-        drop_line(&rest, line);
+        has_memory = ori_json_walk(walker, ori_without_line_end(line), sample_member, &sample,
+                                   &cause) != ORIEL_ERR_NOMEM;
     }
     ori_json_walker_free(walker);
     return has_memory ? ORIEL_OK : ori_fail_nomem(err);
@@ -146,11 +126,10 @@ static oriel_status walk_next_line(json_splitter *json, oriel_error *err)
 {
     cell_table *table = json->table;
     json->rest.rows = ori_without_byte_order_mark(json->rest.rows);
-    oriel_text line = first_line(&json->rest);
-    oriel_text raw = without_end(line);
-    table->raw_rows[table->row_count] = raw;
     table->lines[table->row_count] = json->rest.first_line;
-    drop_line(&json->rest, line);
+    oriel_text line = ori_take_line(&json->rest);
+    oriel_text raw = ori_without_line_end(line);
+    table->raw_rows[table->row_count] = raw;
     if (is_blank_line(line)) {
         return ORIEL_OK;
     }
@@ -198,14 +177,9 @@ static oriel_status take_lines(json_splitter *json, oriel_error *err)
 static oriel_status split(splitter *self, oriel_error *err)
 {
     json_splitter *json = (json_splitter *)self;
-    cell_table *table = json->table;
-    for (size_t i = 0; i < table->field_count; i++) {
-        memset(table->fields[i].nulls, 1, CHUNK_ROWS);
-    }
-    oriel_status status = take_lines(json, err);
-    for (size_t i = 0; i < table->field_count; i++) {
-        ori_empty_null_cells(&table->fields[i], table->row_count);
-    }
+    ori_make_cells_null(json->table);
+    const oriel_status status = take_lines(json, err);
+    ori_empty_null_cells(json->table);
     return status;
 }
 

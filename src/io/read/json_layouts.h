@@ -13,7 +13,8 @@
 #include "io/read/splitter.h"
 
 enum {
-    SPAN = 32 /* the bytes that matching looks at in one go */
+    SPAN = 32, /* the bytes that matching looks at in one go */
+    MOST_LEARNT_LEAVES = 2000,
 };
 
 /* What each byte of a span may be: its `least`, or up to its `leeway` more. */

@@ -51,24 +51,13 @@ static const char *read_lax_escape(const char *at, uint32_t *code_point)
     return at + 6;
 }
 
-static char *encode_utf8(char *out, uint32_t code_point)
-{
-    static const unsigned char leads[] = {0, 0xc0, 0xe0, 0xf0};
-    int more = (code_point >= 0x80) + (code_point >= 0x800) + (code_point >= 0x10000);
-    *out++ = (char)(leads[more] | code_point >> 6 * more);
-    while (more-- > 0) {
-        *out++ = (char)(0x80 | (code_point >> 6 * more & 0x3f));
-    }
-    return out;
-}
-
 char *ori_json_unescape(const char *at, const char *end, char *out)
 {
     while (at != NULL && at < end) {
         if (*at == '\\') {
             uint32_t code_point;
             at = read_lax_escape(at, &code_point);
-            out = encode_utf8(out, code_point);
+            out = ori_encode_utf8(out, code_point);
         } else {
             *out++ = *at++;
         }

@@ -51,14 +51,26 @@ static inline char *ori_cell_room(cell_table *table, size_t length)
     return ori_arena_zeroed(&table->unescaped, table->mem, length + TEXT_PADDING);
 }
 
-static inline void ori_empty_null_cells(field_cells *field, size_t count)
+/* These two go around a splitter that sets only the cells that are there. */
+static inline void ori_make_cells_null(cell_table *table)
+{
+    for (size_t i = 0; i < table->field_count; i++) {
+        memset(table->fields[i].nulls, 1, CHUNK_ROWS);
+    }
+}
+
+static inline void ori_empty_null_cells(cell_table *table)
 {
     static const char nothing[TEXT_PADDING + 1];
-    if (memchr(field->nulls, 1, count) == NULL) {
-        return;
-    }
-    for (size_t row = 0; row < count; row++) {
-        field->texts[row] = field->nulls[row] ? (oriel_text){nothing, 0} : field->texts[row];
+    const size_t count = table->row_count;
+    for (size_t i = 0; i < table->field_count; i++) {
+        field_cells *field = &table->fields[i];
+        if (memchr(field->nulls, 1, count) == NULL) {
+            continue;
+        }
+        for (size_t row = 0; row < count; row++) {
+            field->texts[row] = field->nulls[row] ? (oriel_text){nothing, 0} : field->texts[row];
+        }
     }
 }
 

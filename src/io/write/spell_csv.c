@@ -6,25 +6,16 @@ enum {
     LONGEST_BARE_STRING = 24 /* in units of UTF-16 */
 };
 
-static uint32_t next_character(oriel_text text, size_t *at)
-{
-    uint32_t code = (unsigned char)text.bytes[*at];
-    *at += code < 0x80
-               ? 1
-               : ori_max_size(ori_decode_utf8(text.bytes + *at, text.length - *at, &code), 1);
-    return code;
-}
-
 /* Flink's writer is cautious: it quotes any long string, and any with a character up to the
  * greatest of its marks. */
 static bool needs_quotes(const csv_dialect *dialect, oriel_text field)
 {
-    const uint32_t delimiter =
-        next_character((oriel_text){dialect->delimiter, dialect->delimiter_length}, &(size_t){0});
+    const uint32_t delimiter = ori_next_character(
+        (oriel_text){dialect->delimiter, dialect->delimiter_length}, &(size_t){0});
     const size_t greatest = ori_max_size(ori_max_size(delimiter, (size_t)dialect->quote), '\r');
     size_t units = 0;
     for (size_t at = 0; at < field.length;) {
-        const uint32_t code = next_character(field, &at);
+        const uint32_t code = ori_next_character(field, &at);
         units += 1 + (code > 0xffff);
         if (code <= greatest || code == '\\' || (int)code == dialect->escape ||
             units > LONGEST_BARE_STRING || (code == '#' && dialect->allows_comments)) {

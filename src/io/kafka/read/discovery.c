@@ -1,8 +1,10 @@
 #include "io/kafka/read/discovery.h"
 
-#include <signal.h>
 #include <stdlib.h>
 #include <time.h>
+
+#include "io/steady_clock.h"
+#include "stream/threads/spawn.h"
 
 enum {
     ANSWER_MS = 3000,
@@ -81,7 +83,7 @@ static bool search(discovery *self)
 /* False once the discovery is ending. */
 static bool rest(discovery *self, int64_t gap_ms, int64_t longest_ms)
 {
-    const int64_t until_ms = ori_kafka_now_ms() + (gap_ms < longest_ms ? gap_ms : longest_ms);
+    const int64_t until_ms = ori_steady_ms() + (gap_ms < longest_ms ? gap_ms : longest_ms);
     const struct timespec until = {until_ms / 1000, until_ms % 1000 * 1000000};
     pthread_mutex_lock(&self->lock);
     while (!self->is_ending && pthread_cond_timedwait(&self->wake, &self->lock, &until) == 0) {
@@ -120,18 +122,6 @@ static void release(discovery *self)
     free(self);
 }
 
-/* Signals are for the program's own threads. */
-static int start_thread(discovery *self)
-{
-    sigset_t all;
-    sigset_t usual;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &usual);
-    const int failure = pthread_create(&self->thread, NULL, keep_searching, self);
-    pthread_sigmask(SIG_SETMASK, &usual, NULL);
-    return failure;
-}
-
 oriel_status ori_discovery_start(const kafka_scan *scan, fetcher *through,
                                  const partition_list *known, discovery **out, oriel_error *err)
 {
@@ -148,7 +138,7 @@ oriel_status ori_discovery_start(const kafka_scan *scan, fetcher *through,
     pthread_condattr_setclock(&monotonic, CLOCK_MONOTONIC);
     pthread_cond_init(&self->wake, &monotonic);
     pthread_condattr_destroy(&monotonic);
-    const int failure = start_thread(self);
+    const int failure = ori_spawn(&self->thread, keep_searching, self);
     if (failure != 0) {
         release(self);
         return ori_fail(err, ORIEL_ERR_IO, "cannot start a thread: %s", strerror(failure));

@@ -8,11 +8,6 @@ void ori_framer_clear(framer *self)
     self->bytes.count = self->owners.count = 0;
 }
 
-static bool has(oriel_text text, int byte)
-{
-    return byte != NO_MARK && memchr(text.bytes, byte, text.length) != NULL;
-}
-
 static oriel_status end_row(framer *self, size_t line_count, uint16_t owner, oriel_error *err)
 {
     bool has_memory = ori_array_push(self->mem, &self->bytes, '\n');
@@ -32,7 +27,7 @@ static oriel_status add_row(framer *self, oriel_text row, size_t line_count, uin
 /* A line feed becomes a space or, in a string, its escape. */
 static oriel_status add_json(framer *self, oriel_text message, uint16_t owner, oriel_error *err)
 {
-    if (!has(message, '\n')) {
+    if (!ori_has_mark(message, '\n')) {
         return add_row(self, message, 1, owner, err);
     }
     if (!ori_array_reserve(self->mem, &self->bytes, self->bytes.count + 2 * message.length)) {
@@ -68,7 +63,7 @@ static oriel_status add_csv(framer *self, oriel_text message, uint16_t owner, or
 {
     const oriel_text row = without_line_ends(message);
     const size_t start = self->bytes.count;
-    if (!has(row, '"') && !has(row, '\n')) {
+    if (!ori_has_mark(row, '"') && !ori_has_mark(row, '\n')) {
         return add_row(self, row, 1, owner, err);
     }
     /* It is scanned where it has padding. */
@@ -96,8 +91,9 @@ static oriel_status add_flink_csv(framer *self, oriel_text message, uint16_t own
     if (message.length == 0) {
         return ori_fail_row(err, 0, "the message is empty");
     }
-    if (!dialect->allows_comments && !has(message, dialect->quote) &&
-        !has(message, dialect->escape) && !has(message, '\n') && !has(message, '\r')) {
+    if (!dialect->allows_comments && !ori_has_mark(message, dialect->quote) &&
+        !ori_has_mark(message, dialect->escape) && !ori_has_mark(message, '\n') &&
+        !ori_has_mark(message, '\r')) {
         return add_row(self, message, 1, owner, err);
     }
     const char *start = message.bytes;

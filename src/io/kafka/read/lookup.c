@@ -1,5 +1,7 @@
 #include "io/kafka/read/lookup.h"
 
+#include "io/steady_clock.h"
+
 enum {
     RETRY_GAP_MS = 50
 };
@@ -132,7 +134,7 @@ rd_kafka_resp_err_t ori_try_offsets_at(rd_kafka_t *handle, partition_list *list,
 oriel_status ori_look_up_offsets(kafka_client *client, partition_list *list, int64_t time_ms,
                                  oriel_error *err)
 {
-    const int64_t deadline_ms = ori_kafka_now_ms() + client->patience_ms;
+    const int64_t deadline_ms = ori_steady_ms() + client->patience_ms;
     for (int64_t left_ms = client->patience_ms;;) {
         const rd_kafka_resp_err_t code =
             ori_try_offsets_at(client->handle, list, time_ms, (int)left_ms);
@@ -140,7 +142,7 @@ oriel_status ori_look_up_offsets(kafka_client *client, partition_list *list, int
             return ORIEL_OK;
         }
         ORI_TRY(ori_kafka_client_poll(client, RETRY_GAP_MS, err));
-        left_ms = deadline_ms - ori_kafka_now_ms();
+        left_ms = deadline_ms - ori_steady_ms();
         if (left_ms <= 0 || code == RD_KAFKA_RESP_ERR_TOPIC_AUTHORIZATION_FAILED) {
             return ori_kafka_fail(client, err, code, "cannot look up the offsets of %s%s",
                                   ori_quote_string(list->elems[0].topic).text,

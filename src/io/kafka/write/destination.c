@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/time_math.h"
+#include "io/steady_clock.h"
 
 enum {
     CREATION_MS = 3000, /* for a broker to create a topic that was asked for */
@@ -35,8 +36,8 @@ static oriel_status await_topic(kafka_client *client, rd_kafka_topic_t *topic, o
         if (code == RD_KAFKA_RESP_ERR_NO_ERROR) {
             return ORIEL_OK;
         }
-        first_answer_ms = first_answer_ms != 0 ? first_answer_ms : ori_kafka_now_ms();
-        const int64_t waited_ms = ori_kafka_now_ms() - first_answer_ms;
+        first_answer_ms = first_answer_ms != 0 ? first_answer_ms : ori_steady_ms();
+        const int64_t waited_ms = ori_steady_ms() - first_answer_ms;
         const bool is_missing = code == RD_KAFKA_RESP_ERR_UNKNOWN_TOPIC_OR_PART;
         if (is_missing && waited_ms >= ori_min(CREATION_MS, client->patience_ms)) {
             return ori_fail(err, ORIEL_ERR_IO, "Kafka at %s has no topic %s: create it first",

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 #include "base/time_math.h"
+#include "io/steady_clock.h"
 
 enum {
     DEFAULT_DELIVERY_MS = 120000, /* as in Java */
@@ -161,7 +162,7 @@ oriel_status ori_kafka_producer_send(kafka_producer *producer, oriel_text record
     for (wire_reader in = ori_read_records(records); ori_next_kafka_record(&in, &record);) {
         rd_kafka_resp_err_t code = RD_KAFKA_RESP_ERR_NO_ERROR;
         while ((code = enqueue(producer, &record)) == RD_KAFKA_RESP_ERR__QUEUE_FULL &&
-               ori_kafka_now_ms() < deadline_ms) {
+               ori_steady_ms() < deadline_ms) {
             ORI_TRY(hear_reports(producer, POLL_MS, err));
         }
         if (code != RD_KAFKA_RESP_ERR_NO_ERROR) {
@@ -179,7 +180,7 @@ oriel_status ori_kafka_producer_flush(kafka_producer *producer, int64_t deadline
     ORI_TRY(hear_reports(producer, 0, err));
     while (rd_kafka_outq_len(producer->client->handle) > 0) {
         if (rd_kafka_flush(producer->client->handle, POLL_MS) != RD_KAFKA_RESP_ERR_NO_ERROR &&
-            ori_kafka_now_ms() >= deadline_ms) {
+            ori_steady_ms() >= deadline_ms) {
             note_failure(producer, RD_KAFKA_RESP_ERR__MSG_TIMED_OUT, producer->to->topics[0]);
         }
         ORI_TRY(hear_reports(producer, 0, err));

@@ -20,7 +20,7 @@ oriel_status ori_kafka_producer_open(kafka_producer *producer, const kafka_desti
 /* Drops what has not been sent. */
 void ori_kafka_producer_close(kafka_producer *producer);
 
-/* Copies them. While the queue is full it waits, until `deadline_ms` of ori_kafka_now_ms. */
+/* Copies them. While the queue is full it waits, until `deadline_ms` of ori_steady_ms. */
 oriel_status ori_kafka_producer_send(kafka_producer *producer, oriel_text records,
                                      int64_t deadline_ms, oriel_error *err);
 

@@ -7,6 +7,7 @@
 #include <sys/random.h>
 
 #include "io/kafka/write/transactions.h"
+#include "io/steady_clock.h"
 #include "io/warning.h"
 
 enum {
@@ -121,7 +122,7 @@ oriel_status ori_kafka_sink_flush(kafka_sink *sink, oriel_error *err)
 static oriel_status send_marked(kafka_sink *sink, oriel_text records, int64_t marker,
                                 oriel_error *err)
 {
-    const int64_t started_ms = ori_kafka_now_ms();
+    const int64_t started_ms = ori_steady_ms();
     ORI_TRY(ori_kafka_commit(&sink->transactions, records, marker, err));
     sink->sent_number = marker;
     sink->marker_stale_ms = started_ms + FRESH_MARKER_MS;
@@ -151,7 +152,7 @@ static oriel_status save(void *self, int64_t number, bool is_last, wire_writer *
 static oriel_status renew_marker(void *self, oriel_error *err)
 {
     kafka_sink *sink = self;
-    return sink->stored.bytes.count > 0 && ori_kafka_now_ms() >= sink->marker_stale_ms
+    return sink->stored.bytes.count > 0 && ori_steady_ms() >= sink->marker_stale_ms
                ? send_marked(sink, ori_text_of(""), sink->sent_number, err)
                : ORIEL_OK;
 }

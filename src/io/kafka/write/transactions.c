@@ -4,6 +4,7 @@
 #include <time.h>
 
 #include "base/time_math.h"
+#include "io/steady_clock.h"
 #include "io/warning.h"
 
 enum {
@@ -13,7 +14,7 @@ enum {
 
 static int time_until(int64_t deadline_ms)
 {
-    return (int)ori_clamp(deadline_ms - ori_kafka_now_ms(), 1, INT_MAX);
+    return (int)ori_clamp(deadline_ms - ori_steady_ms(), 1, INT_MAX);
 }
 
 /* Takes over `error`, which is NULL for success. */
@@ -162,7 +163,7 @@ static bool recover(kafka_transactions *self, int64_t started_ms, int64_t deadli
                     oriel_error *failure)
 {
     const kafka_client *client = self->producer.client;
-    const int64_t now_ms = ori_kafka_now_ms();
+    const int64_t now_ms = ori_steady_ms();
     /* A broker also fences a producer whose transaction has taken too long. If it was another
      * process, to take over again would have the two write by turns. */
     const bool has_rival =
@@ -207,9 +208,9 @@ static oriel_status attempt(kafka_transactions *self, const oriel_text *records,
 static oriel_status persist(kafka_transactions *self, const oriel_text *records, int64_t *marker,
                             oriel_error *err)
 {
-    const int64_t deadline_ms = ori_kafka_now_ms() + ori_kafka_delivery_ms(self->to);
+    const int64_t deadline_ms = ori_steady_ms() + ori_kafka_delivery_ms(self->to);
     for (bool has_warned = false;; has_warned = true) {
-        const int64_t started_ms = ori_kafka_now_ms();
+        const int64_t started_ms = ori_steady_ms();
         oriel_error failure = {0};
         const oriel_status status = attempt(self, records, marker, deadline_ms, &failure);
         if (status == ORIEL_OK) {

@@ -142,10 +142,7 @@ static oriel_status check_row(const flink_csv *csv, const stepped_row *row, orie
                             ori_quote(raw).text);
     }
     if (row->junk != NULL) {
-        return ori_fail_row(err, 0,
-                            "a closing quote is followed by %s; expected a delimiter or the end of "
-                            "the line (is a quote unclosed, or not doubled?)",
-                            ori_quote(ori_text_between(row->junk, raw.bytes + raw.length)).text);
+        return ori_fail_after_quote(row->junk, raw, err);
     }
     const bool is_long = count > width + (ori_trim_controls(row->last_field).length == 0);
     const bool is_short = count < csv->table->field_count && !csv->format->ignores_errors;

@@ -71,11 +71,6 @@ csv_role ori_csv_step(const csv_dialect *dialect, csv_cursor *cursor, char byte)
     return CSV_DELIMITER;
 }
 
-static bool has(oriel_text text, int byte)
-{
-    return byte != NO_MARK && memchr(text.bytes, byte, text.length) != NULL;
-}
-
 static bool has_comment_or_indent(oriel_text text)
 {
     const char *end = text.bytes + text.length;
@@ -93,15 +88,16 @@ static bool has_comment_or_indent(oriel_text text)
 bool ori_csv_is_standard(const csv_dialect *dialect, oriel_text text)
 {
     return dialect->delimiter_length == 1 && dialect->delimiter[0] != '"' &&
-           !has(text, dialect->escape) &&
-           (dialect->quote == '"' || !(has(text, '"') || has(text, dialect->quote))) &&
+           !ori_has_mark(text, dialect->escape) &&
+           (dialect->quote == '"' ||
+            !(ori_has_mark(text, '"') || ori_has_mark(text, dialect->quote))) &&
            !(dialect->allows_comments && has_comment_or_indent(text));
 }
 
 /* The last byte is not judged. */
 static bool has_lone_return(oriel_text text)
 {
-    if (!has(text, '\r')) {
+    if (!ori_has_mark(text, '\r')) {
         return false;
     }
     const char *at = text.bytes;

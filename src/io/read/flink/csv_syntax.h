@@ -8,6 +8,12 @@
 #include "io/flink_format.h"
 #include "io/read/scan.h"
 
+/* `mark` is a byte, or NO_MARK. */
+static inline bool ori_has_mark(oriel_text text, int mark)
+{
+    return mark != NO_MARK && memchr(text.bytes, mark, text.length) != NULL;
+}
+
 typedef enum csv_phase {
     AT_ROW,
     AT_FIELD,

@@ -8,10 +8,6 @@
 #include "io/read/flink/splitters.h"
 #include "io/read/json_layouts.h"
 
-enum {
-    MOST_LEARNT_LEAVES = 2000
-};
-
 /* A declared name. It has cells, or leads to some, or is a field that the query does not use. */
 typedef struct member {
     oriel_text name;
@@ -47,15 +43,11 @@ static void clear_cells(const member *of, size_t row)
     }
 }
 
-static oriel_text without_end(oriel_text line)
-{
-    return ori_line_text(line.bytes, line.bytes + line.length - 1);
-}
-
 static oriel_status fail_malformed(const flink_json *json, oriel_error *err)
 {
     return ori_fail_row(err, 0, "expected a valid JSON object%s, found %s",
-                        ori_extent_of_row(json->table), ori_quote(without_end(json->line)).text);
+                        ori_extent_of_row(json->table),
+                        ori_quote(ori_without_line_end(json->line)).text);
 }
 
 static oriel_status take_leaf(flink_json *json, field_cells *cells, json_items *items,
@@ -151,7 +143,7 @@ static oriel_status walk_object(flink_json *json, member *row, const char **at, 
 static void place_row(flink_json *json)
 {
     cell_table *table = json->table;
-    table->raw_rows[table->row_count] = without_end(json->line);
+    table->raw_rows[table->row_count] = ori_without_line_end(json->line);
     table->lines[table->row_count] = json->rest.first_line - 1;
 }
 
@@ -193,18 +185,13 @@ static oriel_status walk_next_element(flink_json *json, oriel_error *err)
 
 static oriel_status walk_next_line(flink_json *json, oriel_error *err)
 {
-    row_block *rest = &json->rest;
-    const char *end = memchr(rest->rows.bytes, '\n', rest->rows.length);
-    json->line = ori_text_between(rest->rows.bytes, end + 1);
-    rest->rows = (oriel_text){end + 1, rest->rows.length - json->line.length};
-    rest->first_line++;
+    json->line = ori_take_line(&json->rest);
     place_row(json);
     /* A match that missed may have left cells, and this line may give no row. */
     clear_cells(&json->root, json->table->row_count);
-    const char *at = json->line.bytes;
     /* Files that were joined may have a byte order mark on any line. */
-    at = ori_json_skip_spaces(memcmp(at, "\xef\xbb\xbf", 3) == 0 ? at + 3 : at);
-    if (without_end(json->line).length == 0) {
+    const char *at = ori_json_skip_spaces(ori_without_byte_order_mark(json->line).bytes);
+    if (ori_without_line_end(json->line).length == 0) {
         return ORIEL_OK;
     }
     if (*at == '[') {
@@ -242,14 +229,9 @@ static oriel_status take_lines(flink_json *json, oriel_error *err)
 static oriel_status split(splitter *self, oriel_error *err)
 {
     flink_json *json = (flink_json *)self;
-    cell_table *table = json->table;
-    for (size_t i = 0; i < table->field_count; i++) {
-        memset(table->fields[i].nulls, 1, CHUNK_ROWS);
-    }
-    oriel_status status = take_lines(json, err);
-    for (size_t i = 0; i < table->field_count; i++) {
-        ori_empty_null_cells(&table->fields[i], table->row_count);
-    }
+    ori_make_cells_null(json->table);
+    const oriel_status status = take_lines(json, err);
+    ori_empty_null_cells(json->table);
     return status;
 }
 
