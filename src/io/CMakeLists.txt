@@ -26,7 +26,7 @@ add_library(oriel_io STATIC
     bytes/encoding.c
     bytes/file_watch.c
     bytes/input_file.c
-    bytes/json_lines.c
+    bytes/json_to_lines.c
     bytes/line_ends.c
     bytes/log_files.c
     bytes/rotations.c
@@ -59,7 +59,7 @@ add_library(oriel_io STATIC
     read/flink/temporals.c
     read/flink/typed_column.c
     read/flink/values.c
-    read/header.c
+    read/header_likeness.c
     read/header_search.c
     read/json.c
     read/json_layouts.c

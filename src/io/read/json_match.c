@@ -93,7 +93,7 @@ static ORI_ALWAYS_INLINE const char *take_value(span_counters use, const char *a
                    : take_unusual_string(at, field, table, row);
     }
     bool is_container = *at == '[' || (*at == '{' && step->takes_object);
-    const char *end = is_container ? ori_json_skip_array(at) : ori_json_skip_bare_value(at);
+    const char *end = is_container ? ori_json_skip_container(at) : ori_json_skip_bare_value(at);
     return end == NULL ? NULL : keep(field, row, ori_text_between(at, end), *at == 'n', end);
 }
 

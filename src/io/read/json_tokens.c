@@ -135,7 +135,7 @@ static const char *skip_value(const char *at, int depth_left)
     return at != NULL && *at == closer ? at + 1 : NULL;
 }
 
-const char *ori_json_skip_array(const char *at)
+const char *ori_json_skip_container(const char *at)
 {
     return skip_value(at, JSON_DEEPEST_SKIPPED);
 }

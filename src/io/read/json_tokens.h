@@ -21,9 +21,9 @@ const char *ori_json_skip_lax_string(const char *at);
  * a surrogate pair becomes a question mark, as in Java. */
 char *ori_json_unescape(const char *at, const char *end, char *out);
 
-/* It takes an object too. It may decline a valid one that is deeper than JSON_DEEPEST_SKIPPED or
+/* An array or an object. It may decline a valid one that is deeper than JSON_DEEPEST_SKIPPED or
  * oddly spaced. */
-const char *ori_json_skip_array(const char *at);
+const char *ori_json_skip_container(const char *at);
 
 static ORI_ALWAYS_INLINE const char *ori_json_skip_digits(const char *at)
 {

@@ -4,7 +4,7 @@
 #include "base/error.h"
 #include "io/read/csv_fields.h"
 #include "io/read/flink/splitters.h"
-#include "io/read/header.h"
+#include "io/read/header_likeness.h"
 #include "io/read/json.h"
 #include "io/read/reader_state.h"
 #include "io/warning.h"

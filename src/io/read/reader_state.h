@@ -20,7 +20,7 @@ struct reader {
     memory mem;
     arena store;
     const char *name;
-    reader_options options; /* with the names of the columns, once they are selected */
+    reader_options options; /* with the names of the columns, once the header is read */
     text_form form;
     cutter blocks;
     rereading again;

@@ -51,7 +51,7 @@ static bool read_headers(field_reader *self, oriel_text headers, oriel_value *ou
     return true;
 }
 
-bool ori_read_record_field(field_reader *self, const kafka_record *record,
+bool ori_read_record_field(field_reader *self, const fetched_record *record,
                            const record_column *column, oriel_value *out)
 {
     switch (column->field) {

@@ -51,7 +51,7 @@ typedef struct field_reader {
 } field_reader;
 
 /* The value may borrow from the record. False without memory. */
-bool ori_read_record_field(field_reader *self, const kafka_record *record,
+bool ori_read_record_field(field_reader *self, const fetched_record *record,
                            const record_column *column, oriel_value *out);
 
 void ori_field_reader_free(field_reader *self);

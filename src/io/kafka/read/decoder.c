@@ -195,7 +195,7 @@ static oriel_status parse_keys(record_decoder *self, oriel_error *err)
     part_parser *key = &self->key;
     ori_framer_clear(&key->lines);
     for (size_t i = 0; i < self->batch->count; i++) {
-        const kafka_record *record = &self->batch->records[i];
+        const fetched_record *record = &self->batch->records[i];
         self->ignored.keyless += ori_is_void(&key->lines, record->key) && record->value.length > 0;
         ORI_TRY(frame(self, key, record->key, i, err));
     }
@@ -273,7 +273,7 @@ static oriel_status complete_rows(record_decoder *self, chunk *rows, oriel_error
     return ORIEL_OK;
 }
 
-static oriel_text raw_row_of(const kafka_record *record)
+static oriel_text raw_row_of(const fetched_record *record)
 {
     return record->value.bytes != NULL ? record->value : ori_text_of("");
 }

@@ -100,7 +100,7 @@ static uint64_t fingerprint_of(int64_t time_ms, const void *value, size_t length
 
 static witness last_of(const record_batch *batch)
 {
-    const kafka_record *last = &batch->records[batch->count - 1];
+    const fetched_record *last = &batch->records[batch->count - 1];
     return (witness){last->offset,
                      fingerprint_of(last->time_ms, last->value.bytes, last->value.length)};
 }

@@ -5,14 +5,14 @@
 
 #include "base/vector.h"
 
-typedef struct kafka_record {
+typedef struct fetched_record {
     int64_t offset;
     int64_t time_ms; /* -1 if it has none */
     oriel_text key;  /* this and the value have no bytes if they are null */
     oriel_text value;
     oriel_text headers;    /* each name and its value, packed; only if they were asked for */
     const char *time_type; /* as Java names it */
-} kafka_record;
+} fetched_record;
 
 /* One allocation, which records fill from the front and their bytes from the back. */
 typedef struct record_batch {
@@ -20,7 +20,7 @@ typedef struct record_batch {
     size_t size;
     char *bytes;  /* the first that is in use */
     size_t count; /* from 1 to CHUNK_ROWS */
-    kafka_record records[];
+    fetched_record records[];
 } record_batch;
 
 #endif

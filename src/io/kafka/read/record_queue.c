@@ -13,13 +13,13 @@ static bool has_room(const record_batch *batch, size_t byte_count)
 {
     return batch != NULL && batch->count < CHUNK_ROWS &&
            (size_t)(batch->bytes - (const char *)&batch->records[batch->count]) >=
-               sizeof(kafka_record) + byte_count;
+               sizeof(fetched_record) + byte_count;
 }
 
 static bool add_batch(record_queue *queue, size_t byte_count)
 {
     const size_t size =
-        ori_max_size(USUAL_BATCH_SIZE, sizeof(record_batch) + sizeof(kafka_record) + byte_count);
+        ori_max_size(USUAL_BATCH_SIZE, sizeof(record_batch) + sizeof(fetched_record) + byte_count);
     record_batch *batch = malloc(size);
     if (batch == NULL) {
         return false;
@@ -73,7 +73,7 @@ oriel_status ori_record_queue_add(record_queue *queue, const rd_kafka_message_t 
         return ORIEL_ERR_NOMEM;
     }
     record_batch *batch = queue->last;
-    kafka_record *record = &batch->records[batch->count++];
+    fetched_record *record = &batch->records[batch->count++];
     rd_kafka_timestamp_type_t type;
     record->offset = message->offset;
     record->time_ms = rd_kafka_message_timestamp(message, &type);

@@ -54,15 +54,10 @@ static const char *skip_value(const char *at, int depth_left)
     return items.at;
 }
 
-const char *ori_json_skip_any(const char *at)
-{
-    return skip_value(at, JSON_DEEPEST);
-}
-
 oriel_text ori_json_take_value(json_items *items)
 {
     const char *start = items->at;
-    items->at = ori_json_skip_any(start);
+    items->at = skip_value(start, JSON_DEEPEST);
     return items->at != NULL ? ori_text_between(start, items->at) : (oriel_text){NULL, 0};
 }
 

@@ -31,9 +31,6 @@ bool ori_json_next_item(json_items *items);
 
 const char *ori_json_skip_spaces(const char *at);
 
-/* Returns the end of a valid value, or NULL. */
-const char *ori_json_skip_any(const char *at);
-
 /* Takes the value at which `items` stands, as it is written. It has no bytes if it is malformed. */
 oriel_text ori_json_take_value(json_items *items);
 

@@ -1,5 +1,5 @@
 /* Lines are cut at every delimiter, quoted or not, since equal names then give equal pieces. */
-#include "io/read/header.h"
+#include "io/read/header_likeness.h"
 
 /* Takes a piece from `rest`, whose bytes become NULL with the last. */
 static oriel_text take_piece(oriel_text *rest, char delimiter)

@@ -1,6 +1,6 @@
 /* Whether the first line of a log's later file is a header. */
-#ifndef ORIEL_IO_READ_HEADER_H
-#define ORIEL_IO_READ_HEADER_H
+#ifndef ORIEL_IO_READ_HEADER_LIKENESS_H
+#define ORIEL_IO_READ_HEADER_LIKENESS_H
 
 #include "io/text.h"
 
