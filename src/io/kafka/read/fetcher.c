@@ -211,6 +211,25 @@ static void hear_event(partition_fetch *p, const rd_kafka_message_t *event)
     }
 }
 
+static void note_trouble(fetcher *self, rd_kafka_resp_err_t code, const char *reason)
+{
+    const bool is_login = code == RD_KAFKA_RESP_ERR__AUTHENTICATION;
+    self->has_trouble = true;
+    if (!self->has_warned || (is_login && !self->has_warned_of_login)) {
+        ori_tell_that(self->warnings, "Kafka at %s: waiting for a broker to %s (%s)",
+                 self->client->servers.text, is_login ? "accept the login" : "answer",
+                 ori_kafka_plain(reason).text);
+    }
+    self->has_warned = true;
+    self->has_warned_of_login |= is_login;
+}
+
+static void on_trouble(rd_kafka_t *handle, int code, const char *reason, void *opaque)
+{
+    (void)handle;
+    note_trouble(((kafka_client *)opaque)->owner, code, reason);
+}
+
 static bool is_for(const partition_fetch *p, const rd_kafka_message_t *message)
 {
     return p->number == message->partition && p->topic == message->rkt;
@@ -226,26 +245,17 @@ static void on_message(rd_kafka_message_t *message, void *user)
         p = self->partitions.items[i];
     }
     self->latest_served = p;
-    if (is_for(p, message) && p->phase == FETCHING) {
-        p->has_news = true;
-        p->is_in_doubt = false;
-        (message->err == RD_KAFKA_RESP_ERR_NO_ERROR ? hear_message : hear_event)(p, message);
+    if (!is_for(p, message) || p->phase != FETCHING) {
+        return;
     }
-}
-
-static void on_trouble(rd_kafka_t *handle, int code, const char *reason, void *opaque)
-{
-    (void)handle;
-    fetcher *self = ((kafka_client *)opaque)->owner;
-    const bool is_login = code == RD_KAFKA_RESP_ERR__AUTHENTICATION;
-    self->has_trouble = true;
-    if (!self->has_warned || (is_login && !self->has_warned_of_login)) {
-        ori_tell_that(self->warnings, "Kafka at %s: waiting for a broker to %s (%s)",
-                 self->client->servers.text, is_login ? "accept the login" : "answer",
-                 ori_kafka_plain(reason).text);
+    if (message->err != RD_KAFKA_RESP_ERR_NO_ERROR && ori_kafka_may_pass(message->err)) {
+        /* librdkafka fetches again after a pause. */
+        note_trouble(self, message->err, rd_kafka_message_errstr(message));
+        return;
     }
-    self->has_warned = true;
-    self->has_warned_of_login |= is_login;
+    p->has_news = true;
+    p->is_in_doubt = false;
+    (message->err == RD_KAFKA_RESP_ERR_NO_ERROR ? hear_message : hear_event)(p, message);
 }
 
 /* A trouble does not say whose broker it is with, so each partition has to hear from its own. */

@@ -6,6 +6,41 @@ enum {
     RETRY_GAP_MS = 50
 };
 
+bool ori_kafka_may_pass(rd_kafka_resp_err_t code)
+{
+    switch (code) {
+    case RD_KAFKA_RESP_ERR__TIMED_OUT:
+    case RD_KAFKA_RESP_ERR__TRANSPORT:
+    case RD_KAFKA_RESP_ERR_COORDINATOR_LOAD_IN_PROGRESS:
+    case RD_KAFKA_RESP_ERR_COORDINATOR_NOT_AVAILABLE:
+    case RD_KAFKA_RESP_ERR_FENCED_LEADER_EPOCH:
+    case RD_KAFKA_RESP_ERR_KAFKA_STORAGE_ERROR:
+    case RD_KAFKA_RESP_ERR_LEADER_NOT_AVAILABLE:
+    case RD_KAFKA_RESP_ERR_NETWORK_EXCEPTION:
+    case RD_KAFKA_RESP_ERR_NOT_COORDINATOR:
+    case RD_KAFKA_RESP_ERR_NOT_LEADER_FOR_PARTITION:
+    case RD_KAFKA_RESP_ERR_OFFSET_NOT_AVAILABLE:
+    case RD_KAFKA_RESP_ERR_REPLICA_NOT_AVAILABLE:
+    case RD_KAFKA_RESP_ERR_REQUEST_TIMED_OUT:
+    case RD_KAFKA_RESP_ERR_UNKNOWN:
+    case RD_KAFKA_RESP_ERR_UNKNOWN_LEADER_EPOCH:
+    case RD_KAFKA_RESP_ERR_UNSTABLE_OFFSET_COMMIT:
+        return true;
+    default:
+        return false;
+    }
+}
+
+rd_kafka_resp_err_t ori_first_kafka_error(rd_kafka_resp_err_t of_all, const partition_list *list)
+{
+    for (int i = 0; of_all == RD_KAFKA_RESP_ERR_NO_ERROR && i < list->cnt; i++) {
+        of_all = list->elems[i].err;
+    }
+    return of_all;
+}
+
+/* ---- Partitions ---- */
+
 static bool is_internal(const char *topic)
 {
     return strcmp(topic, "__consumer_offsets") == 0 || strcmp(topic, "__transaction_state") == 0 ||
@@ -115,19 +150,11 @@ static void set_all(partition_list *list, int64_t offset)
     }
 }
 
-static rd_kafka_resp_err_t first_error(rd_kafka_resp_err_t of_all, const partition_list *list)
-{
-    for (int i = 0; of_all == RD_KAFKA_RESP_ERR_NO_ERROR && i < list->cnt; i++) {
-        of_all = list->elems[i].err;
-    }
-    return of_all;
-}
-
 rd_kafka_resp_err_t ori_try_offsets_at(rd_kafka_t *handle, partition_list *list, int64_t time_ms,
                                        int timeout_ms)
 {
     set_all(list, time_ms);
-    return first_error(rd_kafka_offsets_for_times(handle, list, timeout_ms), list);
+    return ori_first_kafka_error(rd_kafka_offsets_for_times(handle, list, timeout_ms), list);
 }
 
 /* Leaders come and go, as just after a topic is made. */
@@ -153,12 +180,21 @@ oriel_status ori_look_up_offsets(kafka_client *client, partition_list *list, int
     }
 }
 
+/* librdkafka looks for a coordinator that has moved, but does not ask the new one. */
 oriel_status ori_look_up_committed(kafka_client *client, partition_list *list, oriel_error *err)
 {
-    set_all(list, RD_KAFKA_OFFSET_INVALID);
-    const rd_kafka_resp_err_t code =
-        first_error(rd_kafka_committed(client->handle, list, client->patience_ms), list);
-    return code == RD_KAFKA_RESP_ERR_NO_ERROR
-               ? ORIEL_OK
-               : ori_kafka_fail(client, err, code, "cannot look up the offsets of the group");
+    const int64_t deadline_ms = ori_steady_ms() + client->patience_ms;
+    for (int64_t left_ms = client->patience_ms;;) {
+        set_all(list, RD_KAFKA_OFFSET_INVALID);
+        const rd_kafka_resp_err_t code =
+            ori_first_kafka_error(rd_kafka_committed(client->handle, list, (int)left_ms), list);
+        if (code == RD_KAFKA_RESP_ERR_NO_ERROR) {
+            return ORIEL_OK;
+        }
+        ORI_TRY(ori_kafka_client_poll(client, RETRY_GAP_MS, err));
+        left_ms = deadline_ms - ori_steady_ms();
+        if (left_ms <= 0 || !ori_kafka_may_pass(code)) {
+            return ori_kafka_fail(client, err, code, "cannot look up the offsets of the group");
+        }
+    }
 }
