@@ -57,7 +57,7 @@ static void on_error(rd_kafka_t *handle, int code, const char *reason, void *opa
     } else if (code != RD_KAFKA_RESP_ERR__FATAL && now_ms >= client->next_warning_ms &&
                has_recent_trouble(client) && !client->is_turned_away) {
         ori_tell_that(client->warnings, "Kafka at %s: no broker answers; trying again (%s)",
-                 client->servers.text, client->trouble.text);
+                      client->servers.text, client->trouble.text);
         client->next_warning_ms = now_ms + WARNING_GAP_MS;
     }
     pthread_mutex_unlock(&client->lock);
@@ -176,6 +176,13 @@ oriel_status ori_kafka_client_poll(kafka_client *client, int timeout_ms, oriel_e
     }
     ori_kafka_explain(client, err, reason, "the client cannot go on");
     return ORIEL_ERR_IO;
+}
+
+void ori_kafka_client_hush_outages(kafka_client *client)
+{
+    pthread_mutex_lock(&client->lock);
+    client->next_warning_ms = INT64_MAX;
+    pthread_mutex_unlock(&client->lock);
 }
 
 /* A broker words its refusal of the old libraries' mistake as that of a wrong password. */

@@ -48,6 +48,9 @@ void ori_kafka_client_free(kafka_client *client);
  * call it, and one must now and then. */
 oriel_status ori_kafka_client_poll(kafka_client *client, int timeout_ms, oriel_error *err);
 
+/* From now on, polling gives no such warning. */
+void ori_kafka_client_hush_outages(kafka_client *client);
+
 /* Asks for one topic, or with NULL for all. It waits for a broker as long as the client's patience
  * lasts, but fails at once if the first login or TLS does. The topic's own `err` is for the caller
  * to check. Free the answer with rd_kafka_metadata_destroy. */

@@ -9,6 +9,8 @@ enum {
 void ori_committer_init(committer *self, kafka_client *client, listener warnings)
 {
     *self = (committer){client, warnings, .answers = rd_kafka_queue_new(client->handle)};
+    /* The fetcher tells the user of the same ones, and in time. */
+    ori_kafka_client_hush_outages(client);
 }
 
 void ori_committer_note(committer *self, const rd_kafka_topic_partition_t *which, int64_t offset)
@@ -29,8 +31,8 @@ static void hear_outcome(committer *self, rd_kafka_resp_err_t code)
 {
     if (code != RD_KAFKA_RESP_ERR_NO_ERROR && !self->is_failing) {
         ori_tell_that(self->warnings,
-                 "Kafka at %s: the group's offsets stay behind those of the checkpoint: %s",
-                 self->client->servers.text, rd_kafka_err2str(code));
+                      "Kafka at %s: the group's offsets stay behind those of the checkpoint: %s",
+                      self->client->servers.text, rd_kafka_err2str(code));
     }
     self->is_failing = code != RD_KAFKA_RESP_ERR_NO_ERROR;
 }
@@ -46,22 +48,12 @@ static void hear_answers(committer *self, int timeout_ms)
     }
 }
 
-/* The fetcher has told the user of the same ones, and in time. */
-static void drop_troubles(const committer *self)
-{
-    rd_kafka_queue_t *troubles = rd_kafka_queue_get_main(self->client->handle);
-    for (rd_kafka_event_t *one; (one = rd_kafka_queue_poll(troubles, 0)) != NULL;) {
-        rd_kafka_event_destroy(one);
-    }
-    rd_kafka_queue_destroy(troubles);
-}
-
 void ori_committer_send(committer *self)
 {
     if (self->unsent == NULL) {
         return;
     }
-    drop_troubles(self);
+    (void)ori_kafka_client_poll(self->client, 0, NULL);
     hear_answers(self, 0);
     const rd_kafka_resp_err_t code =
         rd_kafka_commit_queue(self->client->handle, self->unsent, self->answers, NULL, NULL);

@@ -31,14 +31,6 @@ bool ori_kafka_may_pass(rd_kafka_resp_err_t code)
     }
 }
 
-rd_kafka_resp_err_t ori_first_kafka_error(rd_kafka_resp_err_t of_all, const partition_list *list)
-{
-    for (int i = 0; of_all == RD_KAFKA_RESP_ERR_NO_ERROR && i < list->cnt; i++) {
-        of_all = list->elems[i].err;
-    }
-    return of_all;
-}
-
 /* ---- Partitions ---- */
 
 static bool is_internal(const char *topic)
@@ -150,11 +142,19 @@ static void set_all(partition_list *list, int64_t offset)
     }
 }
 
+static rd_kafka_resp_err_t first_error(rd_kafka_resp_err_t of_all, const partition_list *list)
+{
+    for (int i = 0; of_all == RD_KAFKA_RESP_ERR_NO_ERROR && i < list->cnt; i++) {
+        of_all = list->elems[i].err;
+    }
+    return of_all;
+}
+
 rd_kafka_resp_err_t ori_try_offsets_at(rd_kafka_t *handle, partition_list *list, int64_t time_ms,
                                        int timeout_ms)
 {
     set_all(list, time_ms);
-    return ori_first_kafka_error(rd_kafka_offsets_for_times(handle, list, timeout_ms), list);
+    return first_error(rd_kafka_offsets_for_times(handle, list, timeout_ms), list);
 }
 
 /* Leaders come and go, as just after a topic is made. */
@@ -187,7 +187,7 @@ oriel_status ori_look_up_committed(kafka_client *client, partition_list *list, o
     for (int64_t left_ms = client->patience_ms;;) {
         set_all(list, RD_KAFKA_OFFSET_INVALID);
         const rd_kafka_resp_err_t code =
-            ori_first_kafka_error(rd_kafka_committed(client->handle, list, (int)left_ms), list);
+            first_error(rd_kafka_committed(client->handle, list, (int)left_ms), list);
         if (code == RD_KAFKA_RESP_ERR_NO_ERROR) {
             return ORIEL_OK;
         }

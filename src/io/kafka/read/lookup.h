@@ -13,9 +13,6 @@ typedef rd_kafka_topic_partition_list_t partition_list;
 /* Whether a reader should wait for this error to pass. */
 bool ori_kafka_may_pass(rd_kafka_resp_err_t code);
 
-/* The error of a whole request or, failing that, of one of its partitions. */
-rd_kafka_resp_err_t ori_first_kafka_error(rd_kafka_resp_err_t of_all, const partition_list *list);
-
 /* Adds the partitions of the chosen topics that `answer` describes and `list` lacks. It passes over
  * a topic that comes with an error. */
 void ori_add_chosen_partitions(const topic_choice *topics, const rd_kafka_metadata_t *answer,
