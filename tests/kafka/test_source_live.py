@@ -110,6 +110,35 @@ def test_the_address_says_where_to_start_and_end(broker):
         assert window(f"{address(broker, topic, query)} --global --agg 'sum(v)'").rows == expected
 
 
+@pytest.mark.parametrize(
+    "query",
+    [
+        "fetch.max.bytes=500000",
+        "fetch.max.bytes=2147483647&max.partition.fetch.bytes=2147483647",
+        "max.request.size=9000000&fetch.max.bytes=2000000",
+        "max.poll.interval.ms=30000",
+        "session.timeout.ms=600000",
+        "reconnect.backoff.ms=5000",
+        "retry.backoff.ms=0",
+    ],
+)
+def test_values_that_javas_client_takes_are_taken(broker, query):
+    topic = broker.topic()
+    broker.produce(topic, [event(0)])
+    run = window(f"{address(broker, topic, f'end=latest&{query}')} --global")
+    assert run.rows == ["1"]
+    assert "warning" not in run.err
+
+
+def test_a_file_of_properties_may_have_a_surrogate_pair(broker):
+    topic = broker.topic()
+    broker.produce(topic, [event(i) for i in range(3)])
+    commit(broker, "é€😀", topic, {0: 1})
+    Path("group").write_text("group.id=\\u00e9\\u20AC\\uD83D\\uDE00\n")
+    query = "start=group&end=latest&config=group"
+    assert window(f"{address(broker, topic, query)} --global").rows == ["2"]
+
+
 def test_csv_messages_mix_with_a_file_and_have_a_time_of_their_own(broker):
     topic = broker.topic()
     values = ["a;1", '"b\n;";2\r\n', None, "a;4"]

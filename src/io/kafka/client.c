@@ -23,6 +23,13 @@ static const kafka_property COMMON_DEFAULTS[] = {
     {"ssl.endpoint.identification.algorithm", "https"},
 };
 
+/* These outrank the user's, which may be shared with a producer or with Java's consumer. */
+static const kafka_property FIXED_FOR_CONSUMERS[] = {
+    {"allow.auto.create.topics", "false"},
+    {"enable.auto.commit", "false"},
+    {"message.max.bytes", "1000000"}, /* a producer's limit, which may not exceed a fetch */
+};
+
 static void on_log(const rd_kafka_t *handle, int level, const char *facility, const char *line)
 {
     (void)level;
@@ -80,6 +87,10 @@ static oriel_status start(kafka_client *client, const kafka_client_spec *spec,
     ORI_TRY(set_all(conf, spec->defaults, err));
     ORI_TRY(ori_kafka_configure(conf, spec->given, spec->is_second ? (listener){0} : spec->warnings,
                                 err));
+    if (spec->type == RD_KAFKA_CONSUMER) {
+        ORI_TRY(set_all(
+            conf, (kafka_properties){FIXED_FOR_CONSUMERS, ORI_COUNT(FIXED_FOR_CONSUMERS)}, err));
+    }
     ORI_TRY(set_all(conf, spec->fixed, err));
     rd_kafka_conf_set_opaque(conf, client);
     rd_kafka_conf_set_log_cb(conf, on_log);

@@ -11,7 +11,9 @@
 #include "io/warning.h"
 
 enum {
-    DEFAULT_PATIENCE_MS = 60000,
+    PRODUCERS_PATIENCE_MS = 60000,
+    CONSUMERS_PATIENCE_MS = 10000,
+    LEAST_FETCH_BYTES = 1000000, /* the message.max.bytes that client.c gives a consumer */
     VALUE_BYTES = 24,
 };
 
@@ -42,7 +44,11 @@ static const rule RULES[] = {
     {"batch.size", RESCALED, "batch.size", 1, 1, .greatest = INT_MAX},
     {"fetch.max.wait.ms", RESCALED, "fetch.wait.max.ms", 1, 0, .greatest = 300000},
     {"fetch.min.bytes", RESCALED, "fetch.min.bytes", 1, 1, .greatest = 100000000},
-    {"max.poll.interval.ms", RESCALED, "max.poll.interval.ms", 1, 1, .greatest = 86400000},
+    {"fetch.max.bytes", RESCALED, "fetch.max.bytes", 1, LEAST_FETCH_BYTES,
+     .greatest = INT_MAX - 512},
+    {"max.partition.fetch.bytes", RESCALED, "max.partition.fetch.bytes", 1, 1,
+     .greatest = 1000000000},
+    {"retry.backoff.ms", RESCALED, "retry.backoff.ms", 1, 1, .greatest = 300000},
     {"request.timeout.ms", RESCALED, "request.timeout.ms", 1, 1, .greatest = 900000},
     {"send.buffer.bytes", RESCALED, "socket.send.buffer.bytes", 1, 0, .greatest = 100000000},
     {"receive.buffer.bytes", RESCALED, "socket.receive.buffer.bytes", 1, 0, .greatest = 100000000},
@@ -85,6 +91,7 @@ static const rule RULES[] = {
     {"group.remote.assignor", .treatment = TUNING},
     {"key.deserializer", .treatment = TUNING},
     {"key.serializer", .treatment = TUNING},
+    {"max.poll.interval.ms", .treatment = TUNING},
     {"max.poll.records", .treatment = TUNING},
     {"metadata.max.idle.ms", .treatment = TUNING},
     {"metadata.recovery.", .treatment = TUNING},
@@ -99,6 +106,7 @@ static const rule RULES[] = {
     {"retry.backoff.max.ms", .treatment = TUNING},
     {"sasl.kerberos.ticket.", .treatment = TUNING},
     {"sasl.login.", .treatment = TUNING},
+    {"session.timeout.ms", .treatment = TUNING},
     {"socket.connection.setup.timeout.max.ms", .treatment = TUNING},
     {"ssl.keymanager.algorithm", .treatment = TUNING},
     {"ssl.protocol", .treatment = TUNING},
@@ -239,6 +247,12 @@ oriel_status ori_kafka_configure(rd_kafka_conf_t *conf, kafka_properties given, 
             ORI_TRY(apply(conf, given.items[i], warnings, err));
         }
     }
+    /* As in Java, a pause that is given with no maximum does not grow. */
+    const char *pause = ori_kafka_property(given, "reconnect.backoff.ms");
+    if (pause != NULL && ori_kafka_property(given, "reconnect.backoff.max.ms") == NULL) {
+        ORI_TRY(
+            ori_kafka_set(conf, "reconnect.backoff.max.ms", pause, "reconnect.backoff.ms", err));
+    }
     return ori_kafka_set_stores(conf, given, err);
 }
 
@@ -247,7 +261,8 @@ int ori_kafka_patience_ms(kafka_properties given, rd_kafka_type_t type)
     const char *name = type == RD_KAFKA_PRODUCER ? "max.block.ms" : "default.api.timeout.ms";
     const kafka_property property = {name, ori_kafka_property(given, name)};
     int64_t number = 0;
-    return property.value != NULL && read_integer(property, &number, NULL) == ORIEL_OK
-               ? (int)ori_clamp(number, 1, INT_MAX)
-               : DEFAULT_PATIENCE_MS;
+    if (property.value != NULL && read_integer(property, &number, NULL) == ORIEL_OK) {
+        return (int)ori_clamp(number, 1, INT_MAX);
+    }
+    return type == RD_KAFKA_PRODUCER ? PRODUCERS_PATIENCE_MS : CONSUMERS_PATIENCE_MS;
 }

@@ -7,6 +7,10 @@
 #include "io/kafka/properties.h"
 #include "stream/listener.h"
 
+#if RD_KAFKA_VERSION < 0x01080000
+#error "Kafka needs librdkafka 1.8 or later: install it, or build with -DORIEL_KAFKA=OFF"
+#endif
+
 /* Whether the Java client, Flink or librdkafka has a property of this name. */
 bool ori_kafka_knows_property(const char *name);
 

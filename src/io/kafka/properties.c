@@ -75,19 +75,26 @@ static char *after_line_end(char *at)
     return at + (*at == '\n');
 }
 
-/* `at` is at the four digits. No surrogate is joined: a file can hold such a character as it is. */
-static char *put_code_unit(char *out, const char *at)
+/* The code unit of uXXXX, or -1. */
+static int32_t code_unit_at(const char *at)
 {
-    const char digits[] = {at[0], at[1], at[2], at[3], '\0'};
-    const unsigned long code = strtoul(digits, NULL, 16);
-    if (code >= 0x800) {
-        *out++ = (char)(0xe0 | code >> 12);
-        *out++ = (char)(0x80 | (code >> 6 & 0x3f));
-    } else if (code >= 0x80) {
-        *out++ = (char)(0xc0 | code >> 6);
+    return at[0] == 'u' && strspn(at + 1, "0123456789abcdefABCDEF") >= 4
+               ? (int32_t)strtol((char[]){at[1], at[2], at[3], at[4], '\0'}, NULL, 16)
+               : -1;
+}
+
+/* Moves past uXXXX, and past the second half of a surrogate pair. */
+static uint32_t take_code_point(char **at)
+{
+    const int32_t unit = code_unit_at(*at);
+    *at += strlen("uXXXX");
+    const int32_t low =
+        unit >= 0xd800 && unit < 0xdc00 && **at == '\\' ? code_unit_at(*at + 1) : -1;
+    if (low < 0xdc00 || low > 0xdfff) {
+        return (uint32_t)unit;
     }
-    *out++ = (char)(code >= 0x80 ? 0x80 | (code & 0x3f) : code);
-    return out;
+    *at += strlen("\\uXXXX");
+    return (uint32_t)(0x10000 + (unit - 0xd800) * 0x400 + (low - 0xdc00));
 }
 
 /* Undoes a value's escapes and continued lines, in place. Leaves `cursor` at the line's end. */
@@ -103,9 +110,8 @@ static oriel_text take_value(char **cursor)
         } else if (*++at == '\0' || *at == '\n' || *at == '\r') {
             at = after_line_end(at);
             at += strspn(at, BLANKS);
-        } else if (*at == 'u' && strspn(at + 1, "0123456789abcdefABCDEF") >= 4) {
-            out = put_code_unit(out, at + 1);
-            at += 5;
+        } else if (code_unit_at(at) >= 0) {
+            out = ori_encode_utf8(out, take_code_point(&at));
         } else {
             const char *escape = strchr(escapes, *at);
             *out++ = *(escape != NULL ? &"\t\n\r\f"[escape - escapes] : at);

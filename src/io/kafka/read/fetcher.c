@@ -423,15 +423,12 @@ static oriel_status open_client(fetcher *self, kafka_properties properties, size
                                 oriel_error *err)
 {
     static const kafka_property fixed[] = {
-        {"allow.auto.create.topics", "false"},
         {"auto.offset.reset", "error"},
         {"consume.callback.max.messages", "0"},
-        {"enable.auto.commit", "false"},
         {"enable.auto.offset.store", "false"},
         {"enable.partition.eof", "true"},
         {"group.id", ""},
         {"log.connection.close", "true"}, /* or a broker that closes one is no trouble */
-        {"message.max.bytes", "1000000"}, /* a producer's limit, which may not exceed a fetch */
         {"queued.max.messages.kbytes", DIGITS_OF(MOST_QUEUED_KIB)},
         {"queued.min.messages", DIGITS_OF(MOST_QUEUED_MESSAGES)},
     };

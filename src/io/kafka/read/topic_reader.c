@@ -10,8 +10,7 @@
 #include "io/kafka/read/discovery.h"
 
 enum {
-    USUAL_PATIENCE_MS = 10000,
-    NUMBER_ROOM = 16,
+    NUMBER_ROOM = 16
 };
 
 enum {
@@ -270,23 +269,16 @@ static oriel_status open_asker(topic_reader *self, oriel_error *err)
 {
     const kafka_property defaults[] = {JAVAS_ISOLATION, {"socket.timeout.ms", "10000"}};
     static const kafka_property fixed[] = {
-        {"allow.auto.create.topics", "false"},
-        {"enable.auto.commit", "false"},
         /* No group is joined. This is how long a commit waits for a broker, and the end for that.
          */
         {"session.timeout.ms", "2000"},
     };
-    const kafka_properties given = self->scan->properties;
     const kafka_client_spec spec = {RD_KAFKA_CONSUMER,
                                     {defaults, ORI_COUNT(defaults)},
-                                    given,
+                                    self->scan->properties,
                                     {fixed, ORI_COUNT(fixed)},
                                     .warnings = self->warnings};
-    ORI_TRY(ori_kafka_client_open(&spec, &self->asker, err));
-    if (ori_kafka_property(given, "default.api.timeout.ms") == NULL) {
-        self->asker->patience_ms = USUAL_PATIENCE_MS;
-    }
-    return ORIEL_OK;
+    return ori_kafka_client_open(&spec, &self->asker, err);
 }
 
 static oriel_status add_listed_partitions(topic_reader *self, oriel_error *err)
