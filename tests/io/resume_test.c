@@ -197,6 +197,37 @@ static void a_pipe_is_neither_read_again_nor_followed(void **state)
     ori_reader_free(input);
 }
 
+static void a_resumed_file_counts_once_in_the_progress(void **state)
+{
+    const oriel_text text = BYTES("a\n1\n2\n");
+    write_packed("in", PLAIN, text);
+    taker job = {.path = "in"};
+    start_taking(&job);
+    assert_int_equal(take_rows(&job, 1), SOURCE_ROWS);
+    reading_meter meter = {0};
+    job.options.warnings.meter = &meter;
+    assert_true(resume_taking(&job, RESUME_OPEN));
+    assert_int_equal(take_rows(&job, INT64_MAX), SOURCE_END);
+    assert_int_equal(meter.size, text.length);
+    assert_int_equal(meter.read, text.length);
+    free_taker(&job);
+}
+
+static void a_file_that_is_opened_for_each_read_must_stay_the_same(void **state)
+{
+    buffer text = make_text(&LAYOUTS[0], &(dice){1});
+    write_packed("in", PLAIN, contents(&text));
+    taker job = {.path = "in", .options.spares_descriptor = true};
+    start_taking(&job);
+    assert_int_equal(take_rows(&job, 1), SOURCE_ROWS);
+    write_packed("other", PLAIN, contents(&text));
+    assert_int_equal(rename("other", "in"), 0);
+    assert_int_equal(take_rows(&job, INT64_MAX), SOURCE_BAD_ROW);
+    assert_non_null(strstr(job.failure.message, "it was replaced while it was being read"));
+    free_taker(&job);
+    free(text.bytes);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -204,6 +235,8 @@ int main(void)
         IN_FOLDER(resumes_only_a_file_that_has_grown),
         IN_FOLDER(checks_a_file_that_had_ended),
         IN_FOLDER(sees_an_edit_many_blocks_back),
+        IN_FOLDER(a_resumed_file_counts_once_in_the_progress),
+        IN_FOLDER(a_file_that_is_opened_for_each_read_must_stay_the_same),
         cmocka_unit_test(a_digest_is_the_fixed_hash_of_all_its_pieces),
         IN_FOLDER(a_pipe_is_neither_read_again_nor_followed),
     };

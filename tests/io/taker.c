@@ -18,7 +18,7 @@ static void open_reader(taker *job, bool resumes)
     reader_options options = job->options;
     options.keeps_bookmarks = options.defers_header = true;
     options.resumes = resumes;
-    options.warnings = (listener){note_warning, &job->warnings};
+    options.warnings = (listener){note_warning, &job->warnings, .meter = options.warnings.meter};
     add_run(&job->rows, 0, 0);
     add_run(&job->warnings, 0, 0);
     assert_int_equal(ori_reader_open(job->path, &options, &job->input, NULL), ORIEL_OK);

@@ -43,8 +43,17 @@ void ori_input_file_measure(input_file *file, reading_meter *meter)
     if (meter != NULL && file->is_regular && fstat(file->descriptor, &facts) == 0) {
         meter->size += facts.st_size;
         file->meter = meter;
+        file->unread = facts.st_size;
     } else if (meter != NULL) {
         meter->has_no_end = true;
+    }
+}
+
+void ori_input_file_unmeasure(input_file *file)
+{
+    if (file->meter != NULL) {
+        file->meter->size -= file->unread;
+        file->meter = NULL;
     }
 }
 
@@ -56,23 +65,25 @@ void ori_input_file_rest(input_file *file, const char *path)
     }
 }
 
-static ssize_t read_resting(input_file *file, char *out, size_t capacity)
-{
-    int descriptor = open(file->resting_path, O_RDONLY | O_CLOEXEC);
-    if (descriptor < 0) {
-        return -1;
-    }
-    ssize_t length = pread(descriptor, out, capacity, file->offset);
-    int cause = errno;
-    (void)close(descriptor);
-    errno = cause;
-    file->offset += length > 0 ? length : 0;
-    return length;
-}
-
 static oriel_status cannot_read(oriel_error *err)
 {
     return ori_fail(err, ORIEL_ERR_IO, "cannot read: %s", strerror(errno));
+}
+
+/* Opens a resting file where its last read ended. The caller closes it either way. */
+static oriel_status wake(input_file *file, oriel_error *err)
+{
+    struct stat facts;
+    file->descriptor = open(file->resting_path, O_RDONLY | O_NONBLOCK | O_CLOEXEC | O_NOCTTY);
+    if (file->descriptor < 0 || fstat(file->descriptor, &facts) != 0) {
+        return cannot_read(err);
+    }
+    if (file->offset > 0 && (facts.st_dev != file->device || facts.st_ino != file->inode)) {
+        return ori_fail(err, ORIEL_ERR_IO, "it was replaced while it was being read");
+    }
+    file->device = facts.st_dev;
+    file->inode = facts.st_ino;
+    return lseek(file->descriptor, file->offset, SEEK_SET) >= 0 ? ORIEL_OK : cannot_read(err);
 }
 
 /* The size would not tell, because the file may have grown past the offset again. */
@@ -144,13 +155,9 @@ static oriel_status poll_file(const input_file *file, int timeout_ms, bool *is_r
     return ORIEL_OK;
 }
 
-oriel_status ori_input_file_read(input_file *file, char *out, size_t capacity, arrival *got,
-                                 oriel_error *err)
+static oriel_status read_open(input_file *file, char *out, size_t capacity, arrival *got,
+                              oriel_error *err)
 {
-    *got = (arrival){0};
-    if (file->growing != NULL) {
-        return read_growing(file, out, capacity, got, err);
-    }
     /* Standard input's flags are shared with other processes, so it is polled and left blocking. */
     bool is_ready = file->is_regular;
     if (!is_ready) {
@@ -159,17 +166,34 @@ oriel_status ori_input_file_read(input_file *file, char *out, size_t capacity, a
     if (!is_ready) {
         return ORIEL_OK;
     }
-    ssize_t length = file->resting_path != NULL ? read_resting(file, out, capacity)
-                                                : read(file->descriptor, out, capacity);
+    const ssize_t length = read(file->descriptor, out, capacity);
     if (length >= 0) {
         *got = (arrival){.length = (size_t)length, .is_end = length == 0};
+        file->offset += length;
         if (file->meter != NULL) {
             file->meter->read += length;
+            file->unread -= length;
         }
     } else if (errno != EINTR && errno != EAGAIN) {
         return cannot_read(err);
     }
     return ORIEL_OK;
+}
+
+oriel_status ori_input_file_read(input_file *file, char *out, size_t capacity, arrival *got,
+                                 oriel_error *err)
+{
+    *got = (arrival){0};
+    if (file->growing != NULL) {
+        return read_growing(file, out, capacity, got, err);
+    }
+    if (file->resting_path == NULL) {
+        return read_open(file, out, capacity, got, err);
+    }
+    oriel_status status = wake(file, err);
+    status = status == ORIEL_OK ? read_open(file, out, capacity, got, err) : status;
+    ori_input_file_close(file);
+    return status;
 }
 
 oriel_status ori_input_file_wait(const input_file *file, oriel_error *err)

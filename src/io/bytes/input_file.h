@@ -24,8 +24,10 @@ typedef struct input_file {
     bool is_regular;
     const char *resting_path; /* if it is open only during a read */
     growth *growing;          /* optional; set before the first read of a regular file */
-    int64_t offset;           /* of the next read, in those two cases */
+    int64_t offset;           /* of the next read */
     reading_meter *meter;     /* optional */
+    int64_t unread;           /* of what it has added to the meter */
+    uint64_t device, inode;   /* of a resting file that has been read from */
 } input_file;
 
 /* The outcome of a read. No bytes and no end means that there is nothing yet. */
@@ -42,7 +44,11 @@ void ori_input_file_close(input_file *file);
 /* Before the first read: adds its size to the meter, which may be NULL, and then what is read. */
 void ori_input_file_measure(input_file *file, reading_meter *meter);
 
-/* Before the first read: a regular file gives up its descriptor between reads. Borrows the path. */
+/* For a file that will be read no further: takes the rest of it off the meter. */
+void ori_input_file_unmeasure(input_file *file);
+
+/* Before the first read: a regular file gives up its descriptor between reads. Borrows the path. A
+ * read fails if another file has taken the path since the last. */
 void ori_input_file_rest(input_file *file, const char *path);
 
 oriel_status ori_input_file_read(input_file *file, char *out, size_t capacity, arrival *got,

@@ -89,6 +89,9 @@ static void take_file(trail *self, log_file found)
 
 static oriel_status open_plainly(trail *self, oriel_error *err)
 {
+    if (self->file != NULL) {
+        ori_input_file_unmeasure(ori_text_input_file(self->file->input));
+    }
     ori_text_file_free(self->file);
     ORI_TRY(ori_text_file_open(self->mem, self->path, self->options.form, &self->file, err));
     input_file *bytes = ori_text_input_file(self->file->input);
