@@ -4,7 +4,7 @@
 #include <strings.h>
 
 #include "base/time_math.h"
-#include "io/decimal.h"
+#include "io/numbers/decimal.h"
 #include "io/read/flink/scalars.h"
 
 enum {

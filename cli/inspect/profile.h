@@ -3,7 +3,7 @@
 #define ORIEL_CLI_INSPECT_PROFILE_H
 
 #include "inspect/example.h"
-#include "io/written_number.h"
+#include "io/numbers/written_number.h"
 
 /* The cells that are no plain integers, as they read under one decimal mark. */
 typedef struct marked_numbers {

@@ -5,9 +5,9 @@
 #include "base/time_math.h"
 #include "base/vector.h"
 #include "io/calendar.h"
+#include "io/numbers/written_number.h"
 #include "io/text.h"
 #include "io/words.h"
-#include "io/written_number.h"
 #include "number_times.h"
 
 enum {

@@ -34,14 +34,15 @@ add_library(oriel_io STATIC
     bytes/text_input.c
     bytes/trail.c
     bytes/zstd.c
-    charconv_shim.cpp
     column_names.c
     data_type.c
-    decimal.c
-    digit_column.c
     java_map.c
     kept_output.c
     number.c
+    numbers/charconv_shim.cpp
+    numbers/decimal.c
+    numbers/digit_column.c
+    numbers/written_number.c
     output_file.c
     read/conventions.c
     read/convert.c
@@ -68,16 +69,18 @@ add_library(oriel_io STATIC
     read/json_walker.cpp
     read/parser.c
     read/reader_headers.c
+    read/reversal.c
     read/scan.c
     read/totals.c
     reader.c
-    reversal.c
     scaled.c
     show.c
+    time/time_parts.c
+    time/time_pattern.c
+    time/time_print.c
+    time/written_time.c
+    time/zone_rules.cpp
     time_format.c
-    time_parts.c
-    time_pattern.c
-    time_print.c
     time_zone.c
     warning.c
     write/lines.c
@@ -88,9 +91,6 @@ add_library(oriel_io STATIC
     write/spell_scalar.c
     write/table.c
     writer.c
-    written_number.c
-    written_time.c
-    zone_rules.cpp
 )
 target_include_directories(oriel_io SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR} ${ZSTD_INCLUDE_DIR})
 target_link_libraries(oriel_io PUBLIC oriel_core

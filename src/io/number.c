@@ -3,8 +3,8 @@
 #include <math.h>
 
 #include "base/error.h"
-#include "io/charconv_shim.h"
-#include "io/decimal.h"
+#include "io/numbers/charconv_shim.h"
+#include "io/numbers/decimal.h"
 #include "io/text.h"
 
 /* Java's spellings, then those of C and Python. */

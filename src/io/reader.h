@@ -9,8 +9,8 @@
 
 #include "io/bytes/text_form.h"
 #include "io/flink_format.h"
+#include "io/numbers/written_number.h"
 #include "io/time_format.h"
-#include "io/written_number.h"
 #include "stream/listener.h"
 #include "stream/source.h"
 

@@ -1,6 +1,6 @@
 #include "io/scaled.h"
 
-#include "io/decimal.h"
+#include "io/numbers/decimal.h"
 
 int128 ori_wide_power_of_ten(int32_t exponent)
 {

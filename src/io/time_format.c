@@ -5,14 +5,14 @@
 
 #include "base/error.h"
 #include "base/value.h"
-#include "io/decimal.h"
-#include "io/digit_column.h"
 #include "io/number.h"
+#include "io/numbers/decimal.h"
+#include "io/numbers/digit_column.h"
+#include "io/numbers/written_number.h"
 #include "io/spaces.h"
-#include "io/time_parts.h"
-#include "io/time_pattern.h"
-#include "io/written_number.h"
-#include "io/written_time.h"
+#include "io/time/time_parts.h"
+#include "io/time/time_pattern.h"
+#include "io/time/written_time.h"
 
 /* What a bare number counts. One of the unit is 10^scale milliseconds. */
 static const struct unit {

@@ -5,8 +5,8 @@
 
 #include "base/error.h"
 #include "base/sized.h"
-#include "io/time_parts.h"
-#include "io/zone_rules.h"
+#include "io/time/time_parts.h"
+#include "io/time/zone_rules.h"
 
 static const int64_t CYCLE_MS = DAYS_IN_400_YEARS * DAY_MS;
 

@@ -3,7 +3,7 @@
 #define ORIEL_SQL_MOMENT_H
 
 #include "io/data_type.h"
-#include "io/time_parts.h"
+#include "io/time/time_parts.h"
 
 #define BEYOND_NANOSECONDS "a timestamp with more than 6 places must lie between 1677 and 2262"
 

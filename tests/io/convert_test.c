@@ -1,5 +1,5 @@
-#include "io/digit_column.h"
 #include "io/number.h"
+#include "io/numbers/digit_column.h"
 #include "io/read/convert.h"
 #include "support.h"
 

@@ -1,11 +1,11 @@
 #include "io/read/convert.h"
 
 #include "base/error.h"
-#include "io/decimal.h"
-#include "io/digit_column.h"
 #include "io/number.h"
+#include "io/numbers/decimal.h"
+#include "io/numbers/digit_column.h"
+#include "io/numbers/written_number.h"
 #include "io/text.h"
-#include "io/written_number.h"
 
 _Static_assert((int)TEXT_PADDING >= (int)QUICK_PADDING, "cells go to the quick readers");
 

@@ -3,9 +3,9 @@
 #include <strings.h>
 
 #include "io/column_names.h"
+#include "io/numbers/written_number.h"
 #include "io/read/csv_fields.h"
 #include "io/words.h"
-#include "io/written_number.h"
 
 enum {
     MOST_ROWS = 100, /* that are not empty */

@@ -5,7 +5,7 @@
 #include "io/read/csv.h"
 #include "io/read/header_search.h"
 #include "io/read/parser.h"
-#include "io/reversal.h"
+#include "io/read/reversal.h"
 
 /* What one thread needs to parse blocks. */
 typedef struct hand {

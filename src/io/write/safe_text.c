@@ -3,7 +3,7 @@
 #include <stdio.h>
 
 #include "base/error.h"
-#include "io/decimal.h"
+#include "io/numbers/decimal.h"
 #include "io/spaces.h"
 
 /* Where a spreadsheet that expects semicolons would start a cell, whatever the quotes. */

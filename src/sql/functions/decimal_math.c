@@ -2,8 +2,8 @@
 
 #include <gmp.h>
 
-#include "io/decimal.h"
 #include "io/number.h"
+#include "io/numbers/decimal.h"
 #include "io/text.h"
 
 enum {

@@ -1,6 +1,6 @@
 /* The functions that look into JSON. */
 #include "io/number.h"
-#include "io/time_parts.h"
+#include "io/time/time_parts.h"
 #include "sql/expression/typing.h"
 #include "sql/functions/json_values.h"
 #include "sql/syntax/json_clauses.h"

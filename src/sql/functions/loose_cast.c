@@ -4,9 +4,9 @@
 #include <strings.h>
 
 #include "io/number.h"
+#include "io/numbers/written_number.h"
 #include "io/text.h"
 #include "io/time_format.h"
-#include "io/written_number.h"
 #include "sql/expression/function.h"
 
 static cast_mode mode_of(const row_call *call)

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "io/time_parts.h"
+#include "io/time/time_parts.h"
 
 typedef struct rewriter {
     time_cursor rest;

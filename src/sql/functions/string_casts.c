@@ -2,8 +2,8 @@
 #include <math.h>
 #include <strings.h>
 
-#include "io/decimal.h"
 #include "io/number.h"
+#include "io/numbers/decimal.h"
 #include "io/text.h"
 #include "sql/functions/cast.h"
 #include "sql/functions/decimals.h"

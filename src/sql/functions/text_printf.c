@@ -6,7 +6,7 @@
 
 #include "io/number.h"
 #include "io/scaled.h"
-#include "io/time_parts.h"
+#include "io/time/time_parts.h"
 #include "sql/expression/typing.h"
 #include "sql/functions/text_values.h"
 

@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "io/time_parts.h"
+#include "io/time/time_parts.h"
 #include "sql/functions/text_values.h"
 
 /* A part that the URL lacks has no bytes. */

@@ -1,6 +1,6 @@
 /* Literals of dates, times, timestamps and intervals. */
 #include "io/text.h"
-#include "io/time_parts.h"
+#include "io/time/time_parts.h"
 #include "sql/moment.h"
 #include "sql/syntax/special_forms.h"
 #include "sql/syntax/time_units.h"

@@ -4,7 +4,7 @@
 #include <strings.h>
 
 #include "base/error.h"
-#include "io/decimal.h"
+#include "io/numbers/decimal.h"
 
 static const char *example_of(const flink_format *format, data_type type)
 {

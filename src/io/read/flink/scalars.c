@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <strings.h>
 
-#include "io/decimal.h"
 #include "io/number.h"
+#include "io/numbers/decimal.h"
 #include "io/text.h"
 
 enum {

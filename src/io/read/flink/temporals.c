@@ -3,7 +3,7 @@
  * "smart": a smart one takes 30 February for the month's last day, and 24:00:00 for midnight.
  */
 #include "io/read/flink/scalars.h"
-#include "io/time_parts.h"
+#include "io/time/time_parts.h"
 
 enum {
     YEARS_IN_ERA = 400,

@@ -2,8 +2,8 @@
 
 #include "base/error.h"
 #include "io/calendar.h"
-#include "io/decimal.h"
-#include "io/digit_column.h"
+#include "io/numbers/decimal.h"
+#include "io/numbers/digit_column.h"
 #include "io/read/flink/json_items.h"
 
 enum {

@@ -1,4 +1,4 @@
-#include "io/decimal.h"
+#include "io/numbers/decimal.h"
 
 #include "base/time_math.h"
 #include "io/text.h"

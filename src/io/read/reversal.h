@@ -2,8 +2,8 @@
  * A source that gives the rows of another from the last to the first, each with its own line. It
  * reads them all first, into a temporary file, so memory does not grow with the input.
  */
-#ifndef ORIEL_IO_REVERSAL_H
-#define ORIEL_IO_REVERSAL_H
+#ifndef ORIEL_IO_READ_REVERSAL_H
+#define ORIEL_IO_READ_REVERSAL_H
 
 #include "stream/source.h"
 

@@ -1,4 +1,4 @@
-#include "io/time_parts.h"
+#include "io/time/time_parts.h"
 
 #include "io/text.h"
 

@@ -1,6 +1,6 @@
 /* std::from_chars and std::to_chars for doubles. */
-#ifndef ORIEL_IO_CHARCONV_SHIM_H
-#define ORIEL_IO_CHARCONV_SHIM_H
+#ifndef ORIEL_IO_NUMBERS_CHARCONV_SHIM_H
+#define ORIEL_IO_NUMBERS_CHARCONV_SHIM_H
 
 #include <oriel/base.h>
 

@@ -1,6 +1,6 @@
-#include "io/digit_column.h"
+#include "io/numbers/digit_column.h"
 
-#include "io/decimal.h"
+#include "io/numbers/decimal.h"
 
 enum {
     MOST_DIGITS = 16

@@ -4,8 +4,8 @@
  * The quick readers may load QUICK_PADDING bytes beyond the text. They decline what is unusual, and
  * what they accept they read as ori_parse_number does.
  */
-#ifndef ORIEL_IO_DECIMAL_H
-#define ORIEL_IO_DECIMAL_H
+#ifndef ORIEL_IO_NUMBERS_DECIMAL_H
+#define ORIEL_IO_NUMBERS_DECIMAL_H
 
 #include <oriel/batch.h>
 

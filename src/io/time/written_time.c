@@ -5,7 +5,7 @@
  *
  * The whole may stand in square brackets, as in Apache's logs.
  */
-#include "io/written_time.h"
+#include "io/time/written_time.h"
 
 #include "io/spaces.h"
 

@@ -1,9 +1,9 @@
-#include "io/time_pattern.h"
+#include "io/time/time_pattern.h"
 
 #include "base/error.h"
-#include "io/decimal.h"
+#include "io/numbers/decimal.h"
 #include "io/text.h"
-#include "io/time_parts.h"
+#include "io/time/time_parts.h"
 
 static const char DIRECTIVES[] = "YymdejbBhaAHkIlMSfpzZsFTDRrcxXnt%";
 

@@ -1,6 +1,6 @@
 /* Numbers as people and spreadsheets write them: 1.234,5 or $1,234.50 or (12) or NA. */
-#ifndef ORIEL_IO_WRITTEN_NUMBER_H
-#define ORIEL_IO_WRITTEN_NUMBER_H
+#ifndef ORIEL_IO_NUMBERS_WRITTEN_NUMBER_H
+#define ORIEL_IO_NUMBERS_WRITTEN_NUMBER_H
 
 #include <oriel/batch.h>
 

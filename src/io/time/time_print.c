@@ -1,4 +1,4 @@
-/* The printing half of time_format.h. */
+/* The printing half of io/time_format.h. */
 #include "io/calendar.h"
 #include "io/number.h"
 #include "io/time_format.h"

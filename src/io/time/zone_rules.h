@@ -1,6 +1,6 @@
 /* The system's time zone data, through Abseil. */
-#ifndef ORIEL_IO_ZONE_RULES_H
-#define ORIEL_IO_ZONE_RULES_H
+#ifndef ORIEL_IO_TIME_ZONE_RULES_H
+#define ORIEL_IO_TIME_ZONE_RULES_H
 
 #include <oriel/base.h>
 

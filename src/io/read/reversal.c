@@ -4,7 +4,7 @@
  *
  *     raw row (bytes), a line feed, complaint (bytes), line (count), and with no complaint, values
  */
-#include "io/reversal.h"
+#include "io/read/reversal.h"
 
 #include <errno.h>
 #include <limits.h>

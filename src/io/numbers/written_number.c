@@ -1,4 +1,4 @@
-#include "io/written_number.h"
+#include "io/numbers/written_number.h"
 
 #include <strings.h>
 

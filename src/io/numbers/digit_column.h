@@ -1,6 +1,6 @@
 /* Reads a column of unsigned integers, which is what most times and many values are. */
-#ifndef ORIEL_IO_DIGIT_COLUMN_H
-#define ORIEL_IO_DIGIT_COLUMN_H
+#ifndef ORIEL_IO_NUMBERS_DIGIT_COLUMN_H
+#define ORIEL_IO_NUMBERS_DIGIT_COLUMN_H
 
 #include <oriel/batch.h>
 

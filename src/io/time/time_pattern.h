@@ -2,8 +2,8 @@
  * strptime's patterns, and %f for a fraction. The C library's strptime cannot serve: it follows the
  * locale, reads %s in the machine's zone, has no fractions and accepts 31 February.
  */
-#ifndef ORIEL_IO_TIME_PATTERN_H
-#define ORIEL_IO_TIME_PATTERN_H
+#ifndef ORIEL_IO_TIME_TIME_PATTERN_H
+#define ORIEL_IO_TIME_TIME_PATTERN_H
 
 #include <oriel/batch.h>
 

@@ -1,4 +1,4 @@
-#include "io/charconv_shim.h"
+#include "io/numbers/charconv_shim.h"
 
 #include <charconv>
 

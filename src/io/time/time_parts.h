@@ -1,6 +1,6 @@
 /* The pieces that all spellings of a time are made of. */
-#ifndef ORIEL_IO_TIME_PARTS_H
-#define ORIEL_IO_TIME_PARTS_H
+#ifndef ORIEL_IO_TIME_TIME_PARTS_H
+#define ORIEL_IO_TIME_TIME_PARTS_H
 
 #include "base/error.h"
 #include "io/calendar.h"

@@ -1,4 +1,4 @@
-#include "io/zone_rules.h"
+#include "io/time/zone_rules.h"
 
 #include <map>
 #include <mutex>
