@@ -354,9 +354,9 @@ static void watch_for_totals(reader *input, source_event event, const row_block 
         ori_note_totals(rows, input->options.delimiter, &input->has_totals);
     } else if (event == SOURCE_END && input->has_totals) {
         ori_tell_that(input->options.warnings,
-                 "%s: the last row looks like a row of totals, but counts like any other; if "
-                 "it sums up the rest, remove it",
-                 input->name);
+                      "%s: the last row looks like a row of totals, but counts like any other; if "
+                      "it sums up the rest, remove it",
+                      input->name);
         input->has_totals = false;
     }
 }

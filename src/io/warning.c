@@ -5,7 +5,7 @@
 
 void ori_tell_that(listener to, const char *format, ...)
 {
-    char message[sizeof(oriel_error){0}.message];
+    char message[sizeof(oriel_error)];
     va_list arguments;
     va_start(arguments, format);
     (void)vsnprintf(message, sizeof message, format, arguments);

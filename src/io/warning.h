@@ -5,7 +5,7 @@
 #include "base/error.h"
 #include "stream/listener.h"
 
-/* It is cut where the message of an error would be. */
+/* It has room for as much as the message of an error. */
 void ori_tell_that(listener to, const char *format, ...) ORI_PRINTF(2);
 
 #endif

@@ -196,7 +196,7 @@ static oriel_status apply(rd_kafka_conf_t *conf, kafka_property property, listen
             return ori_kafka_set(conf, name, property.value, name, err);
         }
         ori_tell_that(warnings, "the Kafka property %s is unknown, and has no effect",
-                 ori_quote_string(name).text);
+                      ori_quote_string(name).text);
         return ORIEL_OK;
     case RESCALED:
         ORI_TRY(read_integer(property, &number, err));
@@ -213,7 +213,8 @@ static oriel_status apply(rd_kafka_conf_t *conf, kafka_property property, listen
     case LOGIN:
         return ori_kafka_set_login(conf, property.value, err);
     case UNHEEDED:
-        ori_tell_that(warnings, "the Kafka property %s has no effect here", ori_quote_string(name).text);
+        ori_tell_that(warnings, "the Kafka property %s has no effect here",
+                      ori_quote_string(name).text);
         return ORIEL_OK;
     case JAVA_CLASS:
         return property.value[0] == '\0'

@@ -88,8 +88,8 @@ void ori_reader_use_delimiter(reader *input, char delimiter)
 static void tell_of_titles(const reader *input, oriel_text header)
 {
     ori_tell_that(input->options.warnings,
-             "%s:%" PRId64 ": %s is taken for the header, and what is above it for a title",
-             input->name, input->header.title_lines + 1, ori_quote(header).text);
+                  "%s:%" PRId64 ": %s is taken for the header, and what is above it for a title",
+                  input->name, input->header.title_lines + 1, ori_quote(header).text);
 }
 
 void ori_reader_pass_titles(reader *input)

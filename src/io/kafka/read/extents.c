@@ -168,9 +168,9 @@ oriel_status ori_check_extent(const extent *of, const char *name, const kafka_sc
     }
     if (of->forsaken != NO_OFFSET) {
         ori_tell_that(warnings,
-                 "%s: the group's offset %" PRId64
-                 " is gone, so by auto.offset.reset reading starts at %" PRId64,
-                 name, of->forsaken, of->start);
+                      "%s: the group's offset %" PRId64
+                      " is gone, so by auto.offset.reset reading starts at %" PRId64,
+                      name, of->forsaken, of->start);
     }
     return of->start >= of->stop || has_offset(of, of->start)
                ? ORIEL_OK

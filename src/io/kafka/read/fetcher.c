@@ -217,8 +217,8 @@ static void note_trouble(fetcher *self, rd_kafka_resp_err_t code, const char *re
     self->has_trouble = true;
     if (!self->has_warned || (is_login && !self->has_warned_of_login)) {
         ori_tell_that(self->warnings, "Kafka at %s: waiting for a broker to %s (%s)",
-                 self->client->servers.text, is_login ? "accept the login" : "answer",
-                 ori_kafka_plain(reason).text);
+                      self->client->servers.text, is_login ? "accept the login" : "answer",
+                      ori_kafka_plain(reason).text);
     }
     self->has_warned = true;
     self->has_warned_of_login |= is_login;
