@@ -3,7 +3,9 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <time.h>
+
+#include "io/steady_clock.h"
+#include "io/warning.h"
 
 enum {
     WARNING_GAP_MS = 60000,
@@ -21,12 +23,12 @@ static const kafka_property COMMON_DEFAULTS[] = {
     {"ssl.endpoint.identification.algorithm", "https"},
 };
 
-int64_t ori_kafka_now_ms(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
-}
+/* These outrank the user's, which may be shared with a producer or with Java's consumer. */
+static const kafka_property FIXED_FOR_CONSUMERS[] = {
+    {"allow.auto.create.topics", "false"},
+    {"enable.auto.commit", "false"},
+    {"message.max.bytes", "1000000"}, /* a producer's limit, which may not exceed a fetch */
+};
 
 static void on_log(const rd_kafka_t *handle, int level, const char *facility, const char *line)
 {
@@ -43,8 +45,7 @@ static void on_log(const rd_kafka_t *handle, int level, const char *facility, co
 /* librdkafka repeats a trouble only twice a minute. */
 static bool has_recent_trouble(const kafka_client *client)
 {
-    return client->trouble.text[0] != '\0' &&
-           ori_kafka_now_ms() - client->trouble_ms < WARNING_GAP_MS;
+    return client->trouble.text[0] != '\0' && ori_steady_ms() - client->trouble_ms < WARNING_GAP_MS;
 }
 
 static void on_error(rd_kafka_t *handle, int code, const char *reason, void *opaque)
@@ -53,7 +54,7 @@ static void on_error(rd_kafka_t *handle, int code, const char *reason, void *opa
     kafka_client *client = opaque;
     const bool is_turned_away =
         code == RD_KAFKA_RESP_ERR__AUTHENTICATION || code == RD_KAFKA_RESP_ERR__SSL;
-    const int64_t now_ms = ori_kafka_now_ms();
+    const int64_t now_ms = ori_steady_ms();
     pthread_mutex_lock(&client->lock);
     if (code != RD_KAFKA_RESP_ERR__ALL_BROKERS_DOWN && code != RD_KAFKA_RESP_ERR__FATAL) {
         client->trouble = ori_kafka_plain(reason);
@@ -62,10 +63,8 @@ static void on_error(rd_kafka_t *handle, int code, const char *reason, void *opa
         client->is_turned_away = is_turned_away && !client->was_welcome;
     } else if (code != RD_KAFKA_RESP_ERR__FATAL && now_ms >= client->next_warning_ms &&
                has_recent_trouble(client) && !client->is_turned_away) {
-        char message[sizeof client->servers + sizeof client->trouble + 64];
-        (void)snprintf(message, sizeof message, "Kafka at %s: no broker answers; trying again (%s)",
-                       client->servers.text, client->trouble.text);
-        ori_tell(client->warnings, message);
+        ori_tell_that(client->warnings, "Kafka at %s: no broker answers; trying again (%s)",
+                      client->servers.text, client->trouble.text);
         client->next_warning_ms = now_ms + WARNING_GAP_MS;
     }
     pthread_mutex_unlock(&client->lock);
@@ -88,6 +87,10 @@ static oriel_status start(kafka_client *client, const kafka_client_spec *spec,
     ORI_TRY(set_all(conf, spec->defaults, err));
     ORI_TRY(ori_kafka_configure(conf, spec->given, spec->is_second ? (listener){0} : spec->warnings,
                                 err));
+    if (spec->type == RD_KAFKA_CONSUMER) {
+        ORI_TRY(set_all(
+            conf, (kafka_properties){FIXED_FOR_CONSUMERS, ORI_COUNT(FIXED_FOR_CONSUMERS)}, err));
+    }
     ORI_TRY(set_all(conf, spec->fixed, err));
     rd_kafka_conf_set_opaque(conf, client);
     rd_kafka_conf_set_log_cb(conf, on_log);
@@ -186,6 +189,13 @@ oriel_status ori_kafka_client_poll(kafka_client *client, int timeout_ms, oriel_e
     return ORIEL_ERR_IO;
 }
 
+void ori_kafka_client_hush_outages(kafka_client *client)
+{
+    pthread_mutex_lock(&client->lock);
+    client->next_warning_ms = INT64_MAX;
+    pthread_mutex_unlock(&client->lock);
+}
+
 /* A broker words its refusal of the old libraries' mistake as that of a wrong password. */
 static const char *login_advice(const kafka_client *client)
 {
@@ -212,11 +222,11 @@ static oriel_status check_welcome(kafka_client *client, bool has_answer, oriel_e
 oriel_status ori_kafka_client_metadata(kafka_client *client, rd_kafka_topic_t *topic,
                                        const rd_kafka_metadata_t **out, oriel_error *err)
 {
-    const int64_t deadline_ms = ori_kafka_now_ms() + client->patience_ms;
+    const int64_t deadline_ms = ori_steady_ms() + client->patience_ms;
     /* Short attempts notice a refusal soon, and longer ones let a slow answer arrive. */
     for (int64_t attempt_ms = FIRST_ATTEMPT_MS;;
          attempt_ms += attempt_ms < LONGEST_ATTEMPT_MS ? attempt_ms : 0) {
-        const int64_t left_ms = deadline_ms - ori_kafka_now_ms();
+        const int64_t left_ms = deadline_ms - ori_steady_ms();
         const rd_kafka_resp_err_t code =
             rd_kafka_metadata(client->handle, topic == NULL, topic, out,
                               (int)(left_ms < 1            ? 1
@@ -227,7 +237,7 @@ oriel_status ori_kafka_client_metadata(kafka_client *client, rd_kafka_topic_t *t
         }
         ORI_TRY(ori_kafka_client_poll(client, 10, err));
         ORI_TRY(check_welcome(client, false, err));
-        if (ori_kafka_now_ms() >= deadline_ms) {
+        if (ori_steady_ms() >= deadline_ms) {
             return ori_kafka_fail(client, err, code, "no broker has answered in %d ms",
                                   client->patience_ms);
         }

@@ -8,9 +8,12 @@
 #include "io/kafka/security.h"
 #include "io/number.h"
 #include "io/secret.h"
+#include "io/warning.h"
 
 enum {
-    DEFAULT_PATIENCE_MS = 60000,
+    PRODUCERS_PATIENCE_MS = 60000,
+    CONSUMERS_PATIENCE_MS = 10000,
+    LEAST_FETCH_BYTES = 1000000, /* the message.max.bytes that client.c gives a consumer */
     VALUE_BYTES = 24,
 };
 
@@ -41,7 +44,11 @@ static const rule RULES[] = {
     {"batch.size", RESCALED, "batch.size", 1, 1, .greatest = INT_MAX},
     {"fetch.max.wait.ms", RESCALED, "fetch.wait.max.ms", 1, 0, .greatest = 300000},
     {"fetch.min.bytes", RESCALED, "fetch.min.bytes", 1, 1, .greatest = 100000000},
-    {"max.poll.interval.ms", RESCALED, "max.poll.interval.ms", 1, 1, .greatest = 86400000},
+    {"fetch.max.bytes", RESCALED, "fetch.max.bytes", 1, LEAST_FETCH_BYTES,
+     .greatest = INT_MAX - 512},
+    {"max.partition.fetch.bytes", RESCALED, "max.partition.fetch.bytes", 1, 1,
+     .greatest = 1000000000},
+    {"retry.backoff.ms", RESCALED, "retry.backoff.ms", 1, 1, .greatest = 300000},
     {"request.timeout.ms", RESCALED, "request.timeout.ms", 1, 1, .greatest = 900000},
     {"send.buffer.bytes", RESCALED, "socket.send.buffer.bytes", 1, 0, .greatest = 100000000},
     {"receive.buffer.bytes", RESCALED, "socket.receive.buffer.bytes", 1, 0, .greatest = 100000000},
@@ -84,6 +91,7 @@ static const rule RULES[] = {
     {"group.remote.assignor", .treatment = TUNING},
     {"key.deserializer", .treatment = TUNING},
     {"key.serializer", .treatment = TUNING},
+    {"max.poll.interval.ms", .treatment = TUNING},
     {"max.poll.records", .treatment = TUNING},
     {"metadata.max.idle.ms", .treatment = TUNING},
     {"metadata.recovery.", .treatment = TUNING},
@@ -98,6 +106,7 @@ static const rule RULES[] = {
     {"retry.backoff.max.ms", .treatment = TUNING},
     {"sasl.kerberos.ticket.", .treatment = TUNING},
     {"sasl.login.", .treatment = TUNING},
+    {"session.timeout.ms", .treatment = TUNING},
     {"socket.connection.setup.timeout.max.ms", .treatment = TUNING},
     {"ssl.keymanager.algorithm", .treatment = TUNING},
     {"ssl.protocol", .treatment = TUNING},
@@ -174,14 +183,6 @@ static oriel_status read_integer(kafka_property property, int64_t *out, oriel_er
                           ori_quote_string(property.name).text);
 }
 
-static void tell_unheeded(listener warnings, const char *name, const char *why)
-{
-    char message[sizeof(quoted) + 80];
-    (void)snprintf(message, sizeof message, "the Kafka property %s %s", ori_quote_string(name).text,
-                   why);
-    ori_tell(warnings, message);
-}
-
 static oriel_status apply(rd_kafka_conf_t *conf, kafka_property property, listener warnings,
                           oriel_error *err)
 {
@@ -194,7 +195,8 @@ static oriel_status apply(rd_kafka_conf_t *conf, kafka_property property, listen
         if (is_librdkafkas(name)) {
             return ori_kafka_set(conf, name, property.value, name, err);
         }
-        tell_unheeded(warnings, name, "is unknown, and has no effect");
+        ori_tell_that(warnings, "the Kafka property %s is unknown, and has no effect",
+                      ori_quote_string(name).text);
         return ORIEL_OK;
     case RESCALED:
         ORI_TRY(read_integer(property, &number, err));
@@ -211,7 +213,8 @@ static oriel_status apply(rd_kafka_conf_t *conf, kafka_property property, listen
     case LOGIN:
         return ori_kafka_set_login(conf, property.value, err);
     case UNHEEDED:
-        tell_unheeded(warnings, name, "has no effect here");
+        ori_tell_that(warnings, "the Kafka property %s has no effect here",
+                      ori_quote_string(name).text);
         return ORIEL_OK;
     case JAVA_CLASS:
         return property.value[0] == '\0'
@@ -245,6 +248,12 @@ oriel_status ori_kafka_configure(rd_kafka_conf_t *conf, kafka_properties given, 
             ORI_TRY(apply(conf, given.items[i], warnings, err));
         }
     }
+    /* As in Java, a pause that is given with no maximum does not grow. */
+    const char *pause = ori_kafka_property(given, "reconnect.backoff.ms");
+    if (pause != NULL && ori_kafka_property(given, "reconnect.backoff.max.ms") == NULL) {
+        ORI_TRY(
+            ori_kafka_set(conf, "reconnect.backoff.max.ms", pause, "reconnect.backoff.ms", err));
+    }
     return ori_kafka_set_stores(conf, given, err);
 }
 
@@ -253,7 +262,8 @@ int ori_kafka_patience_ms(kafka_properties given, rd_kafka_type_t type)
     const char *name = type == RD_KAFKA_PRODUCER ? "max.block.ms" : "default.api.timeout.ms";
     const kafka_property property = {name, ori_kafka_property(given, name)};
     int64_t number = 0;
-    return property.value != NULL && read_integer(property, &number, NULL) == ORIEL_OK
-               ? (int)ori_clamp(number, 1, INT_MAX)
-               : DEFAULT_PATIENCE_MS;
+    if (property.value != NULL && read_integer(property, &number, NULL) == ORIEL_OK) {
+        return (int)ori_clamp(number, 1, INT_MAX);
+    }
+    return type == RD_KAFKA_PRODUCER ? PRODUCERS_PATIENCE_MS : CONSUMERS_PATIENCE_MS;
 }

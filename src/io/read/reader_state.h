@@ -5,7 +5,7 @@
 #include "io/read/csv.h"
 #include "io/read/header_search.h"
 #include "io/read/parser.h"
-#include "io/reversal.h"
+#include "io/read/reversal.h"
 
 /* What one thread needs to parse blocks. */
 typedef struct hand {
@@ -20,7 +20,7 @@ struct reader {
     memory mem;
     arena store;
     const char *name;
-    reader_options options; /* with the names of the columns, once they are selected */
+    reader_options options; /* with the names of the columns, once the header is read */
     text_form form;
     cutter blocks;
     rereading again;

@@ -1,8 +1,37 @@
 #include "io/kafka/read/lookup.h"
 
+#include "io/steady_clock.h"
+
 enum {
     RETRY_GAP_MS = 50
 };
+
+bool ori_kafka_may_pass(rd_kafka_resp_err_t code)
+{
+    switch (code) {
+    case RD_KAFKA_RESP_ERR__TIMED_OUT:
+    case RD_KAFKA_RESP_ERR__TRANSPORT:
+    case RD_KAFKA_RESP_ERR_COORDINATOR_LOAD_IN_PROGRESS:
+    case RD_KAFKA_RESP_ERR_COORDINATOR_NOT_AVAILABLE:
+    case RD_KAFKA_RESP_ERR_FENCED_LEADER_EPOCH:
+    case RD_KAFKA_RESP_ERR_KAFKA_STORAGE_ERROR:
+    case RD_KAFKA_RESP_ERR_LEADER_NOT_AVAILABLE:
+    case RD_KAFKA_RESP_ERR_NETWORK_EXCEPTION:
+    case RD_KAFKA_RESP_ERR_NOT_COORDINATOR:
+    case RD_KAFKA_RESP_ERR_NOT_LEADER_FOR_PARTITION:
+    case RD_KAFKA_RESP_ERR_OFFSET_NOT_AVAILABLE:
+    case RD_KAFKA_RESP_ERR_REPLICA_NOT_AVAILABLE:
+    case RD_KAFKA_RESP_ERR_REQUEST_TIMED_OUT:
+    case RD_KAFKA_RESP_ERR_UNKNOWN:
+    case RD_KAFKA_RESP_ERR_UNKNOWN_LEADER_EPOCH:
+    case RD_KAFKA_RESP_ERR_UNSTABLE_OFFSET_COMMIT:
+        return true;
+    default:
+        return false;
+    }
+}
+
+/* ---- Partitions ---- */
 
 static bool is_internal(const char *topic)
 {
@@ -132,7 +161,7 @@ rd_kafka_resp_err_t ori_try_offsets_at(rd_kafka_t *handle, partition_list *list,
 oriel_status ori_look_up_offsets(kafka_client *client, partition_list *list, int64_t time_ms,
                                  oriel_error *err)
 {
-    const int64_t deadline_ms = ori_kafka_now_ms() + client->patience_ms;
+    const int64_t deadline_ms = ori_steady_ms() + client->patience_ms;
     for (int64_t left_ms = client->patience_ms;;) {
         const rd_kafka_resp_err_t code =
             ori_try_offsets_at(client->handle, list, time_ms, (int)left_ms);
@@ -140,7 +169,7 @@ oriel_status ori_look_up_offsets(kafka_client *client, partition_list *list, int
             return ORIEL_OK;
         }
         ORI_TRY(ori_kafka_client_poll(client, RETRY_GAP_MS, err));
-        left_ms = deadline_ms - ori_kafka_now_ms();
+        left_ms = deadline_ms - ori_steady_ms();
         if (left_ms <= 0 || code == RD_KAFKA_RESP_ERR_TOPIC_AUTHORIZATION_FAILED) {
             return ori_kafka_fail(client, err, code, "cannot look up the offsets of %s%s",
                                   ori_quote_string(list->elems[0].topic).text,
@@ -151,12 +180,21 @@ oriel_status ori_look_up_offsets(kafka_client *client, partition_list *list, int
     }
 }
 
+/* librdkafka looks for a coordinator that has moved, but does not ask the new one. */
 oriel_status ori_look_up_committed(kafka_client *client, partition_list *list, oriel_error *err)
 {
-    set_all(list, RD_KAFKA_OFFSET_INVALID);
-    const rd_kafka_resp_err_t code =
-        first_error(rd_kafka_committed(client->handle, list, client->patience_ms), list);
-    return code == RD_KAFKA_RESP_ERR_NO_ERROR
-               ? ORIEL_OK
-               : ori_kafka_fail(client, err, code, "cannot look up the offsets of the group");
+    const int64_t deadline_ms = ori_steady_ms() + client->patience_ms;
+    for (int64_t left_ms = client->patience_ms;;) {
+        set_all(list, RD_KAFKA_OFFSET_INVALID);
+        const rd_kafka_resp_err_t code =
+            first_error(rd_kafka_committed(client->handle, list, (int)left_ms), list);
+        if (code == RD_KAFKA_RESP_ERR_NO_ERROR) {
+            return ORIEL_OK;
+        }
+        ORI_TRY(ori_kafka_client_poll(client, RETRY_GAP_MS, err));
+        left_ms = deadline_ms - ori_steady_ms();
+        if (left_ms <= 0 || !ori_kafka_may_pass(code)) {
+            return ori_kafka_fail(client, err, code, "cannot look up the offsets of the group");
+        }
+    }
 }

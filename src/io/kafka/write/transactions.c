@@ -4,6 +4,8 @@
 #include <time.h>
 
 #include "base/time_math.h"
+#include "io/steady_clock.h"
+#include "io/warning.h"
 
 enum {
     ABORT_MS = 3000,
@@ -12,7 +14,7 @@ enum {
 
 static int time_until(int64_t deadline_ms)
 {
-    return (int)ori_clamp(deadline_ms - ori_kafka_now_ms(), 1, INT_MAX);
+    return (int)ori_clamp(deadline_ms - ori_steady_ms(), 1, INT_MAX);
 }
 
 /* Takes over `error`, which is NULL for success. */
@@ -45,7 +47,7 @@ static oriel_status read_marker(kafka_transactions *self, int64_t deadline_ms, i
 {
     /* With read_committed, the broker answers only when no transaction has the offset pending. */
     const kafka_property fixed[] = {{"group.id", self->id},
-                                    {"enable.auto.commit", "false"},
+
                                     {"isolation.level", "read_committed"}};
     const kafka_client_spec spec = {RD_KAFKA_CONSUMER, .given = self->to->properties,
                                     .fixed = {fixed, ORI_COUNT(fixed)},
@@ -161,7 +163,7 @@ static bool recover(kafka_transactions *self, int64_t started_ms, int64_t deadli
                     oriel_error *failure)
 {
     const kafka_client *client = self->producer.client;
-    const int64_t now_ms = ori_kafka_now_ms();
+    const int64_t now_ms = ori_steady_ms();
     /* A broker also fences a producer whose transaction has taken too long. If it was another
      * process, to take over again would have the two write by turns. */
     const bool has_rival =
@@ -206,9 +208,9 @@ static oriel_status attempt(kafka_transactions *self, const oriel_text *records,
 static oriel_status persist(kafka_transactions *self, const oriel_text *records, int64_t *marker,
                             oriel_error *err)
 {
-    const int64_t deadline_ms = ori_kafka_now_ms() + ori_kafka_delivery_ms(self->to);
+    const int64_t deadline_ms = ori_steady_ms() + ori_kafka_delivery_ms(self->to);
     for (bool has_warned = false;; has_warned = true) {
-        const int64_t started_ms = ori_kafka_now_ms();
+        const int64_t started_ms = ori_steady_ms();
         oriel_error failure = {0};
         const oriel_status status = attempt(self, records, marker, deadline_ms, &failure);
         if (status == ORIEL_OK) {
@@ -218,8 +220,7 @@ static oriel_status persist(kafka_transactions *self, const oriel_text *records,
             return ori_fail(err, status, "%s", failure.message);
         }
         if (!has_warned) {
-            ori_error_prefix(&failure, "trying again: ");
-            ori_tell(self->to->warnings, failure.message);
+            ori_tell_that(self->to->warnings, "trying again: %s", failure.message);
         }
     }
 }

@@ -4,8 +4,8 @@
  * The quick readers may load QUICK_PADDING bytes beyond the text. They decline what is unusual, and
  * what they accept they read as ori_parse_number does.
  */
-#ifndef ORIEL_IO_DECIMAL_H
-#define ORIEL_IO_DECIMAL_H
+#ifndef ORIEL_IO_NUMBERS_DECIMAL_H
+#define ORIEL_IO_NUMBERS_DECIMAL_H
 
 #include <oriel/batch.h>
 
@@ -26,6 +26,15 @@ typedef struct decimal {
 } decimal;
 
 bool ori_split_decimal(oriel_text text, decimal *parts);
+
+/* Counted through the whole part and the fraction. Beyond both it is 0. */
+static inline int ori_decimal_digit(const decimal *parts, int64_t index)
+{
+    const int64_t whole = (int64_t)parts->whole.length;
+    return index < 0 || index >= whole + (int64_t)parts->fraction.length ? 0
+           : index < whole ? parts->whole.bytes[index] - '0'
+                           : parts->fraction.bytes[index - whole] - '0';
+}
 
 /* The greatest integer not above parts * 10^scale, exactly. False if that does not fit. */
 bool ori_floor_decimal(const decimal *parts, int scale, int64_t *result);
