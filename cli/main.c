@@ -79,7 +79,7 @@ int main(int argc, char **argv)
     oriel_error err = {0};
     oriel_status status = dispatch(argc - 1, argv + 1, &err);
     if (status == ORIEL_OK && (fflush(stdout) != 0 || ferror(stdout))) {
-        status = ori_fail(&err, ORIEL_ERR_IO, "standard output: %s", strerror(errno));
+        status = ori_fail(&err, ORIEL_ERR_IO, "standard output: %s", ori_errno_cause().text);
     }
     if (status == ORIEL_OK) {
         signals_pass_on();

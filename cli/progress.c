@@ -8,6 +8,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "base/time_math.h"
 #include "explain/waiting.h"
 
@@ -27,13 +28,6 @@ static struct {
     int64_t began_ms;
 } line = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
-int64_t steady_ms(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return 1 + (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
-}
-
 void progress_offer(listener *to)
 {
     const char *terminal = getenv("TERM");
@@ -48,7 +42,7 @@ void progress_begin(void)
 {
     line.meter.size = line.meter.read = 0;
     line.meter.has_no_end = false;
-    line.began_ms = steady_ms();
+    line.began_ms = ori_steady_ms();
 }
 
 void progress_make_way(void)

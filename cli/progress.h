@@ -4,9 +4,6 @@
 
 #include "explain/voice.h"
 
-/* Milliseconds on a clock that is never set, and is never 0. */
-int64_t steady_ms(void);
-
 /* Turns it on if standard error is a terminal that can redraw a line, and has `to` feed it. */
 void progress_offer(listener *to);
 

@@ -68,6 +68,7 @@ add_library(oriel_objects OBJECT
     stream/keyed/misses.c
     stream/keyed/route.c
     stream/keyed/timeline.c
+    stream/listener.c
     stream/merging.c
     stream/onlookers.c
     stream/parcel.c

@@ -1,5 +1,6 @@
 #include "explain/explainer.h"
 
+#include "base/clock.h"
 #include "base/time_math.h"
 #include "explain/order.h"
 #include "explain/state.h"
@@ -106,7 +107,7 @@ static int64_t look(void *user, const graph *job)
         progress_make_way();
         print_state(&self->figures, &self->speaker);
     }
-    const int64_t now_ms = steady_ms();
+    const int64_t now_ms = ori_steady_ms();
     if (ori_graph_has_ended(job) || self->speaker.to.warn == NULL) {
         return INT64_MAX;
     }

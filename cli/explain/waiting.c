@@ -2,6 +2,7 @@
 
 #include <time.h>
 
+#include "base/clock.h"
 #include "base/time_math.h"
 #include "stream/onlookers.h"
 #include "stream/timing.h"
@@ -199,12 +200,10 @@ static int64_t explain_holder(const scene *now)
 /* For rows that carry the present time: how long the next window is not even due. */
 static int64_t time_until_due(const scene *now, const partition_figures *rule)
 {
-    struct timespec clock;
-    clock_gettime(CLOCK_REALTIME, &clock);
     const int64_t lag_ms = ori_watermark_lag(&rule->time);
     const int64_t left_ms =
         ori_subtract_saturating(ori_add_saturating(now->op->due_ms, lag_ms),
-                                voice_operator_time(now->speaker, (int64_t)clock.tv_sec * 1000));
+                                voice_operator_time(now->speaker, ori_system_ms()));
     return ori_subtract_saturating(left_ms, PATIENCE_MS) >
                    ori_add_saturating(now->op->window_ms, lag_ms)
                ? INT64_MIN

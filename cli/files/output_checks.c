@@ -57,7 +57,7 @@ static oriel_status check_target(target *file, word_list input_paths, oriel_erro
     }
     if (!identify_file(file->path, STDOUT_FILENO, &file->identity)) {
         return ori_fail(err, ORIEL_ERR_IO, "cannot write %s to %s: %s", file->role, name.text,
-                        strerror(errno));
+                        ori_errno_cause().text);
     }
     for (size_t i = 0; i < input_paths.count; i++) {
         const char *path = input_paths.words[i];

@@ -1,8 +1,8 @@
 #include "inspect/profile.h"
 
 #include <math.h>
-#include <strings.h>
 
+#include "base/text.h"
 #include "base/time_math.h"
 #include "io/numbers/decimal.h"
 #include "io/read/flink/scalars.h"
@@ -47,11 +47,6 @@ static void add_marked(marked_numbers *numbers, oriel_value value, row_place at,
     numbers->has_fraction |= value.type == ORIEL_DOUBLE;
 }
 
-static bool is_word(oriel_text text, const char *word)
-{
-    return text.length == strlen(word) && strncasecmp(text.bytes, word, text.length) == 0;
-}
-
 static bool has_only_digits(oriel_text text)
 {
     size_t count = 0;
@@ -74,7 +69,7 @@ static void add_unusual(column_profile *profile, row_place at, oriel_text text)
         profile->missing++;
         return;
     }
-    const bool is_boolean = is_word(text, "true") || is_word(text, "false");
+    const bool is_boolean = ori_text_spells(text, "true") || ori_text_spells(text, "false");
     const bool is_list = text.bytes[0] == '[' && text.bytes[text.length - 1] == ']';
     profile->booleans += is_boolean;
     profile->lists += is_list;

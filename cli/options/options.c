@@ -75,7 +75,7 @@ static oriel_status set_value(argument *target, const char *value, oriel_error *
     if (is_given(target)) {
         return wrong_call(err, "%s is given twice", target->name);
     }
-    target->text = (oriel_text){value, strlen(value)};
+    target->text = ori_text_of(value);
     return ORIEL_OK;
 }
 

@@ -5,6 +5,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/text.h"
+
 void ori_error_set(oriel_error *err, oriel_status status, size_t row, const char *format, ...)
 {
     if (err == NULL) {
@@ -84,7 +86,7 @@ quoted ori_quote(oriel_text text)
 
 quoted ori_quote_string(const char *string)
 {
-    return ori_quote((oriel_text){string, strlen(string)});
+    return ori_quote(ori_text_of(string));
 }
 
 failure_cause ori_cause_of(int code)

@@ -82,7 +82,6 @@ add_library(oriel_io STATIC
     time/zone_rules.cpp
     time_format.c
     time_zone.c
-    warning.c
     write/lines.c
     write/safe_text.c
     write/spell_csv.c

@@ -26,7 +26,7 @@ static oriel_status check(const output_file *file, oriel_error *err)
 {
     if (file->failure != 0) {
         return ori_fail(err, ORIEL_ERR_IO, "cannot write to %s: %s", file->name.text,
-                        strerror(file->failure));
+                        ori_cause_of(file->failure).text);
     }
     return ORIEL_OK;
 }

@@ -12,7 +12,7 @@
 #include "io/number.h"
 #include "io/read/reader_state.h"
 #include "io/read/totals.h"
-#include "io/warning.h"
+#include "stream/listener.h"
 
 static bool drop_suffix(oriel_text *path, const char *suffix)
 {

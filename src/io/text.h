@@ -8,6 +8,7 @@
 #include <oriel/batch.h>
 
 #include "base/memory.h"
+#include "base/text.h"
 
 typedef ORI_ARRAY(char) byte_array;
 
@@ -22,16 +23,6 @@ static inline bool ori_append_bytes(memory *mem, byte_array *array, oriel_text b
     return true;
 }
 
-static inline oriel_text ori_text_of(const char *string)
-{
-    return (oriel_text){string, strlen(string)};
-}
-
-static inline oriel_text ori_text_between(const char *start, const char *end)
-{
-    return (oriel_text){start, (size_t)(end - start)};
-}
-
 /* Returns the end. */
 static inline char *ori_put_text(char *out, oriel_text text)
 {
@@ -39,11 +30,6 @@ static inline char *ori_put_text(char *out, oriel_text text)
         memcpy(out, text.bytes, text.length);
     }
     return out + text.length;
-}
-
-static inline bool ori_text_equals(oriel_text a, oriel_text b)
-{
-    return a.length == b.length && memcmp(a.bytes, b.bytes, a.length) == 0;
 }
 
 static inline bool ori_is_blank(char byte)

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "base/text.h"
 #include "sql/secrets.h"
 #include "sql/utf8.h"
 
@@ -50,7 +51,7 @@ static void append_caret(oriel_error *err, oriel_text sql, const char *line, con
     }
     const char *cut = from > line ? "..." : "";
     quoted before = excerpt(sql, from, at);
-    size_t indent = strlen(cut) + ori_utf8_count((oriel_text){before.text, strlen(before.text)});
+    size_t indent = strlen(cut) + ori_utf8_count(ori_text_of(before.text));
     size_t used = strlen(err->message);
     (void)snprintf(err->message + used, sizeof err->message - used, "\n  %s%s%s%s\n  %*s^", cut,
                    before.text, excerpt(sql, at, to).text, to < line_end ? "..." : "", (int)indent,

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/text.h"
 #include "stream/checkpoint/checkpoints.h"
 #include "stream/input/feed.h"
 #include "stream/onlookers.h"
@@ -12,7 +13,7 @@ enum {
 
 static const char *keep_name(job_figures *figures, const char *name)
 {
-    return ori_arena_string(&figures->names, &figures->mem, (oriel_text){name, strlen(name)});
+    return ori_arena_string(&figures->names, &figures->mem, ori_text_of(name));
 }
 
 static partition_figures figures_of(const partition *p, const char *name)

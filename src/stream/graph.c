@@ -1,6 +1,6 @@
 /* The life of a graph: building, readying it to run, and freeing. */
-#include <time.h>
 
+#include "base/clock.h"
 #include "base/time_math.h"
 #include "stream/checkpoint/checkpoints.h"
 #include "stream/input/input.h"
@@ -13,22 +13,15 @@ enum {
     MOST_ROUND_CHUNKS = 256,
 };
 
-static int64_t read_ms(clockid_t clock)
-{
-    struct timespec now;
-    clock_gettime(clock, &now);
-    return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
-}
-
 static int64_t system_clock(void *user)
 {
     (void)user;
-    return read_ms(CLOCK_REALTIME);
+    return ori_system_ms();
 }
 
 int64_t ori_read_steady_clock(const graph *job)
 {
-    return job->options.clock == system_clock ? read_ms(CLOCK_MONOTONIC) : ori_read_clock(job);
+    return job->options.clock == system_clock ? ori_steady_ms() : ori_read_clock(job);
 }
 
 graph *ori_graph_new(const oriel_job_options *options)

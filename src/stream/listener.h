@@ -6,6 +6,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "base/error.h"
+
 /* How far the reading of a job's files has come, in bytes as they are stored. */
 typedef struct reading_meter {
     _Atomic int64_t size;
@@ -28,5 +30,8 @@ static inline void ori_tell(listener to, const char *message)
         to.warn(to.user, message);
     }
 }
+
+/* It has room for as much as the message of an error. */
+void ori_tell_that(listener to, const char *format, ...) ORI_PRINTF(2);
 
 #endif

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/row.h"
+#include "base/text.h"
 #include "stream/source.h"
 
 enum {
@@ -169,7 +170,7 @@ bool ori_parcel_add_bad_row(parcel *p, const chunk *rows, size_t row, const char
     const chunk origins = {
         .partitions = rows->partitions, .lines = rows->lines, .raw_rows = rows->raw_rows};
     const chunk origin = ori_chunk_rows(&origins, row, 1, NULL);
-    char *copy = ori_arena_string(&p->store, &p->mem, (oriel_text){reason, strlen(reason)});
+    char *copy = ori_arena_string(&p->store, &p->mem, ori_text_of(reason));
     return copy != NULL && append(p, &origin, NULL, copy) != NULL;
 }
 

@@ -3,6 +3,7 @@
  * stage, in the order in which the stages were made. docs/snapshots.md has the format.
  */
 #include "base/frame.h"
+#include "base/text.h"
 #include "stream/stage.h"
 #include "window/user_state.h"
 
@@ -69,7 +70,7 @@ static oriel_status load_stage(stage *one, wire_reader *in, oriel_error *err)
         return ori_fail(err, ORIEL_ERR_SNAPSHOT, "the snapshot ends before this one");
     }
     oriel_text stored = ori_wire_bytes(in);
-    bool is_same_kind = ori_text_compare(stored, (oriel_text){name, strlen(name)}) == 0;
+    bool is_same_kind = ori_text_equals(stored, ori_text_of(name));
     bool is_same_shape = is_same_kind && one->ops->load(one, in);
     if (in->failed) {
         return ori_fail(err, ORIEL_ERR_SNAPSHOT,

@@ -77,7 +77,7 @@ oriel_status ori_file_watch_new(memory *mem, file_watch **out, oriel_error *err)
     }
     ori_file_watch_free(watch, mem);
     *out = NULL;
-    return ori_fail(err, ORIEL_ERR_IO, "cannot watch for changes: %s%s", strerror(cause),
+    return ori_fail(err, ORIEL_ERR_IO, "cannot watch for changes: %s%s", ori_cause_of(cause).text,
                     cause == EMFILE ? " (raise `ulimit -n` or fs.inotify.max_user_instances)" : "");
 }
 

@@ -20,10 +20,10 @@ oriel_status ori_input_file_open(input_file *file, const char *path, oriel_error
     struct stat facts;
     bool is_open = file->descriptor >= 0 && fstat(file->descriptor, &facts) == 0;
     if (!is_open || S_ISDIR(facts.st_mode)) {
-        const char *cause = strerror(is_open ? EISDIR : errno);
+        const failure_cause cause = ori_cause_of(is_open ? EISDIR : errno);
         ori_input_file_close(file);
         return ori_fail(err, ORIEL_ERR_IO, "cannot read %s: %s",
-                        is_standard ? "standard input" : ori_quote_string(path).text, cause);
+                        is_standard ? "standard input" : ori_quote_string(path).text, cause.text);
     }
     file->is_regular = S_ISREG(facts.st_mode);
     return ORIEL_OK;
@@ -67,7 +67,7 @@ void ori_input_file_rest(input_file *file, const char *path)
 
 static oriel_status cannot_read(oriel_error *err)
 {
-    return ori_fail(err, ORIEL_ERR_IO, "cannot read: %s", strerror(errno));
+    return ori_fail(err, ORIEL_ERR_IO, "cannot read: %s", ori_errno_cause().text);
 }
 
 /* Opens a resting file where its last read ended. The caller closes it either way. */
@@ -149,7 +149,7 @@ static oriel_status poll_file(const input_file *file, int timeout_ms, bool *is_r
     struct pollfd watched = {.fd = file->descriptor, .events = POLLIN};
     int count = poll(&watched, 1, timeout_ms);
     if (count < 0 && errno != EINTR) {
-        return ori_fail(err, ORIEL_ERR_IO, "cannot wait for input: %s", strerror(errno));
+        return ori_fail(err, ORIEL_ERR_IO, "cannot wait for input: %s", ori_errno_cause().text);
     }
     *is_ready = count > 0;
     return ORIEL_OK;

@@ -79,11 +79,11 @@ static oriel_status add_beside(memory *mem, const char *path, rotations *all, or
     }
     DIR *entries = opendir(folder);
     if (entries == NULL) {
-        const char *cause = strerror(errno);
+        const failure_cause cause = ori_errno_cause();
         return errno == ENOENT
                    ? ORIEL_OK
                    : ori_fail(err, ORIEL_ERR_IO, "cannot look for rotated files in %s: %s",
-                              ori_quote_string(folder).text, cause);
+                              ori_quote_string(folder).text, cause.text);
     }
     bool has_memory = true;
     for (const struct dirent *one; has_memory && (one = readdir(entries)) != NULL;) {

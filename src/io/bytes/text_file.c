@@ -45,7 +45,7 @@ oriel_status ori_text_file_let_grow(text_file *file, oriel_error *err)
     input_file *bytes = ori_text_input_file(file->input);
     struct stat given;
     if (fstat(bytes->descriptor, &given) != 0) {
-        return ori_fail(err, ORIEL_ERR_IO, "cannot read: %s", strerror(errno));
+        return ori_fail(err, ORIEL_ERR_IO, "cannot read: %s", ori_errno_cause().text);
     }
     file->facts = ori_file_facts(&given);
     bytes->growing = &file->growing;

@@ -13,7 +13,7 @@
 
 #include "base/error.h"
 #include "io/bytes/file_watch.h"
-#include "io/warning.h"
+#include "stream/listener.h"
 
 struct trail {
     memory *mem;

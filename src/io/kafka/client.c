@@ -4,8 +4,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "io/steady_clock.h"
-#include "io/warning.h"
+#include "base/clock.h"
+#include "stream/listener.h"
 
 enum {
     WARNING_GAP_MS = 60000,

@@ -8,7 +8,7 @@
 #include "io/kafka/security.h"
 #include "io/number.h"
 #include "io/secret.h"
-#include "io/warning.h"
+#include "stream/listener.h"
 
 enum {
     PRODUCERS_PATIENCE_MS = 60000,

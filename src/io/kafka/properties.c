@@ -42,7 +42,7 @@ static oriel_status read_all(FILE *file, memory *mem, byte_array *out, oriel_err
         out->count += fread(out->items + out->count, 1, READ_BYTES, file);
         out->items[out->count] = '\0';
         if (ferror(file)) {
-            return ori_fail(err, ORIEL_ERR_IO, "%s", strerror(errno));
+            return ori_fail(err, ORIEL_ERR_IO, "%s", ori_errno_cause().text);
         }
         if (out->count > MOST_FILE_BYTES) {
             return ori_fail(err, ORIEL_ERR_IO, "it has more than %d MiB", MOST_FILE_BYTES >> 20);
@@ -54,8 +54,9 @@ static oriel_status read_all(FILE *file, memory *mem, byte_array *out, oriel_err
 oriel_status ori_read_small_file(const char *path, memory *mem, byte_array *out, oriel_error *err)
 {
     FILE *file = fopen(path, "rbe");
-    const oriel_status status = file != NULL ? read_all(file, mem, out, err)
-                                             : ori_fail(err, ORIEL_ERR_IO, "%s", strerror(errno));
+    const oriel_status status = file != NULL
+                                    ? read_all(file, mem, out, err)
+                                    : ori_fail(err, ORIEL_ERR_IO, "%s", ori_errno_cause().text);
     if (file != NULL) {
         (void)fclose(file);
     }

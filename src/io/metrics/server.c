@@ -7,10 +7,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/socket.h>
-#include <time.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "base/disk.h"
+#include "base/text.h"
 #include "io/metrics/exposition.h"
 
 enum {
@@ -46,18 +47,15 @@ static enum MHD_Result respond(struct MHD_Connection *client, unsigned status, c
 
 static enum MHD_Result refuse(struct MHD_Connection *client, unsigned status, const char *reason)
 {
-    return respond(client, status, "text/plain", (oriel_text){reason, strlen(reason)});
+    return respond(client, status, "text/plain", ori_text_of(reason));
 }
 
 static enum MHD_Result send_metrics(metrics_server *server, struct MHD_Connection *client)
 {
-    struct timespec now;
-    clock_gettime(CLOCK_REALTIME, &now);
     memory mem = {0};
     wire_writer text = {.mem = &mem};
     pthread_mutex_lock(&server->board->lock);
-    ori_expose_figures(server->board, server->limit,
-                       (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000, &text);
+    ori_expose_figures(server->board, server->limit, ori_system_ms(), &text);
     pthread_mutex_unlock(&server->board->lock);
     const enum MHD_Result result =
         text.failed ? refuse(client, MHD_HTTP_SERVICE_UNAVAILABLE, "out of memory\n")

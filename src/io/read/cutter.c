@@ -2,8 +2,8 @@
 
 #include <poll.h>
 
+#include "base/clock.h"
 #include "base/error.h"
-#include "io/steady_clock.h"
 
 enum {
     READ_SIZE = 64 * 1024,

@@ -7,7 +7,7 @@
 #include "io/read/header_likeness.h"
 #include "io/read/json.h"
 #include "io/read/reader_state.h"
-#include "io/warning.h"
+#include "stream/listener.h"
 
 static oriel_status skip_header(reader *input, row_block *rows, oriel_error *err)
 {

@@ -98,11 +98,11 @@ static const char *temporary_folder(void)
 
 static oriel_status fail_file(const reversal *self, oriel_error *err)
 {
-    const char *cause = strerror(errno);
+    const failure_cause cause = ori_errno_cause();
     return ori_fail(err, ORIEL_ERR_IO,
                     "%s: cannot keep its rows in %s to reverse them: %s; TMPDIR may name another "
                     "folder",
-                    self->from.name, ori_quote_string(temporary_folder()).text, cause);
+                    self->from.name, ori_quote_string(temporary_folder()).text, cause.text);
 }
 
 static oriel_status open_file(reversal *self, oriel_error *err)

@@ -31,9 +31,10 @@ static oriel_status encode(void *self, size_t thread, const chunk *rows, oriel_t
 
 static oriel_status check_written(const console *to, bool was_written, oriel_error *err)
 {
-    return was_written ? ORIEL_OK
-                       : ori_fail(err, ORIEL_ERR_IO, "cannot write to standard %s: %s",
-                                  to->stream == stdout ? "output" : "error", strerror(errno));
+    return was_written
+               ? ORIEL_OK
+               : ori_fail(err, ORIEL_ERR_IO, "cannot write to standard %s: %s",
+                          to->stream == stdout ? "output" : "error", ori_errno_cause().text);
 }
 
 static oriel_status write_bytes(void *self, oriel_text bytes, oriel_error *err)

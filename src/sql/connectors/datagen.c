@@ -5,6 +5,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "base/time_math.h"
 #include "io/scaled.h"
 #include "sql/connectors/generators.h"
@@ -85,13 +86,6 @@ static oriel_status configure(option_reader *options, bool is_written, const voi
                               &made->rows_per_second, err);
 }
 
-static int64_t read_clock_ns(clockid_t clock)
-{
-    struct timespec now;
-    (void)clock_gettime(clock, &now);
-    return (int64_t)now.tv_sec * SECOND_NS + now.tv_nsec;
-}
-
 /* The first row is due at once. */
 static int64_t rows_due(datagen *self)
 {
@@ -101,7 +95,7 @@ static int64_t rows_due(datagen *self)
     }
     uint64_t ticks;
     (void)!read(self->timer, &ticks, sizeof ticks);
-    const int64_t now_ns = read_clock_ns(CLOCK_MONOTONIC);
+    const int64_t now_ns = ori_clock_ns(CLOCK_MONOTONIC);
     self->started_ns = self->next_row == self->first_row ? now_ns : self->started_ns;
     const int128 due = self->first_row + 1 +
                        (int128)(now_ns - self->started_ns) * settings->rows_per_second / SECOND_NS;
@@ -131,7 +125,7 @@ static oriel_status next_rows(void *user, source_event *event, chunk *rows, orie
         return ORIEL_OK;
     }
     ori_arena_reset(&self->texts.blocks, &self->texts.mem);
-    const int64_t now_ms = read_clock_ns(CLOCK_REALTIME) / 1000000;
+    const int64_t now_ms = ori_system_ms();
     const draw from = {0, self->next_row, now_ms, ori_time_zone_to_wall(&self->zone, now_ms),
                        &self->texts};
     for (size_t i = 0; i < self->column_count; i++) {
@@ -206,7 +200,7 @@ static oriel_status start_timer(datagen *self, oriel_error *err)
     return self->timer >= 0 && timerfd_settime(self->timer, 0, &ticks, NULL) == 0
                ? ORIEL_OK
                : ori_fail(err, ORIEL_ERR_IO, "cannot make a timer for datagen: %s",
-                          strerror(errno));
+                          ori_errno_cause().text);
 }
 
 static oriel_status open_reader(const void *settings, wanted_columns wanted, table_reader *input,

@@ -327,12 +327,10 @@ static oriel_status add_partitions(file_source *all, listing found, source *sour
         }
     }
     if (left_out != NULL) {
-        oriel_error note;
-        (void)ori_fail(&note, ORIEL_ERR_IO,
-                       "rotated files such as %s are read only for rows that came after the job's "
-                       "first start",
-                       ori_quote_string(left_out->path).text);
-        ori_tell(all->context->warnings, note.message);
+        ori_tell_that(all->context->warnings,
+                      "rotated files such as %s are read only for rows that came after the job's "
+                      "first start",
+                      ori_quote_string(left_out->path).text);
     }
     return open_partition(all->partitions, err);
 }

@@ -2,7 +2,6 @@
 #include "sql/connectors/filesystem.h"
 
 #include <string.h>
-#include <strings.h>
 
 #include "io/calendar.h"
 #include "io/number.h"
@@ -141,7 +140,7 @@ static int size_unit(oriel_text word)
                                            {"t", "tb", "tebibytes"}};
     for (size_t i = 0; i < 3 * ORI_COUNT(units); i++) {
         const char *unit = units[i / 3][i % 3];
-        if (strlen(unit) == word.length && strncasecmp(unit, word.bytes, word.length) == 0) {
+        if (ori_text_spells(word, unit)) {
             return (int)(i / 3);
         }
     }

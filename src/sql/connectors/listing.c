@@ -16,7 +16,8 @@ typedef struct lister {
     const listed_file **link;
 } lister;
 
-char *ori_join_path(pool *store, const char *folder, const char *name)
+/* With one slash between them. NULL without memory. */
+static char *join_path(pool *store, const char *folder, const char *name)
 {
     const size_t length = strlen(folder);
     char *path = ori_pool_alloc(store, length + strlen(name) + 2);
@@ -29,11 +30,11 @@ char *ori_join_path(pool *store, const char *folder, const char *name)
 
 static oriel_status cannot_read(const char *path, oriel_error *err)
 {
-    const char *cause = strerror(errno);
+    const failure_cause cause = ori_errno_cause();
     const bool is_glob = errno == ENOENT && strchr(path, '*') != NULL;
-    return ori_fail(err, ORIEL_ERR_IO, "cannot read %s: %s%s", ori_quote_string(path).text, cause,
-                    is_glob ? " (to choose among a folder's files, set 'source.path.regex-pattern')"
-                            : "");
+    return ori_fail(
+        err, ORIEL_ERR_IO, "cannot read %s: %s%s", ori_quote_string(path).text, cause.text,
+        is_glob ? " (to choose among a folder's files, set 'source.path.regex-pattern')" : "");
 }
 
 static oriel_status add_file(lister *self, listed_file file, oriel_error *err)
@@ -82,8 +83,8 @@ static oriel_status add_folder(lister *self, const char *path, const char *absol
     oriel_status status = ORIEL_OK;
     for (int i = 0; i < count; i++) {
         if (status == ORIEL_OK) {
-            status = add_path(self, ori_join_path(self->store, path, entries[i]->d_name),
-                              ori_join_path(self->store, absolute, entries[i]->d_name), err);
+            status = add_path(self, join_path(self->store, path, entries[i]->d_name),
+                              join_path(self->store, absolute, entries[i]->d_name), err);
         }
         free(entries[i]);
     }
@@ -126,7 +127,7 @@ static oriel_status add_root(lister *self, const char *path, oriel_error *err)
         return cannot_read(".", err);
     }
     const char *rest = strcmp(path, ".") == 0 ? "" : strncmp(path, "./", 2) == 0 ? path + 2 : path;
-    return add_path(self, path, ori_join_path(self->store, here, rest), err);
+    return add_path(self, path, join_path(self->store, here, rest), err);
 }
 
 oriel_status ori_list_files(const char *path, name_pattern *pattern, bool may_be_absent,

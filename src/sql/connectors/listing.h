@@ -27,7 +27,4 @@ typedef struct listing {
 oriel_status ori_list_files(const char *path, name_pattern *pattern, bool may_be_absent,
                             pool *store, listing *out, oriel_error *err);
 
-/* With one slash between them. NULL without memory. */
-char *ori_join_path(pool *store, const char *folder, const char *name);
-
 #endif

@@ -208,8 +208,7 @@ static int64_t unit_ms(oriel_text word)
     };
     word.length -= word.length > 3 && (word.bytes[word.length - 1] | ('a' - 'A')) == 's';
     for (size_t i = 0; i < ORI_COUNT(units); i++) {
-        if (strlen(units[i].name) == word.length &&
-            strncasecmp(word.bytes, units[i].name, word.length) == 0) {
+        if (ori_text_spells(word, units[i].name)) {
             return units[i].length_ms;
         }
     }

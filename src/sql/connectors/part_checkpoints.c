@@ -274,12 +274,10 @@ static oriel_status go_back(part_files *parts, oriel_error *err)
     ORI_TRY(remove_later_files(parts, &table, parts->files->table->partition_column_count,
                                &was_shown, err));
     if (was_shown) {
-        oriel_error note;
-        (void)ori_fail(&note, ORIEL_ERR_IO,
-                       "files that were finished in %s after this checkpoint have been taken back, "
-                       "and their rows will be written again",
-                       ori_quote_string(parts->files->path).text);
-        ori_tell(parts->context->warnings, note.message);
+        ori_tell_that(parts->context->warnings,
+                      "files that were finished in %s after this checkpoint have been taken back, "
+                      "and their rows will be written again",
+                      ori_quote_string(parts->files->path).text);
     }
     return ORIEL_OK;
 }

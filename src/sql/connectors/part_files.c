@@ -8,6 +8,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "base/disk.h"
 #include "base/time_math.h"
 
@@ -248,9 +249,7 @@ static int64_t due_time(const part_files *parts, const part_file *part)
 
 static oriel_status roll_due(part_files *parts, oriel_error *err)
 {
-    struct timespec now;
-    (void)clock_gettime(CLOCK_REALTIME, &now);
-    parts->now_ms = (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
+    parts->now_ms = ori_system_ms();
     if (parts->now_ms < parts->due_ms) {
         return ORIEL_OK;
     }

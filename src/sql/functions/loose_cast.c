@@ -1,7 +1,6 @@
 /* Conversions in the loose dialect: those that CAST asks for, and those that a use implies. */
 #include <math.h>
 #include <string.h>
-#include <strings.h>
 
 #include "io/number.h"
 #include "io/numbers/written_number.h"
@@ -108,8 +107,7 @@ static bool to_double_column(const batch_call *call, vector *result)
 
 static bool spells(const oriel_value *value, const char *word)
 {
-    return value->type == ORIEL_TEXT && value->text.length == strlen(word) &&
-           strncasecmp(value->text.bytes, word, value->text.length) == 0;
+    return value->type == ORIEL_TEXT && ori_text_spells(value->text, word);
 }
 
 /* Implicitly only 0 and 1 count, so that a column of other numbers is not taken for a condition. */

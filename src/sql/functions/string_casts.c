@@ -1,6 +1,5 @@
 /* CAST from strings to numbers and BOOLEAN, and back. Flink has a reader of its own for each. */
 #include <math.h>
-#include <strings.h>
 
 #include "io/number.h"
 #include "io/numbers/decimal.h"
@@ -123,8 +122,7 @@ static oriel_status to_boolean_row(const row_call *call, oriel_value *result)
     static const char *const words[] = {"false", "true", "f", "t", "no", "yes", "n", "y", "0", "1"};
     const oriel_text text = call->arguments[0].text;
     for (size_t i = 0; i < ORI_COUNT(words); i++) {
-        if (text.length == strlen(words[i]) &&
-            strncasecmp(text.bytes, words[i], text.length) == 0) {
+        if (ori_text_spells(text, words[i])) {
             *result = oriel_int64_value((int64_t)(i % 2));
             return ORIEL_OK;
         }

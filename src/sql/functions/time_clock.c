@@ -1,13 +1,11 @@
 /* The functions that read the system's clock. The rows of a chunk share one reading. */
-#include <time.h>
 
+#include "base/clock.h"
 #include "sql/functions/time_values.h"
 
 static int64_t read_clock(const expression *call, void *state)
 {
-    struct timespec now;
-    (void)clock_gettime(CLOCK_REALTIME, &now);
-    const int64_t now_ms = now.tv_sec * SECOND_MS + now.tv_nsec / NANOS_IN_MS;
+    const int64_t now_ms = ori_system_ms();
     const int64_t wall_ms = ori_time_zone_to_wall(ori_session_zone(call, state), now_ms);
     switch (call->type.kind) {
     case TYPE_DATE:
@@ -17,7 +15,7 @@ static int64_t read_clock(const expression *call, void *state)
     case ORIEL_TIMESTAMP:
         return wall_ms;
     case ORIEL_INT64:
-        return now.tv_sec;
+        return now_ms / SECOND_MS;
     default:
         return now_ms;
     }

@@ -4,6 +4,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+#include "base/text.h"
 #include "io/calendar.h"
 #include "sql/run/builder.h"
 
@@ -43,7 +44,7 @@ static void say_text(explainer *e, oriel_text text)
 
 static void say_name(explainer *e, const char *name)
 {
-    say_text(e, (oriel_text){name, strlen(name)});
+    say_text(e, ori_text_of(name));
 }
 
 static void say_duration(explainer *e, const char *before, int64_t ms)

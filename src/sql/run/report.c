@@ -81,38 +81,33 @@ static void warn_of_ignored_input(listener to, const opened_table *input)
 {
     const ignored_counts ignored = ori_table_reader_ignored(input->reader);
     const quoted name = ori_quote_string(input->table->name);
-    oriel_error warning;
     if (ignored.fields + ignored.rows > 0) {
-        (void)ori_fail(&warning, ORIEL_OK,
-                       "in table %s, ignore-parse-errors made %" PRId64
-                       " field%s NULL and dropped %" PRId64 " row%s",
-                       name.text, ignored.fields, plural(ignored.fields), ignored.rows,
-                       plural(ignored.rows));
-        ori_tell(to, warning.message);
+        ori_tell_that(to,
+                      "in table %s, ignore-parse-errors made %" PRId64
+                      " field%s NULL and dropped %" PRId64 " row%s",
+                      name.text, ignored.fields, plural(ignored.fields), ignored.rows,
+                      plural(ignored.rows));
     }
     if (ignored.tails > 0) {
-        (void)ori_fail(&warning, ORIEL_OK,
-                       "in table %s, %" PRId64
-                       " line%s had more after the first JSON value, which, as in Flink, was not "
-                       "read; end each row with a line feed",
-                       name.text, ignored.tails, plural(ignored.tails));
-        ori_tell(to, warning.message);
+        ori_tell_that(to,
+                      "in table %s, %" PRId64
+                      " line%s had more after the first JSON value, which, as in Flink, was not "
+                      "read; end each row with a line feed",
+                      name.text, ignored.tails, plural(ignored.tails));
     }
     if (ignored.overfull > 0) {
-        (void)ori_fail(&warning, ORIEL_OK,
-                       "in table %s, %" PRId64
-                       " message%s had more after the first row, which, as in Flink, was not read; "
-                       "send each row as a message of its own",
-                       name.text, ignored.overfull, plural(ignored.overfull));
-        ori_tell(to, warning.message);
+        ori_tell_that(to,
+                      "in table %s, %" PRId64
+                      " message%s had more after the first row, which, as in Flink, was not read; "
+                      "send each row as a message of its own",
+                      name.text, ignored.overfull, plural(ignored.overfull));
     }
     if (ignored.keyless > 0) {
-        (void)ori_fail(&warning, ORIEL_OK,
-                       "in table %s, %" PRId64
-                       " message%s had no key and so, as in Flink, gave no row; 'key.format' = "
-                       "'raw' reads such a key as NULL",
-                       name.text, ignored.keyless, plural(ignored.keyless));
-        ori_tell(to, warning.message);
+        ori_tell_that(to,
+                      "in table %s, %" PRId64
+                      " message%s had no key and so, as in Flink, gave no row; 'key.format' = "
+                      "'raw' reads such a key as NULL",
+                      name.text, ignored.keyless, plural(ignored.keyless));
     }
 }
 

@@ -3,8 +3,8 @@
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
+#include "base/text.h"
 #include "sql/utf8.h"
 
 /* Longer ones come before their own beginnings. */
@@ -220,8 +220,7 @@ oriel_status ori_lexer_next(lexer *input, token *out, oriel_error *err)
 
 bool ori_token_is(const token *candidate, const char *spelling)
 {
-    oriel_text text = candidate->where.text;
-    return text.length == strlen(spelling) && strncasecmp(text.bytes, spelling, text.length) == 0;
+    return ori_text_spells(candidate->where.text, spelling);
 }
 
 size_t ori_token_unquote(const token *quoted_token, char *out)

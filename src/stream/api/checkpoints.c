@@ -1,6 +1,7 @@
 /* The caller's checkpoint folder and participants. */
 #include "stream/checkpoint/checkpoints.h"
 #include "base/sized.h"
+#include "base/text.h"
 #include "stream/api/job.h"
 #include "window/user_state.h"
 
@@ -23,7 +24,7 @@ void oriel_job_keep_checkpoints(oriel_job *job, const oriel_checkpoint_options *
     }
     const char *description = given.description != NULL ? given.description : "";
     const folder_options wanted = {given.folder,
-                                   {description, strlen(description)},
+                                   ori_text_of(description),
                                    {given.on_warning, .user = given.user},
                                    job->mem.allocator};
     checkpoint_folder **folder = ori_api_alloc(job, sizeof(checkpoint_folder *), release_folder);

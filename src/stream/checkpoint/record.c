@@ -3,6 +3,7 @@
 #include "base/frame.h"
 #include "base/hash.h"
 #include "base/row.h"
+#include "base/text.h"
 
 static const frame_format format = {"ORIELCKP", 1, "checkpoint"};
 
@@ -11,7 +12,7 @@ bool ori_record_has_participant(const checkpoint_record *record, const char *nam
     const uint8_t *start = (const uint8_t *)record->participants.bytes;
     for (wire_reader in = {start, .end = start + record->participants.length};
          in.at < in.end && !in.failed; (void)ori_wire_bytes(&in)) {
-        if (ori_text_compare(ori_wire_bytes(&in), (oriel_text){name, strlen(name)}) == 0) {
+        if (ori_text_equals(ori_wire_bytes(&in), ori_text_of(name))) {
             return true;
         }
     }

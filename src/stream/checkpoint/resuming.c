@@ -1,4 +1,5 @@
 /* The start of a job that keeps checkpoints. Nothing outside changes until all has been checked. */
+#include "base/text.h"
 #include "base/time_math.h"
 #include "stream/checkpoint/checkpoints.h"
 #include "stream/input/feed.h"
@@ -52,7 +53,7 @@ static oriel_status load_participant(const participant *one, int64_t number, wir
 {
     const oriel_text name = ori_wire_bytes(in);
     const oriel_text bytes = ori_wire_bytes(in);
-    if (in->failed || ori_text_compare(name, (oriel_text){one->name, strlen(one->name)}) != 0) {
+    if (in->failed || !ori_text_equals(name, ori_text_of(one->name))) {
         return ori_fail(err, ORIEL_ERR_SNAPSHOT, "the job has changed: it had %s, and now has %s",
                         in->failed ? "nothing more" : ori_quote(name).text,
                         ori_quote_string(one->name).text);
@@ -125,13 +126,11 @@ static void tell_caveats(const graph *job, const checkpoints *all)
     for (size_t i = 0; i < ori_partition_count(job); i++) {
         const source *from = ori_partition_source(job, i);
         if (from->again.resume == NULL) {
-            oriel_error warning;
-            (void)ori_fail(
-                &warning, ORIEL_OK,
+            ori_tell_that(
+                to,
                 "%s cannot be read again, so it is not exactly-once: a crash loses its "
                 "rows since the last checkpoint, and rows that are sent again count twice",
                 ori_quote_string(from->name).text);
-            ori_tell(to, warning.message);
         }
     }
     for (size_t i = 0; i < all->participants.count; i++) {

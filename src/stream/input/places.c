@@ -1,5 +1,6 @@
 #include "stream/input/places.h"
 
+#include "base/text.h"
 #include "stream/input/input.h"
 #include "stream/timing.h"
 
@@ -97,7 +98,7 @@ static partition *claim_partition(feed *f, oriel_text name, size_t usual)
 {
     for (size_t i = 0; i < f->partitions.count; i++) {
         partition *p = f->partitions.items[(usual + i) % f->partitions.count];
-        const oriel_text own = {p->source.name, strlen(p->source.name)};
+        const oriel_text own = ori_text_of(p->source.name);
         if (!p->is_restored &&
             (!f->options.has_named_partitions || ori_text_compare(own, name) == 0)) {
             p->is_restored = true;

@@ -2,6 +2,7 @@
  */
 #include <inttypes.h>
 
+#include "base/text.h"
 #include "window/fill.h"
 #include "window/snapshot/section.h"
 
@@ -60,7 +61,7 @@ static oriel_status check_heading(const restorer *r, const section_heading *head
                         ori_quote(line_around(ours, at)).text);
     }
     const char *name = op->strategy->name;
-    if (ori_text_compare(heading->strategy, (oriel_text){name, strlen(name)}) != 0) {
+    if (!ori_text_equals(heading->strategy, ori_text_of(name))) {
         return ori_fail(&op->error, ORIEL_ERR_SNAPSHOT,
                         "it was made by the strategy %s, and the spec chooses '%s'",
                         ori_quote(heading->strategy).text, name);

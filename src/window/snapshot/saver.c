@@ -1,5 +1,7 @@
 #include "window/snapshot/saver.h"
 
+#include "base/text.h"
+
 oriel_status ori_saver_open(saver *s, window_operator *op, oriel_error *err)
 {
     *s = (saver){.op = op, .description = {.mem = &op->mem}};
@@ -28,7 +30,7 @@ void ori_saver_begin_section(const saver *s, uint32_t index, wire_writer *out)
     const uint32_t group = op->def.first_owned_group + index;
     section_heading heading = {
         .definition = {(const char *)s->description.bytes.items, s->description.bytes.count},
-        .strategy = {op->strategy->name, strlen(op->strategy->name)},
+        .strategy = ori_text_of(op->strategy->name),
         .watermark_ms = op->watermark_ms,
         .progress_ms =
             op->floors == NULL ? op->progress_ms : ori_max(op->progress_ms, op->floors[group]),

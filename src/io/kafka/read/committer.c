@@ -1,6 +1,6 @@
 #include "io/kafka/read/committer.h"
 
-#include "io/warning.h"
+#include "stream/listener.h"
 
 enum {
     LAST_ANSWER_MS = 3000

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <time.h>
 
-#include "io/steady_clock.h"
+#include "base/clock.h"
 #include "stream/threads/spawn.h"
 
 enum {
@@ -141,7 +141,7 @@ oriel_status ori_discovery_start(const kafka_scan *scan, fetcher *through,
     const int failure = ori_spawn(&self->thread, keep_searching, self);
     if (failure != 0) {
         release(self);
-        return ori_fail(err, ORIEL_ERR_IO, "cannot start a thread: %s", strerror(failure));
+        return ori_fail(err, ORIEL_ERR_IO, "cannot start a thread: %s", ori_cause_of(failure).text);
     }
     *out = self;
     return ORIEL_OK;

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <strings.h>
 
-#include "io/warning.h"
+#include "stream/listener.h"
 
 static bool is_one_of(const char *word, const char *one, const char *another, const char *third)
 {

@@ -18,7 +18,7 @@
 
 #include "base/hash.h"
 #include "io/kafka/read/record_queue.h"
-#include "io/warning.h"
+#include "stream/listener.h"
 
 #define MOST_QUEUED_MESSAGES 200000
 #define MOST_QUEUED_KIB 32768
@@ -460,7 +460,7 @@ static oriel_status set_up(fetcher *self, kafka_properties properties, size_t pa
 {
     static const eventfd_t ring = 1;
     if ((self->bell = eventfd(ring, EFD_CLOEXEC | EFD_NONBLOCK)) < 0) {
-        return ori_fail(err, ORIEL_ERR_IO, "cannot wait for Kafka: %s", strerror(errno));
+        return ori_fail(err, ORIEL_ERR_IO, "cannot wait for Kafka: %s", ori_errno_cause().text);
     }
     ORI_TRY(open_client(self, properties, partition_count, err));
     self->messages = rd_kafka_queue_new(self->client->handle);

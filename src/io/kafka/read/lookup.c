@@ -1,6 +1,6 @@
 #include "io/kafka/read/lookup.h"
 
-#include "io/steady_clock.h"
+#include "base/clock.h"
 
 enum {
     RETRY_GAP_MS = 50

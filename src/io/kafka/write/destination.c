@@ -3,8 +3,8 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "base/clock.h"
 #include "base/time_math.h"
-#include "io/steady_clock.h"
 
 enum {
     CREATION_MS = 3000, /* for a broker to create a topic that was asked for */

@@ -5,8 +5,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "base/clock.h"
 #include "base/time_math.h"
-#include "io/steady_clock.h"
 
 enum {
     DEFAULT_DELIVERY_MS = 120000, /* as in Java */

@@ -6,9 +6,9 @@
 #include <stdlib.h>
 #include <sys/random.h>
 
+#include "base/clock.h"
 #include "io/kafka/write/transactions.h"
-#include "io/steady_clock.h"
-#include "io/warning.h"
+#include "stream/listener.h"
 
 enum {
     FULL_BYTES = 32 << 20,
@@ -255,7 +255,8 @@ static oriel_status draw_id(kafka_sink *sink, oriel_error *err)
 {
     uint64_t digits = 0;
     if (getentropy(&digits, sizeof digits) != 0) {
-        return ori_fail(err, ORIEL_ERR_IO, "cannot draw a transactional id: %s", strerror(errno));
+        return ori_fail(err, ORIEL_ERR_IO, "cannot draw a transactional id: %s",
+                        ori_errno_cause().text);
     }
     (void)snprintf(sink->id, sizeof sink->id, "%.*s-%016" PRIx64, MOST_ID_PREFIX_BYTES,
                    sink->options.id_prefix, digits);

@@ -3,9 +3,9 @@
 #include <limits.h>
 #include <time.h>
 
+#include "base/clock.h"
 #include "base/time_math.h"
-#include "io/steady_clock.h"
-#include "io/warning.h"
+#include "stream/listener.h"
 
 enum {
     ABORT_MS = 3000,

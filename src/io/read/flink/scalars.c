@@ -111,7 +111,7 @@ scalar_reading ori_read_scalar(const flink_format *format, data_type type, oriel
         out->type = ORIEL_NULL;
         return SCALAR_READ;
     case ORIEL_BOOLEAN:
-        out->integer = trimmed.length == 4 && strncasecmp(trimmed.bytes, "true", 4) == 0;
+        out->integer = ori_text_spells(trimmed, "true");
         return SCALAR_READ;
     case ORIEL_DOUBLE:
     case TYPE_FLOAT:

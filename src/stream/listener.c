@@ -1,4 +1,4 @@
-#include "io/warning.h"
+#include "stream/listener.h"
 
 #include <stdarg.h>
 #include <stdio.h>
