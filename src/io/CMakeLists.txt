@@ -69,6 +69,7 @@ add_library(oriel_io STATIC
     read/json_walker.cpp
     read/parser.c
     read/reader_headers.c
+    read/reader_resuming.c
     read/reversal.c
     read/scan.c
     read/totals.c

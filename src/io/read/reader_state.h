@@ -1,4 +1,4 @@
-/* The inside of a reader, for the two files that make one. */
+/* The inside of a reader, for the files that make one. */
 #ifndef ORIEL_IO_READ_READER_STATE_H
 #define ORIEL_IO_READ_READER_STATE_H
 
@@ -52,6 +52,11 @@ struct reader {
     bool has_totals;            /* in the last row so far */
     bool has_ended;
 };
+
+/* The rows as the file has them, even if it is to be reversed. */
+source ori_reader_in_order(reader *input);
+
+replay ori_reader_replay(reader *input);
 
 /* ---- Headers ---- */
 
