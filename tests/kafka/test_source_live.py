@@ -119,6 +119,9 @@ def test_the_address_says_where_to_start_and_end(broker):
         "max.poll.interval.ms=30000",
         "session.timeout.ms=600000",
         "reconnect.backoff.ms=5000",
+        "reconnect.backoff.max.ms=0",
+        "reconnect.backoff.ms=2000&reconnect.backoff.max.ms=1000",
+        "heartbeat.interval.ms=0&socket.connection.setup.timeout.ms=500",
         "retry.backoff.ms=0",
     ],
 )

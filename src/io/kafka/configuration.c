@@ -49,6 +49,10 @@ static const rule RULES[] = {
     {"max.partition.fetch.bytes", RESCALED, "max.partition.fetch.bytes", 1, 1,
      .greatest = 1000000000},
     {"retry.backoff.ms", RESCALED, "retry.backoff.ms", 1, 1, .greatest = 300000},
+    {"reconnect.backoff.ms", RESCALED, "reconnect.backoff.ms", 1, 0, .greatest = 3600000},
+    {"reconnect.backoff.max.ms", RESCALED, "reconnect.backoff.max.ms", 1, 0, .greatest = 3600000},
+    {"socket.connection.setup.timeout.ms", RESCALED, "socket.connection.setup.timeout.ms", 1, 1000,
+     .greatest = INT_MAX},
     {"request.timeout.ms", RESCALED, "request.timeout.ms", 1, 1, .greatest = 900000},
     {"send.buffer.bytes", RESCALED, "socket.send.buffer.bytes", 1, 0, .greatest = 100000000},
     {"receive.buffer.bytes", RESCALED, "socket.receive.buffer.bytes", 1, 0, .greatest = 100000000},
@@ -89,6 +93,7 @@ static const rule RULES[] = {
     {"flink.", .treatment = TUNING},
     {"group.protocol", .treatment = TUNING},
     {"group.remote.assignor", .treatment = TUNING},
+    {"heartbeat.interval.ms", .treatment = TUNING},
     {"key.deserializer", .treatment = TUNING},
     {"key.serializer", .treatment = TUNING},
     {"max.poll.interval.ms", .treatment = TUNING},
@@ -190,7 +195,8 @@ static oriel_status apply(rd_kafka_conf_t *conf, kafka_property property, listen
     const char *name = property.name;
     int64_t number = 0;
     char digits[VALUE_BYTES];
-    switch (how.treatment) {
+    /* An older librdkafka may lack the target. */
+    switch (how.treatment == RESCALED && !is_librdkafkas(how.target) ? PASSED : how.treatment) {
     case PASSED:
         if (is_librdkafkas(name)) {
             return ori_kafka_set(conf, name, property.value, name, err);
@@ -240,6 +246,31 @@ oriel_status ori_kafka_check_property(kafka_property property, oriel_error *err)
     return status;
 }
 
+static int64_t integer_in(const rd_kafka_conf_t *conf, const char *name)
+{
+    char digits[VALUE_BYTES] = "";
+    size_t size = sizeof digits;
+    (void)rd_kafka_conf_get(conf, name, digits, &size);
+    return ori_parse_number(ori_text_of(digits)).integer;
+}
+
+/* As in Java, a pause that is given with no maximum does not grow, and a maximum shortens it. */
+static oriel_status reconcile_pauses(rd_kafka_conf_t *conf, kafka_properties given,
+                                     oriel_error *err)
+{
+    static const char first[] = "reconnect.backoff.ms";
+    static const char longest[] = "reconnect.backoff.max.ms";
+    const int64_t first_ms = integer_in(conf, first);
+    const int64_t longest_ms = integer_in(conf, longest);
+    const bool is_steady =
+        ori_kafka_property(given, first) != NULL && ori_kafka_property(given, longest) == NULL;
+    const char *changed = is_steady ? longest : first;
+    char digits[VALUE_BYTES];
+    (void)snprintf(digits, sizeof digits, "%" PRId64,
+                   is_steady ? first_ms : ori_min(first_ms, longest_ms));
+    return ori_kafka_set(conf, changed, digits, changed, err);
+}
+
 oriel_status ori_kafka_configure(rd_kafka_conf_t *conf, kafka_properties given, listener warnings,
                                  oriel_error *err)
 {
@@ -248,12 +279,7 @@ oriel_status ori_kafka_configure(rd_kafka_conf_t *conf, kafka_properties given, 
             ORI_TRY(apply(conf, given.items[i], warnings, err));
         }
     }
-    /* As in Java, a pause that is given with no maximum does not grow. */
-    const char *pause = ori_kafka_property(given, "reconnect.backoff.ms");
-    if (pause != NULL && ori_kafka_property(given, "reconnect.backoff.max.ms") == NULL) {
-        ORI_TRY(
-            ori_kafka_set(conf, "reconnect.backoff.max.ms", pause, "reconnect.backoff.ms", err));
-    }
+    ORI_TRY(reconcile_pauses(conf, given, err));
     return ori_kafka_set_stores(conf, given, err);
 }
 

@@ -46,9 +46,7 @@ static oriel_status read_marker(kafka_transactions *self, int64_t deadline_ms, i
                                 oriel_error *err)
 {
     /* With read_committed, the broker answers only when no transaction has the offset pending. */
-    const kafka_property fixed[] = {{"group.id", self->id},
-
-                                    {"isolation.level", "read_committed"}};
+    const kafka_property fixed[] = {{"group.id", self->id}, {"isolation.level", "read_committed"}};
     const kafka_client_spec spec = {RD_KAFKA_CONSUMER, .given = self->to->properties,
                                     .fixed = {fixed, ORI_COUNT(fixed)},
                                     .warnings = self->to->warnings, .is_second = true};
