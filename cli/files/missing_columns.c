@@ -38,6 +38,20 @@ static bool is_ascii(const char *name)
     return *name == '\0';
 }
 
+/* Whether a column's whole name is typed here, of which an expression took only the start. */
+static bool starts_longer_name(const column_use *use, const input_header *header)
+{
+    const oriel_text all = use->where.source->text;
+    const oriel_text typed = ori_text_between(use->where.text.bytes, all.bytes + all.length);
+    bool does = false;
+    for (size_t i = 0; !does && i < header->name_count; i++) {
+        const size_t length = strlen(header->names[i]);
+        does = length > use->where.text.length && length <= typed.length &&
+               memcmp(typed.bytes, header->names[i], length) == 0;
+    }
+    return does;
+}
+
 /* The nearest name or, failing that, the first names that there are. */
 static spelling_hint hint_for(const column_use *use, const speller *guess,
                               const input_header *header)
@@ -45,6 +59,9 @@ static spelling_hint hint_for(const column_use *use, const speller *guess,
     spelling_hint hint = ori_speller_hint(guess);
     if (!ori_is_utf8(header->line) && !is_ascii(use->name)) {
         return (spelling_hint){", whose header is not UTF-8; it may need --encoding windows-1252"};
+    }
+    if (starts_longer_name(use, header)) {
+        return (spelling_hint){"; a name with spaces or punctuation needs backticks"};
     }
     if (guess->nearest != NULL) {
         return hint;

@@ -44,8 +44,45 @@ static void index_options(const option_group *groups, void *arguments, option_in
     }
 }
 
+/* What other tools call things. The advice holds where the command has the option `needed`. */
+static const struct {
+    const char *name;
+    const char *needed;
+    const char *advice;
+} foreign_names[] = {
+    {"--sliding", "--hop", "use --hop SIZE --every STEP"},
+    {"--slide", "--every", "use --hop SIZE --every STEP"},
+    {"--step", "--every", "use --every"},
+    {"--size", "--tumble", "the size follows --tumble, --hop or --cumulate"},
+    {"--window", "--tumble", "use --tumble, --hop, --cumulate, --session, --count or --global"},
+    {"--gap", "--session", "use --session GAP"},
+    {"--watermark", "--delay", "use --delay"},
+    {"--group-by", "--key", "use --key"},
+    {"--key-by", "--key", "use --key"},
+    {"--filter", "--where", "use --where"},
+    {"--top", "--agg", "for the top rows of each window, use ROW_NUMBER in oriel sql"},
+    {"-f", "--execute", "give the script's file with no option"},
+    {"--file", "--execute", "give the script's file with no option"},
+};
+
+static const char *advice_for(const option_index *index, const char *name)
+{
+    for (size_t k = 0; k < ORI_COUNT(foreign_names); k++) {
+        for (size_t i = 0; strcmp(name, foreign_names[k].name) == 0 && i < index->count; i++) {
+            if (strcmp(index->targets[i]->name, foreign_names[k].needed) == 0) {
+                return foreign_names[k].advice;
+            }
+        }
+    }
+    return NULL;
+}
+
 static oriel_status refuse_name(const option_index *index, const char *name, oriel_error *err)
 {
+    const char *advice = advice_for(index, name);
+    if (advice != NULL) {
+        return wrong_call(err, "there is no option %s; %s", ori_quote_string(name).text, advice);
+    }
     speller guess = {.word = name};
     ori_speller_offer(&guess, "--help");
     for (size_t i = 0; i < index->count; i++) {

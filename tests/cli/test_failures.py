@@ -16,6 +16,8 @@ JOB = "--time time --tumble 1s"
     [
         (f"{JOB} --dealy 1s", "there is no option '--dealy'; did you mean '--delay'?"),
         (f"{JOB} --allowed 1s", "did you mean '--allowed-lateness'?"),
+        (f"{JOB} --sliding 1h", "there is no option '--sliding'; use --hop SIZE --every STEP"),
+        (f"{JOB} -f job.sql", "there is no option '-f'; see --help"),
         (f"{JOB} --fi", "there is no option '--fi'"),
         (f"{JOB} -k origin", "there is no option '-k'"),
         (f"{JOB} -key origin", "did you mean '--key'?"),
@@ -59,6 +61,9 @@ JOB = "--time time --tumble 1s"
         (f"{JOB} --key city", "it has 'time', 'origin', 'price'"),
         (f"{JOB} --agg 'sum(prize)'", "did you mean 'price'?\n  sum(prize)\n      ^"),
         (f"{JOB} --agg 'summ(price)'", "did you mean 'sum'?"),
+        (f"{JOB} --agg 'median(price)'", "use approx_percentile(x, 0.5)"),
+        (f"{JOB} --agg 'sum(price (EUR))'", "with brackets needs backticks"),
+        (f"{JOB} --columns time,unit-price,x --agg 'sum(unit-price)'", "needs backticks"),
         (f"{JOB} --agg price", "must be inside an aggregate"),
         (f"{JOB} --where 'price >'", "--where: expected an expression"),
         (f"{JOB} --where \"time > '2026'\"", "expected a time such as"),

@@ -5,6 +5,7 @@
 #include "sql/expression/loose/binder.h"
 
 #include <string.h>
+#include <strings.h>
 
 #include "sql/expression/loose/coercion.h"
 #include "sql/expression/loose/comparands.h"
@@ -144,15 +145,34 @@ static oriel_status check_argument_count(binder *b, const syntax *tree, size_t l
                                     b->err);
 }
 
+static oriel_status refuse_function(binder *b, const syntax *tree)
+{
+    static const char *const foreign[][2] = {
+        {"mean", "; use avg"},
+        {"median", "; use approx_percentile(x, 0.5)"},
+        {"quantile", "; use approx_percentile"},
+    };
+    speller guess = {.word = tree->name};
+    ori_aggregate_offer_names(&guess);
+    ori_function_offer_names(&guess, false);
+    const spelling_hint spelling = ori_speller_hint(&guess);
+    /* As in the header "Price (EUR)". */
+    const bool may_be_column =
+        guess.nearest == NULL && tree->where.text.bytes[strlen(tree->name)] == ' ';
+    const char *hint =
+        may_be_column ? "; a column's name with brackets needs backticks" : spelling.text;
+    for (size_t i = 0; i < ORI_COUNT(foreign); i++) {
+        hint = strcasecmp(tree->name, foreign[i][0]) == 0 ? foreign[i][1] : hint;
+    }
+    return ori_fail_at(b->err, tree->where, "there is no function %s%s",
+                       ori_quote_string(tree->name).text, hint);
+}
+
 static oriel_status bind_function(binder *b, const syntax *tree, expression **out)
 {
     const function *callee = ori_function_find(tree->name, false);
     if (callee == NULL) {
-        speller guess = {.word = tree->name};
-        ori_aggregate_offer_names(&guess);
-        ori_function_offer_names(&guess, false);
-        return ori_fail_at(b->err, tree->where, "there is no function %s%s",
-                           ori_quote_string(tree->name).text, ori_speller_hint(&guess).text);
+        return refuse_function(b, tree);
     }
     ORI_TRY(ori_check_plain_call(tree->name, tree, b->err));
     ORI_TRY(check_argument_count(b, tree, callee->least_arguments, callee->most_arguments));
