@@ -23,8 +23,10 @@ if(ORIEL_COMMAND)
     install_pc(oriel-sql)
     install(FILES completion.bash RENAME oriel
             DESTINATION "${CMAKE_INSTALL_DATADIR}/bash-completion/completions")
-    install(FILES ../README.md TYPE DOC)
-    install(DIRECTORY ../docs TYPE DOC)
+    install(FILES ../README.md ../CONTRIBUTING.md ../LICENSE TYPE DOC)
+    install(DIRECTORY ../docs ../examples TYPE DOC USE_SOURCE_PERMISSIONS)
+    install(FILES ../tests/conformance/SEMANTICS.md
+            DESTINATION "${CMAKE_INSTALL_DOCDIR}/tests/conformance")
 
     find_program(SCDOC scdoc)
     if(SCDOC AND NOT CMAKE_CROSSCOMPILING)
