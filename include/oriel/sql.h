@@ -20,13 +20,13 @@ typedef struct oriel_sql_column {
 } oriel_sql_column;
 
 /* Of one job: a SELECT, an INSERT or a statement set. */
-typedef struct oriel_sql_counts {
-    size_t size; /* sizeof(oriel_sql_counts), as the library has it */
-    int64_t rows_read;
+typedef struct oriel_sql_stats {
+    size_t size;  /* sizeof(oriel_sql_stats), as the library has it */
+    int64_t rows; /* that it read */
     int64_t results;
     int64_t late_rows;
     int64_t outside_rows; /* that were in no window */
-} oriel_sql_counts;
+} oriel_sql_stats;
 
 /*
  * All but `size` are optional. Callbacks run on the calling thread and borrow their arguments. A
@@ -47,13 +47,13 @@ typedef struct oriel_sql_options {
     /* The batch has only its columns. */
     oriel_status (*on_rows)(void *user, const oriel_batch *rows);
     /* After each job that has run to its end. */
-    void (*on_end)(void *user, const oriel_sql_counts *counts);
+    void (*on_end)(void *user, const oriel_sql_stats *stats);
     /* Such as that a sum has wrapped around. */
     void (*on_warning)(void *user, const char *message);
     /*
-     * Is asked between rounds of rows, and every 100 ms while the input is quiet. True ends the
-     * script as oriel_job_stop ends a run: with ORIEL_OK, open windows unwritten, and a checkpoint
-     * if it keeps them. Neither on_end nor a later statement runs.
+     * Is asked before each job, between rounds of rows, and every 100 ms while the input is quiet.
+     * True ends the script as oriel_job_stop ends a run: with ORIEL_OK, open windows unwritten, and
+     * a checkpoint if it keeps them. Neither that job's on_end nor a later statement runs.
      */
     bool (*should_stop)(void *user);
     void *user;

@@ -153,9 +153,9 @@ ORIEL_API oriel_stream *oriel_stream_key_by(oriel_stream *input, const char *col
 ORIEL_API oriel_spec *oriel_stream_spec(oriel_stream *input);
 
 /*
- * Windows the stream that `spec` came from; one with no key is Flink's windowAll. The results have
- * the columns that oriel_window_sink describes, and their window's last millisecond as their
- * timestamp.
+ * `spec` came from `input`, or from a stream with the same types and a key that starts with that of
+ * `input`. The spec's key counts, and with none this is Flink's windowAll. The results have the
+ * columns that oriel_window_sink describes, and their window's last millisecond as their timestamp.
  */
 ORIEL_API oriel_stream *oriel_stream_window(oriel_stream *input, const oriel_spec *spec);
 
@@ -313,7 +313,7 @@ typedef struct oriel_stream_stats {
     int64_t late_rows;    /* too late for all their windows */
     int64_t outside_rows; /* not late, but between windows */
     int64_t open_windows; /* as in oriel_window_stats */
-    size_t state_bytes;
+    size_t memory_bytes;  /* all that the operator holds */
     int64_t watermark_ms;
 } oriel_stream_stats;
 

@@ -204,6 +204,7 @@ typedef enum oriel_aggregate {
     ORIEL_APPROX_COUNT_DISTINCT = 14, /* standard error 0.81%, in at most 16 KiB */
 } oriel_aggregate;
 
+/* `name` is that of the result's column; NULL for the aggregate's own, such as "count". */
 ORIEL_API void oriel_spec_aggregate(oriel_spec *spec, oriel_aggregate aggregate, const char *column,
                                     const char *name);
 

@@ -6,10 +6,8 @@ enum {
     LARGEST_STRUCT = 4096 /* a larger size was never set, and must not be read up to */
 };
 
-oriel_status ori_copy_sized(void *known, size_t known_size, const void *given, const char *name,
-                            oriel_error *err)
+oriel_status ori_check_size(const void *given, const char *name, oriel_error *err)
 {
-    memset(known, 0, known_size);
     if (given == NULL) {
         return ori_fail(err, ORIEL_ERR_INVALID, "the %s is NULL", name);
     }
@@ -20,6 +18,16 @@ oriel_status ori_copy_sized(void *known, size_t known_size, const void *given, c
         return ori_fail(err, ORIEL_ERR_INVALID, "%s.size is %zu; set it to sizeof(%s)", name,
                         given_size, name);
     }
+    return ORIEL_OK;
+}
+
+oriel_status ori_copy_sized(void *known, size_t known_size, const void *given, const char *name,
+                            oriel_error *err)
+{
+    memset(known, 0, known_size);
+    ORI_TRY(ori_check_size(given, name, err));
+    size_t given_size;
+    memcpy(&given_size, given, sizeof given_size);
     for (size_t i = known_size; i < given_size; i++) {
         if (((const char *)given)[i] != 0) {
             return ori_fail(err, ORIEL_ERR_INVALID, "%s sets members that oriel %s does not know",

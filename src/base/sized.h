@@ -4,6 +4,9 @@
 
 #include "base/error.h"
 
+/* Refuses NULL, and a size that cannot be that of a struct. */
+oriel_status ori_check_size(const void *given, const char *name, oriel_error *err);
+
 /*
  * Copies a caller's struct that starts with its size. An older caller's missing members become
  * zero. A newer caller's extra members must be zero, because ignoring one would change results.

@@ -68,11 +68,10 @@ oriel_status ori_time_zone_find(const char *name, time_zone *zone, oriel_error *
         return ori_fail_nomem(err);
     }
     if (status != ORIEL_OK) {
-        return ori_fail(
-            err, status,
-            "unknown time zone %s; expected UTC, an offset such as GMT+08:00, or a name "
-            "from tzdata such as Europe/Paris",
-            ori_quote_string(name).text);
+        return ori_fail(err, status,
+                        "unknown time zone %s; expected UTC, an offset such as +08:00, or a name "
+                        "from tzdata such as Europe/Paris",
+                        ori_quote_string(name).text);
     }
     load_period(zone, 0);
     return ORIEL_OK;
@@ -98,6 +97,7 @@ oriel_status oriel_zone_find(const char *name, oriel_zone *zone, oriel_error *er
     if (name == NULL || zone == NULL) {
         return ori_fail(err, ORIEL_ERR_INVALID, "a zone needs a name, and a place to put it");
     }
+    ORI_TRY(ori_check_size(zone, "oriel_zone", err));
     time_zone found;
     ORI_TRY(ori_time_zone_find(name, &found, err));
     const oriel_zone all = ori_time_zone_for_windows(&found, name);

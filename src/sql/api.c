@@ -79,13 +79,18 @@ static oriel_status explain(script_run *run, oriel_error *err)
     return give_rows(run, &(chunk){1, &column, .column_count = 1}, err);
 }
 
+static bool is_to_stop(script_run *run)
+{
+    run->is_stopped = run->is_stopped || (run->options.should_stop != NULL &&
+                                          run->options.should_stop(run->options.user));
+    return run->is_stopped;
+}
+
 /* A rest_fn. */
 static int64_t stop_if_asked(void *user, const graph *job)
 {
     script_run *run = user;
-    if (!ori_graph_has_ended(job) && !run->is_stopped &&
-        run->options.should_stop(run->options.user)) {
-        run->is_stopped = true;
+    if (!ori_graph_has_ended(job) && !run->is_stopped && is_to_stop(run)) {
         ori_graph_stop(ori_sql_job_graph(run->job));
     }
     return STOP_POLL_MS;
@@ -106,8 +111,8 @@ static oriel_status execute(script_run *run, const plan *steps, oriel_error *err
     if (run->options.on_end != NULL && !run->is_stopped) {
         const graph_counts counts = ori_sql_job_counts(run->job);
         run->options.on_end(run->options.user,
-                            &(oriel_sql_counts){sizeof(oriel_sql_counts), counts.read,
-                                                counts.results, counts.late, counts.outside});
+                            &(oriel_sql_stats){sizeof(oriel_sql_stats), counts.read, counts.results,
+                                               counts.late, counts.outside});
     }
     return ORIEL_OK;
 }
@@ -134,7 +139,7 @@ static oriel_status run_script(script_run *run, oriel_text text, oriel_error *er
     }
     sql_job_options options = {ori_max_size(run->options.threads, 1), .style = FOR_PROGRAM,
                                .warnings = warnings, .checkpoints = run->checkpoints};
-    for (const plan *steps = planned.jobs; steps != NULL && !run->is_stopped;
+    for (const plan *steps = planned.jobs; steps != NULL && !is_to_stop(run);
          steps = steps->next, options.step++) {
         if (ori_step_is_done(run->checkpoints, options.step)) {
             continue;

@@ -45,7 +45,7 @@ oriel_stream_stats ori_stream_stats(const stream *output)
         .late_rows = maker->shown.late_rows,
         .outside_rows = maker->shown.outside_rows,
         .open_windows = maker->shown.open_windows,
-        .state_bytes = (size_t)maker->shown.state_bytes,
+        .memory_bytes = (size_t)maker->shown.state_bytes,
         .watermark_ms = maker->shown.watermark_ms,
     };
 }

@@ -156,7 +156,7 @@ static void say_function(wire_writer *out, const definition *def)
         say(out, " giving");
         say_types(out, aggregate->results);
     }
-    say(out, "\nprocess:");
+    say(out, "\nwindow function:");
     if (def->window_function.ops.process == NULL) {
         say(out, " none");
         return;

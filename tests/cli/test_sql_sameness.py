@@ -57,13 +57,14 @@ def test_the_functions_of_sets(element, make):
 
 
 def test_long_arrays_and_maps():
-    numbers = [number % 50_000 for number in range(60_000)]
+    """Comparing each element with each would take hours."""
+    numbers = [number % 500_000 for number in range(600_000)]
     forwards = "MAP_FROM_ARRAYS(a, a)"
     backwards = "MAP_FROM_ARRAYS(ARRAY_REVERSE(a), ARRAY_REVERSE(a))"
     items = f"""CARDINALITY(ARRAY_DISTINCT(a)),
-        CARDINALITY(ARRAY_EXCEPT(a, ARRAY_SLICE(a, 1, 40000))),
+        CARDINALITY(ARRAY_EXCEPT(a, ARRAY_SLICE(a, 1, 400000))),
         CARDINALITY({forwards}), {forwards} = {backwards}"""
-    assert select("a ARRAY<INT>", [{"a": numbers}], items) == [[50_000, 10_000, 50_000, True]]
+    assert select("a ARRAY<INT>", [{"a": numbers}], items) == [[500_000, 100_000, 500_000, True]]
 
 
 def test_a_nan_ranks_above_every_number_whatever_its_sign():

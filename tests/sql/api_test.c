@@ -43,10 +43,10 @@ static oriel_status on_rows(void *user, const oriel_batch *rows)
     return t->most_rows != 0 && t->row_count >= t->most_rows ? ORIEL_ERR_IO : ORIEL_OK;
 }
 
-static void on_end(void *user, const oriel_sql_counts *counts)
+static void on_end(void *user, const oriel_sql_stats *stats)
 {
     say((transcript *)user, " [%" PRId64 " read, %" PRId64 " results, %" PRId64 " late]",
-        counts->rows_read, counts->results, counts->late_rows);
+        stats->rows, stats->results, stats->late_rows);
 }
 
 static void on_warning(void *user, const char *message)
@@ -126,6 +126,17 @@ static bool has_had_rows(void *user)
     return ((const transcript *)user)->row_count > 0;
 }
 
+static void a_script_of_short_jobs_stops_between_them(void **state)
+{
+    (void)state;
+    const char *script = "SELECT 1; SELECT 2";
+    transcript heard = {0};
+    const oriel_sql_options options = {sizeof options, .on_rows = on_rows,
+                                       .should_stop = has_had_rows, .user = &heard};
+    assert_int_equal(oriel_sql_run(script, strlen(script), &options, NULL), ORIEL_OK);
+    assert_string_equal(heard.text, " 1");
+}
+
 static void a_script_with_no_end_stops_when_asked_and_resumes(void **state)
 {
     (void)state;
@@ -199,6 +210,7 @@ int main(void)
         cmocka_unit_test(windows_give_results_counts_and_warnings),
         cmocka_unit_test(explain_is_one_row_of_text),
         cmocka_unit_test(a_callback_stops_the_script),
+        cmocka_unit_test(a_script_of_short_jobs_stops_between_them),
         cmocka_unit_test(a_script_with_no_end_stops_when_asked_and_resumes),
         cmocka_unit_test(mistakes_run_nothing),
         cmocka_unit_test(the_script_needs_no_terminator_and_the_options_may_be_absent),

@@ -39,6 +39,8 @@ static void an_offset_is_a_zone_and_a_path_is_not(void **state)
     assert_fails(&r, oriel_zone_find("/etc/localtime", &zone, &r.err), ORIEL_ERR_INVALID,
                  "unknown time zone");
     assert_fails(&r, oriel_zone_find(NULL, &zone, &r.err), ORIEL_ERR_INVALID, "needs a name");
+    assert_fails(&r, oriel_zone_find("UTC", &(oriel_zone){0}, &r.err), ORIEL_ERR_INVALID,
+                 "oriel_zone.size is 0");
 }
 
 int main(void)

@@ -63,7 +63,7 @@ static void each_operator_and_partition_has_its_own(void **state)
         assert_int_equal(stats_of(counts).late_rows, 1);
         assert_int_equal(stats_of(counts).outside_rows, 1);
         assert_int_equal(stats_of(counts).open_windows, 3);
-        assert_in_range(stats_of(counts).state_bytes, 1, r.memory.live_bytes);
+        assert_in_range(stats_of(counts).memory_bytes, 1, r.memory.live_bytes);
         check_partition(rows, 0, (oriel_partition_stats){.rows = 8, .watermark_ms = 23});
         check_partition(rows, 1,
                         (oriel_partition_stats){.watermark_ms = ORIEL_TIME_MIN, .is_idle = true});

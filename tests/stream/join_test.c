@@ -341,7 +341,7 @@ static oriel_status run_job(trial *t, size_t threads, int restart_percent, size_
     *most_bytes = 0;
     for (int64_t wake_ms; status == ORIEL_OK && !ori_graph_has_ended(job);) {
         if ((status = ori_graph_step(job, &wake_ms, NULL)) == ORIEL_OK) {
-            *most_bytes = ori_max_size(*most_bytes, ori_stream_stats(t->results).state_bytes);
+            *most_bytes = ori_max_size(*most_bytes, ori_stream_stats(t->results).memory_bytes);
             status = dice_chance(&t->cuts, restart_percent) ? restart(t, &job) : ORIEL_OK;
         }
     }

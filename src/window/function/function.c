@@ -135,7 +135,7 @@ static bool function_list(window_operator *op, state_tables *tables)
 }
 
 const strategy ori_function_strategy = {
-    .name = "function",
+    .name = "process",
     .state_size = sizeof(function_runner),
     .fits = ori_is_process_function,
     .open = function_open,
