@@ -207,6 +207,11 @@ static inline syntax *descend(parser *p, rule inner)
 syntax *ori_expression_rule(parser *p);
 syntax *ori_sum_rule(parser *p); /* stops before a comparison or IN */
 
+/* operands.c */
+syntax *ori_primary_rule(parser *p);
+syntax *ori_subquery_rule(parser *p, syntax_kind kind, const char *start); /* after its "(" */
+const char *ori_dotted_name_rule(parser *p);
+
 /* literals.c. A minus sign belongs to the number, or the least integer could not be written. */
 syntax *ori_number_rule(parser *p, bool is_negative, const char *start);
 syntax *ori_string_literal_rule(parser *p);
