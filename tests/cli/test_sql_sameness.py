@@ -57,7 +57,7 @@ def test_the_functions_of_sets(element, make):
 
 
 def test_long_arrays_and_maps():
-    """Comparing each element with each would take hours."""
+    """Comparing each element with each would take over an hour."""
     numbers = [number % 500_000 for number in range(600_000)]
     forwards = "MAP_FROM_ARRAYS(a, a)"
     backwards = "MAP_FROM_ARRAYS(ARRAY_REVERSE(a), ARRAY_REVERSE(a))"

@@ -41,8 +41,7 @@ def test_a_fetch_that_fails_for_a_while_is_waited_for(cluster, code):
     cluster.refuse(FETCH, [code] * 3)
     run = count(cluster, "fetch.error.backoff.ms=10")
     assert run.rows == ["2"]
-    # librdkafka passes some of these on, and tries again in silence after the others.
-    assert run.err.count("warning") <= 1
+    assert run.err.count("warning") == 1
 
 
 def test_a_partition_at_its_end_is_quiet_again_after_a_failed_fetch(cluster):
